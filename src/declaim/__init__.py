@@ -1,0 +1,1 @@
+"""Declaim: a text-to-speech narrator that speaks every word exactly once and never hangs."""

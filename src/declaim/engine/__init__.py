@@ -1,0 +1,1 @@
+"""Phrases to speech, on ONNX Runtime."""

@@ -1,0 +1,1 @@
+"""A Script to a finished programme."""

@@ -1,0 +1,141 @@
+"""What is to be said: a document as a Script, and a Script as Phrases."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+Span = tuple[int, int]
+"""Start and end offsets, in characters, into `Script.text`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """Source text that is not spoken, and why."""
+
+    text: str
+    reason: str
+    span: Span | None = None
+    place: str = ""
+    """Where it stands, for a reader: "line 12" or "page 3"."""
+
+
+class Reading(StrEnum):
+    """How a `Hint` wants its text to be read."""
+
+    ALIAS = "alias"
+    PHONES = "phones"
+    CHARACTERS = "characters"
+    DIGITS = "digits"
+    CARDINAL = "cardinal"
+    ORDINAL = "ordinal"
+    PAUSE = "pause"
+    SILENT = "silent"
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """The writer's instruction for part of a paragraph.
+
+    `value` is the replacement text for ALIAS and ARPAbet for PHONES. PAUSE ends the phrase and
+    rests for `seconds`. The text under PAUSE and SILENT is markup and is not spoken.
+    """
+
+    span: Span
+    reading: Reading
+    value: str = ""
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """A stretch of `Script.text` in one speaker's voice. Line breaks in it are only spaces."""
+
+    span: Span
+    speaker: str | None = None
+    heading: bool = False
+    pause_after: float | None = None
+    """Seconds that the writer asked for; None leaves it to the punctuation and the layout."""
+    speed: float = 1.0
+    hints: tuple[Hint, ...] = ()
+    clip: str | None = None
+    """The name of an audio clip that is played in place of this paragraph's text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    """`title` only labels the chapter: a spoken heading is its first paragraph."""
+
+    title: str
+    paragraphs: tuple[Paragraph, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """A document ready to be read aloud.
+
+    `text` is the decoded file itself for plain text, and the extracted text for other formats.
+    """
+
+    text: str
+    chapters: tuple[Chapter, ...]
+    title: str | None = None
+    author: str | None = None
+    cover: bytes | None = None
+    omitted: tuple[Remark, ...] = ()
+
+
+class Mark(StrEnum):
+    """The punctuation after a word, reduced to what a voice can hear."""
+
+    NONE = ""
+    BREATH = "/"
+    """A break that the text does not punctuate, such as a forced split."""
+    COMMA = ","
+    COLON = ";"
+    DASH = "-"
+    ELLIPSIS = "…"
+    STOP = "."
+    EXCLAMATION = "!"
+    QUESTION = "?"
+    """A yes-or-no question, which ends high."""
+    WH_QUESTION = "¿"
+    """A question of who, what, when, where, which, why or how, which ends low."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """One spoken word. The words made from one written item ("$5") may share its span."""
+
+    word: str
+    phones: tuple[str, ...]
+    """ARPAbet with stress; never empty."""
+    span: Span
+    mark: Mark = Mark.NONE
+    opens_quote: bool = False
+    closes_quote: bool = False
+    guessed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """What a voice says in one go: a sentence, or part of a long one.
+
+    A phrase with no words carries only a pause, a clip or remarks.
+    """
+
+    text: str
+    """The source text under `span`, punctuation included, with white space collapsed."""
+    span: Span
+    words: tuple[Word, ...]
+    chapter: int = 0
+    """An index into `Script.chapters`."""
+    speaker: str | None = None
+    pause_after: float = 0.0
+    """Seconds of silence between this phrase's last sound and the next one's first."""
+    resumes: bool = False
+    """Whether it carries on a sentence that the phrase before began."""
+    speed: float = 1.0
+    clip: str | None = None
+    omitted: tuple[Remark, ...] = ()
+    """Decoration, such as emoji, that is left out on purpose."""
+    problems: tuple[Remark, ...] = ()
+    """Words that could not be spoken."""

@@ -1,0 +1,76 @@
+"""What was said: samples, and the time of each word in them."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from declaim.errors import UsageError
+from declaim.script import Remark, Span
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int64]
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """How to say it: `speed` as a factor, `pitch` in semitones, and the seed of any randomness."""
+
+    speed: float = 1.0
+    pitch: float = 0.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0.25 <= self.speed <= 4:
+            raise UsageError(f"speed {self.speed:g} is out of range; choose 0.25 to 4")
+        if not -12 <= self.pitch <= 12:
+            raise UsageError(f"pitch {self.pitch:g} is out of range; choose -12 to 12 semitones")
+
+
+@dataclass(frozen=True, slots=True)
+class TimedWord:
+    """A spoken word, with its start and end in seconds."""
+
+    word: str
+    start: float
+    end: float
+    span: Span
+    speaker: str | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Take:
+    """One phrase as a voice said it, with no pause around it and faded ends.
+
+    It holds nothing of the phrase's place in a document, so equal phrases can share it.
+    """
+
+    samples: Floats
+    """Shape (samples,)."""
+    word_times: Floats
+    """Shape (words, 2): start and end in seconds."""
+    faults: tuple[str, ...] = ()
+    """Why some word may not have been spoken; empty for a sound take."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Speech:
+    """Mono audio and its words. Times count from the first of these samples."""
+
+    samples: Floats
+    sample_rate: int
+    words: tuple[TimedWord, ...] = ()
+    omitted: tuple[Remark, ...] = ()
+    problems: tuple[Remark, ...] = ()
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.sample_rate
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write an audio file, whole or not at all. The extension picks the format."""
+        from declaim.audio.encoding import write_audio
+
+        write_audio(Path(path), [self.samples], self.sample_rate)

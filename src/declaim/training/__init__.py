@@ -1,0 +1,1 @@
+"""Datasets, alignment and the training loop."""

@@ -1,0 +1,1 @@
+"""The voice folder's format, and the bundled voices."""

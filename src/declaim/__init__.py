@@ -1,1 +1,47 @@
 """Declaim: a text-to-speech narrator that speaks every word exactly once and never hangs."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from declaim.engine import Voice, load_voice
+    from declaim.errors import DeclaimError
+    from declaim.narration.catalogue import narrate_catalogue
+    from declaim.narration.programme import narrate
+    from declaim.narration.report import Report
+    from declaim.speech import Speech
+    from declaim.text.lexicon import load_lexicon
+
+__version__ = "0.1.0"
+__all__ = [
+    "DeclaimError",
+    "Report",
+    "Speech",
+    "Voice",
+    "load_lexicon",
+    "load_voice",
+    "narrate",
+    "narrate_catalogue",
+]
+
+# Each name is imported when it is first used, so that `import declaim` costs nothing.
+_HOMES = {
+    "DeclaimError": "errors",
+    "Report": "narration.report",
+    "Speech": "speech",
+    "Voice": "engine",
+    "load_lexicon": "text.lexicon",
+    "load_voice": "engine",
+    "narrate": "narration.programme",
+    "narrate_catalogue": "narration.catalogue",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,1 +1,113 @@
-"""The command line."""
+"""The command line. Each command is a module with `add_arguments(parser)` and `run(arguments)`."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from typing import NamedTuple, NoReturn
+
+import declaim
+from declaim.cli.terminal import Status, tell
+from declaim.errors import DeclaimError, MissingExtraError, UsageError
+
+
+class Command(NamedTuple):
+    summary: str
+    extra: str | None = None
+
+
+COMMANDS = {
+    "say": Command("speak plain text"),
+    "narrate": Command("narrate documents into finished audio"),
+    "read": Command("print what would be spoken, with no audio"),
+    "voices": Command("list the voices and vocoders"),
+    "cache": Command("show or clear the cache of spoken phrases"),
+    "train": Command("train a voice or a vocoder", extra="train"),
+    "evaluate": Command("measure a voice's errors, sound and speed", extra="evaluate"),
+}
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, raised so that it tidies up as Ctrl-C does."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see `{self.prog} --help`")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    # The engine runs its own threads, and a BLAS pool beside them only spins.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        with _sigterm_as_interrupt():
+            status = _run(list(sys.argv[1:] if argv is None else argv))
+            sys.stdout.flush()
+            return status
+    except DeclaimError as error:
+        tell(str(error))
+        return Status.USAGE if isinstance(error, UsageError) else Status.FAILED
+    except KeyboardInterrupt as interrupt:
+        tell("stopped")
+        return Status.TERMINATED if isinstance(interrupt, _Terminated) else Status.INTERRUPTED
+    except BrokenPipeError:
+        _abandon_stdout()
+        return Status.PIPE_CLOSED
+    except OSError as error:
+        tell(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+        _abandon_stdout()
+        return Status.FAILED
+
+
+def _run(argv: list[str]) -> int:
+    if not argv or argv[0] not in COMMANDS:
+        _overview().parse_args(argv[:1] or ["--help"])
+    name, command = argv[0], COMMANDS[argv[0]]
+    try:
+        module = import_module(f"declaim.cli.{name}")
+        parser = _Parser(prog=f"declaim {name}", description=command.summary.capitalize() + ".")
+        module.add_arguments(parser)
+        return int(module.run(parser.parse_intermixed_args(argv[1:])))
+    except ModuleNotFoundError as error:
+        if command.extra is None or (error.name or "declaim").startswith("declaim"):
+            raise
+        raise MissingExtraError(
+            f"`declaim {name}` needs {error.name}; run: pip install 'declaim[{command.extra}]'"
+        ) from error
+
+
+def _overview() -> argparse.ArgumentParser:
+    """The parser for everything that is not a command: it prints help, the version or a mistake."""
+    parser = _Parser(prog="declaim", description=declaim.__doc__)
+    parser.add_argument("--version", action="version", version=f"declaim {declaim.__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, command in COMMANDS.items():
+        commands.add_parser(name, help=command.summary)
+    return parser
+
+
+@contextmanager
+def _sigterm_as_interrupt() -> Iterator[None]:
+    def stop(*_: object) -> NoReturn:
+        raise _Terminated
+
+    previous = signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _abandon_stdout() -> None:
+    """Drop what standard output cannot take, or Python would complain of it as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

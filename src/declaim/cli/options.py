@@ -1,0 +1,52 @@
+"""Options that several commands share."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from declaim.engine import Voice
+    from declaim.speech import Delivery
+    from declaim.text.lexicon import Lexicon
+
+
+def add_voice_options(parser: argparse.ArgumentParser) -> None:
+    """Add --voice, --vocoder, --speed, --pitch, --seed, --lexicon, --threads and --device."""
+    add = parser.add_argument_group("voice").add_argument
+    add("--voice", metavar="NAME|FOLDER", help="see `declaim voices`")
+    add("--vocoder", metavar="NAME|FOLDER", help="default: the one that the voice names")
+    add("--speed", type=float, default=1.0, metavar="FACTOR", help="0.25 to 4 (default: 1)")
+    add("--pitch", type=float, default=0.0, metavar="SEMITONES", help="-12 to 12 (default: 0)")
+    add("--seed", type=int, default=0, metavar="N", help="of any randomness (default: 0)")
+    add("--lexicon", type=Path, metavar="FILE", help="words, and how to say them")
+    add("--threads", type=positive_integer, metavar="N", help="default: one a core")
+    add("--device", default="cpu", help="where the networks run (default: cpu)")
+
+
+def voice_from(arguments: argparse.Namespace) -> "Voice":
+    from declaim.engine import load_voice
+
+    return load_voice(
+        arguments.voice,
+        vocoder=arguments.vocoder,
+        threads=arguments.threads,
+        device=arguments.device,
+    )
+
+
+def delivery_from(arguments: argparse.Namespace) -> "Delivery":
+    from declaim.speech import Delivery
+
+    return Delivery(arguments.speed, arguments.pitch, arguments.seed)
+
+
+def lexicon_from(arguments: argparse.Namespace) -> "Lexicon | None":
+    from declaim.text.lexicon import load_lexicon
+
+    return load_lexicon(arguments.lexicon) if arguments.lexicon else None
+
+
+def positive_integer(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)

@@ -1,0 +1,54 @@
+"""Helpers for audio that arrives as a stream of blocks."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from declaim.speech import Floats
+
+BLOCK_SIZE = 1 << 17
+"""Enough samples to hide the cost of a NumPy call, and few enough to stay in the CPU's cache."""
+
+# A larger product wakes BLAS's threads, which then spin on the cores that the voice needs.
+_SINGLE_THREAD_PRODUCT = 1 << 18
+
+
+def split(blocks: Iterable[Floats]) -> Iterator[Floats]:
+    """Cut long blocks down to BLOCK_SIZE and drop empty ones, holding nothing back."""
+    for block in blocks:
+        for start in range(0, len(block), BLOCK_SIZE):
+            yield np.asarray(block[start : start + BLOCK_SIZE], dtype=np.float32)
+
+
+def regroup(blocks: Iterable[Floats], size: int = BLOCK_SIZE) -> Iterator[Floats]:
+    """The same samples in blocks of exactly `size`, but for the last."""
+    held: list[Floats] = []
+    count = 0
+    for block in split(blocks):
+        held.append(block)
+        count += len(block)
+        if count >= size:
+            joined = np.concatenate(held) if len(held) > 1 else block
+            count %= size
+            yield from joined[: len(joined) - count].reshape(-1, size)
+            held = [joined[-count:]] if count else []
+    if count:
+        yield np.concatenate(held)
+
+
+def multiply(rows: Floats, matrix: Floats) -> Floats:
+    """(n, a) @ (a, b) -> (n, b), on the calling thread alone."""
+    step = max(1, _SINGLE_THREAD_PRODUCT // matrix.size)
+    whole = len(rows) - len(rows) % step
+    inner, outer = matrix.shape
+    product = np.empty((len(rows), outer), np.float32)
+    stacks = rows[:whole].reshape(-1, step, inner)
+    np.matmul(stacks, matrix, out=product[:whole].reshape(-1, step, outer))
+    np.matmul(rows[whole:], matrix, out=product[whole:])
+    return product
+
+
+def to_pcm16(samples: Floats) -> bytes:
+    """Signed 16-bit little-endian samples, clipped at full scale."""
+    scaled = np.rint(samples * np.float32(32768))
+    return bytes(np.clip(scaled, -32768, 32767, out=scaled).astype("<i2").tobytes())

@@ -1,0 +1,1 @@
+"""One module a container: its rates, its encoder and its tags."""

@@ -1,0 +1,110 @@
+"""A look-ahead limiter of true peaks: those of the waveform between the samples, too.
+
+The gain is worked out once a frame, from a short stretch of input on either side and nothing else,
+so the result does not depend on how the stream is cut. Audio far from any peak is left as it is.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from declaim.audio.blocks import multiply, split
+from declaim.speech import Floats
+
+_FRAME = 32
+_REACH = 16
+"""Samples on each side from which a point between two of them is interpolated."""
+_OVERSAMPLING = 8
+_NEAR_CEILING = 0.5
+"""Between samples under this share of the ceiling, only a contrived signal could pass it."""
+_RAMP_SECONDS = 0.012
+_HOLD_SECONDS = 0.012
+"""Bridges the pulses of a deep voice, so that the gain does not flutter at its pitch."""
+
+
+def limit(blocks: Iterable[Floats], sample_rate: int, ceiling_db: float) -> Iterator[Floats]:
+    """Keep true peaks under `ceiling_db`, with no change of length or timing.
+
+    Each block comes out as soon as it goes in, but for the 20 ms or so of look-ahead.
+    """
+    limiter = _Limiter(sample_rate, ceiling_db)
+    margin = limiter.margin * _FRAME
+    held = np.zeros(margin, np.float32)
+    for block in split(blocks):
+        held = np.concatenate([held, block])
+        ready = len(held) // _FRAME * _FRAME - 2 * margin
+        if ready > 0:
+            yield limiter.apply(held[: ready + 2 * margin])
+            held = held[ready:]
+    if rest := len(held) - margin:
+        yield limiter.apply(np.pad(held, (0, margin + -rest % _FRAME)))[:rest]
+
+
+def limit_clip(samples: Floats, sample_rate: int, ceiling_db: float) -> Floats:
+    """Limit a whole clip of shape (samples,)."""
+    return np.concatenate([np.zeros(0, np.float32), *limit([samples], sample_rate, ceiling_db)])
+
+
+class _Limiter:
+    def __init__(self, sample_rate: int, ceiling_db: float) -> None:
+        self._ceiling = 10 ** (ceiling_db / 20)
+        self._half_ramp = math.ceil(_RAMP_SECONDS / 2 * sample_rate / _FRAME)
+        self._hold = math.ceil(_HOLD_SECONDS * sample_rate / _FRAME)
+        ramp = np.hanning(2 * self._half_ramp + 3)[1:-1]
+        self._ramp = ramp / ramp.sum()
+        self.margin = 2 * self._half_ramp + self._hold + 3
+        """Frames of context that `apply` needs on each side."""
+
+    def apply(self, samples: Floats) -> Floats:
+        """Limit a whole number of frames, and return them without the margins."""
+        inner = slice(self.margin, -self.margin)
+        frames = samples.reshape(-1, _FRAME)[inner]
+        peaks = _frame_peaks(samples, self._ceiling)
+        if peaks.max() <= self._ceiling:
+            return frames.flatten()
+        cuts = 1 - self._ceiling / np.maximum(peaks, self._ceiling)
+        # Widened before it is smoothed, a cut is at its full depth on both edges of its frame.
+        cuts = _widen(cuts, self._half_ramp, self._half_ramp + 1 + self._hold)
+        gains = (1 - np.convolve(cuts, self._ramp, "same")).astype(np.float32)
+        starts, slopes = gains[inner], np.diff(gains, append=gains[-1])[inner]
+        lines = np.stack([np.ones(_FRAME), np.arange(_FRAME) / _FRAME]).astype(np.float32)
+        limited = multiply(np.stack([starts, slopes], axis=1), lines)
+        limited *= frames
+        return limited.ravel()
+
+
+def _widen(values: Floats, before: int, after: int) -> Floats:
+    """Spread each value over the places before and after it; the largest wins."""
+    wide = np.concatenate([np.zeros(after, np.float32), values, np.zeros(before, np.float32)])
+    covered = 1
+    while step := min(covered, before + after + 1 - covered):
+        wide = np.maximum(wide[step:], wide[:-step])
+        covered += step
+    return wide
+
+
+def _frame_peaks(samples: Floats, ceiling: float) -> Floats:
+    """Shape (frames,): the true peak of each inner frame that comes near the ceiling, else 0."""
+    loud = (np.abs(samples) > _NEAR_CEILING * ceiling).view(np.uint64)
+    loud[:-1] |= loud[1:] & np.uint64(0xFF)  # A peak may lie just before the next frame's sample.
+    near: NDArray[np.uint64] = loud[0::4] | loud[1::4] | loud[2::4] | loud[3::4]
+    chosen = np.flatnonzero(near[1:-1]) + 1
+    windows = sliding_window_view(samples, _FRAME + 2 * _REACH)[chosen * _FRAME - _REACH]
+    points = multiply(windows, _interpolation())
+    peaks = np.zeros(len(near), np.float32)
+    peaks[chosen] = np.abs(points, out=points).max(axis=1)
+    return peaks
+
+
+@cache
+def _interpolation() -> Floats:
+    """Shape (frame and its reach, oversampled frame): a Kaiser-windowed sinc."""
+    times = np.arange(_FRAME * _OVERSAMPLING) / _OVERSAMPLING
+    distance = np.arange(-_REACH, _FRAME + _REACH)[:, None] - times
+    inside = np.maximum(1 - (distance / _REACH) ** 2, 0)
+    window = np.i0(7 * np.sqrt(inside)) / np.i0(7) * (inside > 0)
+    return np.asarray(np.sinc(distance) * window, dtype=np.float32)

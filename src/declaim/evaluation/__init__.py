@@ -1,1 +1,1 @@
-"""Judges of speech."""
+"""Judging speech by machine: word error rates and predicted MOS."""

@@ -1,0 +1,86 @@
+"""The Distill-MOS network (Stahl and Gamper, arXiv 2502.05356), for inference only."""
+
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from declaim.evaluation.judging import fastest_dtype
+from declaim.speech import Floats
+
+_WINDOW, _HOP = 320, 160
+_FRAMES = 768
+_STRIDES = ((1, 1), (2, 1), (2, 1), (2, 1), (2, 1), (2, 2))
+_WIDTH, _HEADS, _LAYERS = 200, 8, 7
+_REACH = 4
+"""How many of the convolutions' output frames a change in their input spreads over."""
+
+
+class Network:
+    """Convolutions over a compressed complex spectrogram, a transformer, and attention pooling."""
+
+    crop_samples = _FRAMES * _HOP
+
+    def __init__(self, path: Path) -> None:
+        stored = torch.load(path, map_location="cpu", weights_only=True)["model"]
+        self._weights: dict[str, Tensor] = {
+            name.removeprefix("transformer_pool_attn."): value for name, value in stored.items()
+        }
+        self._dtype = fastest_dtype()
+        layer = nn.TransformerEncoderLayer(_WIDTH, _HEADS, 2 * _WIDTH, batch_first=True)
+        self._transformer = nn.TransformerEncoder(layer, _LAYERS).eval()
+        self._transformer.load_state_dict(self._part("transformer.transformer_encoder"))
+
+    @torch.inference_mode()
+    def score(self, crop: Floats) -> float:
+        """The predicted MOS of at most `crop_samples` samples at 16 kHz."""
+        features = self._features(torch.from_numpy(crop))
+        features = self._norm(self._norm(features, "norm_input"), "transformer.norm")
+        hidden = self._linear(features, "transformer.linear_proj")
+        hidden = self._transformer(hidden + self._weights["transformer.position_encoding.pe"])[0]
+        hidden = self._norm(hidden, "norm_trans")
+        attention = self._linear(self._linear(hidden, "pool.linear1").relu(), "pool.linear2")
+        pooled = (attention.softmax(0) * hidden).sum(0)
+        return 1 + 4 * float(self._linear(pooled, "pool.linear3").sigmoid())
+
+    def _features(self, crop: Tensor) -> Tensor:
+        """(samples,) to (384, 1024), as if the crop were padded with silence to full length."""
+        # Silence gives the same features throughout, so a little is convolved and then repeated.
+        frames = min(_FRAMES, 2 * (len(crop) // (2 * _HOP) + 3 * _REACH))
+        hidden = _spectrogram(functional.pad(crop, (0, frames * _HOP - len(crop))))
+        hidden = hidden.to(self._dtype, memory_format=torch.channels_last)
+        for index, stride in enumerate(_STRIDES):
+            layer = self._part(f"cnn.cnn.{2 * index}")
+            weight, bias = layer["weight"].to(self._dtype), layer["bias"].to(self._dtype)
+            hidden = functional.conv2d(hidden, weight, bias, stride, (0, 1))
+            hidden = functional.leaky_relu(hidden, 0.1, inplace=True)
+        features = hidden[0].flatten(0, 1).T.float()
+        silence = features[-_REACH - 1].expand((_FRAMES - frames) // 2, -1)
+        return torch.cat([features[:-_REACH], silence, features[-_REACH:]])
+
+    def _part(self, name: str) -> dict[str, Tensor]:
+        return {
+            key.removeprefix(f"{name}."): value
+            for key, value in self._weights.items()
+            if key.startswith(f"{name}.")
+        }
+
+    def _linear(self, hidden: Tensor, name: str) -> Tensor:
+        return functional.linear(hidden, **self._part(name))
+
+    def _norm(self, hidden: Tensor, name: str) -> Tensor:
+        part = self._part(name)
+        return functional.batch_norm(
+            hidden, part["running_mean"], part["running_var"], part["weight"], part["bias"]
+        )
+
+
+def _spectrogram(samples: Tensor) -> Tensor:
+    """(samples,) to (1, real and imaginary, bins, frames), with magnitudes to the power 0.3."""
+    levelled = samples[None] / (samples.abs().max() + 1e-8)
+    padded = functional.pad(levelled, ((_WINDOW - _HOP) // 2,) * 2, mode="reflect")
+    window = torch.hann_window(_WINDOW)
+    spectra = torch.stft(padded, _WINDOW, _HOP, window=window, center=False, return_complex=True)
+    compressed = spectra * spectra.abs().clamp(min=1e-12) ** -0.7
+    return torch.stack([compressed.real, compressed.imag], 1)

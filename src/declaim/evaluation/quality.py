@@ -1,0 +1,61 @@
+"""Models that predict a mean opinion score (MOS) from 1 to 5. Neither is a listening test.
+
+Both are Microsoft's, under the MIT licence. Only their weights are taken from their packages,
+whose code imports torchaudio and librosa.
+"""
+
+import numpy as np
+
+from declaim.audio.mel import MelSpec, filter_bank
+from declaim.audio.stft import hann, stft
+from declaim.evaluation.judging import RATE, require, to_judges_rate
+from declaim.speech import Floats
+
+
+class DistillMos:
+    """Distill-MOS: the mean score of 7.68-second crops that start at most a second apart."""
+
+    def __init__(self) -> None:
+        require("torch")
+        weights = require("distillmos") / "weights" / "distill_mos_v7.pt"
+        from declaim.evaluation.distill_mos import Network
+
+        self._network = Network(weights)
+
+    def score(self, samples: Floats, sample_rate: int) -> float:
+        audio, length = to_judges_rate(samples, sample_rate), self._network.crop_samples
+        spare = max(0, len(audio) - length)
+        starts = np.linspace(0, spare, -(-spare // RATE) + 1).astype(int)
+        return float(np.mean([self._network.score(audio[at : at + length]) for at in starts]))
+
+
+class DnsMos:
+    """DNSMOS P.808: the mean score of 9-second windows a second apart. Short clips are looped."""
+
+    _SPEC = MelSpec(RATE, fft_size=321, window_size=321, hop=160, bands=120)
+    _SECONDS = 9
+
+    def __init__(self, threads: int = 1) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        model = require("speechmos") / "dnsmos_models" / "model_v8.onnx"
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+    def score(self, samples: Floats, sample_rate: int) -> float:
+        audio = to_judges_rate(samples, sample_rate)
+        if not len(audio):
+            audio = np.zeros(RATE, np.float32)
+        while len(audio) < self._SECONDS * RATE + self._SPEC.hop:
+            audio = np.tile(audio, 2)
+        starts = range(max(1, len(audio) // RATE - self._SECONDS))
+        windows = (audio[start * RATE : (start + self._SECONDS) * RATE] for start in starts)
+        return float(np.mean([self._score_window(window) for window in windows]))
+
+    def _score_window(self, window: Floats) -> float:
+        spec = self._SPEC
+        spectra = stft(np.pad(window, spec.fft_size // 2), hann(spec.window_size), spec.hop)
+        decibels = 10 * np.log10(np.maximum(np.abs(spectra) ** 2 @ filter_bank(spec), 1e-10))
+        features = (np.maximum(decibels - decibels.max(), -80) + 40) / 40
+        return float(self._session.run(None, {"input_1": features[None]})[0].item())

@@ -1,0 +1,38 @@
+"""The steps that every format shares, from a reader's Draft to a Script."""
+
+from collections.abc import Collection
+
+from declaim.documents.chapters import group_chapters, has_chapters
+from declaim.documents.contents import omit_contents
+from declaim.documents.cues import apply_cues
+from declaim.documents.draft import Draft
+from declaim.documents.gutenberg import omit_boilerplate
+from declaim.documents.headings import find_headings
+from declaim.documents.language import check_language
+from declaim.documents.speakers import assign_speakers
+from declaim.script import Script
+
+
+def interpret(draft: Draft, speakers: Collection[str]) -> None:
+    """Find what the writer showed by convention and not by markup."""
+    omit_boilerplate(draft)
+    omit_contents(draft)
+    draft.title = draft.title or _sole_top_heading(draft)
+    is_script = assign_speakers(draft, speakers)
+    apply_cues(draft, is_script)
+    if not has_chapters(draft):
+        find_headings(draft)
+
+
+def assemble(draft: Draft, fallback_title: str) -> Script:
+    """`fallback_title` labels a chapter that has no heading, in a document that has no title."""
+    check_language(draft)
+    chapters = group_chapters(draft, fallback_title)
+    return Script(
+        draft.text, chapters, draft.title, draft.author, draft.cover, tuple(draft.omitted)
+    )
+
+
+def _sole_top_heading(draft: Draft) -> str | None:
+    tops = [block for block in draft.blocks if block.level == 1]
+    return draft.text_of(tops[0]) if tops and tops == draft.blocks[:1] else None

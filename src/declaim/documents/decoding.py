@@ -1,0 +1,43 @@
+"""Bytes to text."""
+
+import math
+import re
+
+from declaim.documents.limits import MAX_TEXT_BYTES, MEGABYTE
+from declaim.errors import DocumentError
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
+_PLAIN = re.compile(r"[ -~\t\r\n]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_SAMPLE = 4096
+_MAX_CONTROL_SHARE = 0.1
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252. `name` says in errors whose bytes they are."""
+    from charset_normalizer import from_bytes
+
+    if len(data) > MAX_TEXT_BYTES:
+        raise DocumentError(
+            f"{name} holds more than {MAX_TEXT_BYTES // MEGABYTE} MB of text; split it into parts"
+        )
+    matches = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # The library's own ranking misreads short texts ("£5"). English is mostly ASCII.
+    readings = [str(match) for match in sorted(matches, key=lambda match: _rank(match.encoding))]
+    text = max(readings, key=lambda reading: _share(_PLAIN, reading), default=None)
+    if text is None or _share(_CONTROL, text) > _MAX_CONTROL_SHARE:
+        raise DocumentError(
+            f"{name} is binary data, or text in an unknown encoding; save it as UTF-8 text"
+        )
+    return text
+
+
+def _rank(encoding: str) -> int:
+    return _ENCODINGS.index(encoding) if encoding in _ENCODINGS else 0
+
+
+def _share(characters: re.Pattern[str], text: str) -> float:
+    sample = text[:_SAMPLE]
+    return len(characters.findall(sample)) / max(len(sample), 1)

@@ -1,0 +1,123 @@
+"""What every reader produces: text cut into blocks, before chapters and speakers are known."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from declaim.script import Hint, Remark, Span
+
+MINOR_HEADING = 9
+"""The level of a heading that never starts a chapter."""
+
+SCENE_BREAK_SECONDS = 1.5
+
+
+@dataclass(slots=True)
+class Block:
+    """A paragraph, heading, list item or table row."""
+
+    start: int
+    end: int
+    place: str
+    level: int = 0
+    """1 for a top heading, 2 for the next, and so on; 0 for body text."""
+    literal: bool = False
+    """Whether "Name:" in it is certainly not a speaker, as in a table's row."""
+    speaker: str | None = None
+    opens_turn: bool = False
+    """Whether a speaker's label stood before it."""
+    pause_after: float | None = None
+    speed: float = 1.0
+    hints: tuple[Hint, ...] = ()
+    clip: str | None = None
+
+
+@dataclass(slots=True)
+class Draft:
+    text: str
+    blocks: list[Block]
+    omitted: list[Remark] = field(default_factory=list)
+    starts: list[tuple[int, str]] = field(default_factory=list)
+    """The offset and title of each chapter, where the file lists them itself."""
+    title: str | None = None
+    author: str | None = None
+    cover: bytes | None = None
+    language: str = ""
+    """The language tag that the file declares, which is often wrong."""
+
+    def text_of(self, block: Block) -> str:
+        return one_line(self.text[block.start : block.end])
+
+    def place_of(self, offset: int) -> str:
+        index = bisect_right(self.blocks, offset, key=lambda block: block.start)
+        return self.blocks[max(index - 1, 0)].place if self.blocks else ""
+
+    def part(self, block: Block, start: int, end: int) -> list[Block]:
+        """The stretch of a block between two offsets, trimmed; nothing if it is blank."""
+        start, end = trim(self.text, max(start, block.start), min(end, block.end))
+        if start >= end:
+            return []
+        pause = block.pause_after if end == block.end else None
+        return [replace(block, start=start, end=end, pause_after=pause)]
+
+    def omit(self, cuts: Iterable[tuple[Span, str]]) -> None:
+        """Take spans, in order and not overlapping, out of the blocks, each with its reason."""
+        remarks = [
+            Remark(one_line(self.text[start:end]), reason, (start, end), self.place_of(start))
+            for (start, end), reason in cuts
+        ]
+        self.omitted += remarks
+        spans = [remark.span for remark in reversed(remarks) if remark.span]
+        kept = []
+        for block in self.blocks:
+            start = block.start
+            while spans and spans[-1][0] < block.end:
+                kept += self.part(block, start, spans[-1][0])
+                start = max(start, spans[-1][1])
+                if start > block.end:
+                    break
+                spans.pop()
+            kept += [block] if start == block.start else self.part(block, start, block.end)
+        self.blocks = kept
+
+
+class Writer:
+    """Collects the extracted text of a format that has markup."""
+
+    def __init__(self) -> None:
+        self.draft = Draft("", [])
+        self.offset = 0
+        """Where the next block will start."""
+        self._texts: list[str] = []
+
+    def add(self, text: str, place: str, *, level: int = 0, literal: bool = False) -> Block:
+        block = Block(self.offset, self.offset + len(text), place, level, literal)
+        self.draft.blocks.append(block)
+        self._texts.append(text)
+        self.offset = block.end + 2
+        return block
+
+    def omit(self, text: str, reason: str, place: str) -> None:
+        if text := one_line(text):
+            self.draft.omitted.append(Remark(text, reason, place=place))
+
+    def break_scene(self) -> None:
+        if self.draft.blocks and not self.draft.blocks[-1].level:
+            self.draft.blocks[-1].pause_after = SCENE_BREAK_SECONDS
+
+    def finish(self) -> Draft:
+        self.draft.text = "\n\n".join(self._texts)
+        return self.draft
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def trim(text: str, start: int, end: int) -> Span:
+    """Narrow a span to leave out the white space at its ends."""
+    while start < end and text[start].isspace():
+        start += 1
+    while end > start and text[end - 1].isspace():
+        end -= 1
+    return start, end

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from declaim.evaluation.judging import fastest_dtype
+from declaim.evaluation.layers import Weights
 from declaim.speech import Floats
 
 _WINDOW, _HOP = 320, 160
@@ -24,56 +24,46 @@ class Network:
 
     def __init__(self, path: Path) -> None:
         stored = torch.load(path, map_location="cpu", weights_only=True)["model"]
-        self._weights: dict[str, Tensor] = {
-            name.removeprefix("transformer_pool_attn."): value for name, value in stored.items()
-        }
-        self._dtype = fastest_dtype()
+        self._convolutions = Weights(stored) / "cnn.cnn"
+        self._top = Weights(stored) / "transformer_pool_attn"
         layer = nn.TransformerEncoderLayer(_WIDTH, _HEADS, 2 * _WIDTH, batch_first=True)
         self._transformer = nn.TransformerEncoder(layer, _LAYERS).eval()
-        self._transformer.load_state_dict(self._part("transformer.transformer_encoder"))
+        part = self._top / "transformer.transformer_encoder"
+        self._transformer.load_state_dict(
+            {key: part[key] for key in self._transformer.state_dict()}
+        )
 
     @torch.inference_mode()
     def score(self, crop: Floats) -> float:
         """The predicted MOS of at most `crop_samples` samples at 16 kHz."""
-        features = self._features(torch.from_numpy(crop))
-        features = self._norm(self._norm(features, "norm_input"), "transformer.norm")
-        hidden = self._linear(features, "transformer.linear_proj")
-        hidden = self._transformer(hidden + self._weights["transformer.position_encoding.pe"])[0]
-        hidden = self._norm(hidden, "norm_trans")
-        attention = self._linear(self._linear(hidden, "pool.linear1").relu(), "pool.linear2")
+        transformer, pool = self._top / "transformer", self._top / "pool"
+        hidden = _batch_norm(self._top / "norm_input", self._features(torch.from_numpy(crop)))
+        hidden = (transformer / "linear_proj").linear(_batch_norm(transformer / "norm", hidden))
+        hidden = self._transformer(hidden + transformer["position_encoding.pe"])[0]
+        hidden = _batch_norm(self._top / "norm_trans", hidden)
+        attention = (pool / "linear2").linear((pool / "linear1").linear(hidden).relu())
         pooled = (attention.softmax(0) * hidden).sum(0)
-        return 1 + 4 * float(self._linear(pooled, "pool.linear3").sigmoid())
+        return 1 + 4 * float((pool / "linear3").linear(pooled).sigmoid())
 
     def _features(self, crop: Tensor) -> Tensor:
         """(samples,) to (384, 1024), as if the crop were padded with silence to full length."""
         # Silence gives the same features throughout, so a little is convolved and then repeated.
         frames = min(_FRAMES, 2 * (len(crop) // (2 * _HOP) + 3 * _REACH))
         hidden = _spectrogram(functional.pad(crop, (0, frames * _HOP - len(crop))))
-        hidden = hidden.to(self._dtype, memory_format=torch.channels_last)
+        hidden = hidden.contiguous(memory_format=torch.channels_last)
         for index, stride in enumerate(_STRIDES):
-            layer = self._part(f"cnn.cnn.{2 * index}")
-            weight, bias = layer["weight"].to(self._dtype), layer["bias"].to(self._dtype)
-            hidden = functional.conv2d(hidden, weight, bias, stride, (0, 1))
+            layer = self._convolutions / (2 * index)
+            hidden = functional.conv2d(hidden, layer["weight"], layer["bias"], stride, (0, 1))
             hidden = functional.leaky_relu(hidden, 0.1, inplace=True)
-        features = hidden[0].flatten(0, 1).T.float()
+        features = hidden[0].flatten(0, 1).T
         silence = features[-_REACH - 1].expand((_FRAMES - frames) // 2, -1)
         return torch.cat([features[:-_REACH], silence, features[-_REACH:]])
 
-    def _part(self, name: str) -> dict[str, Tensor]:
-        return {
-            key.removeprefix(f"{name}."): value
-            for key, value in self._weights.items()
-            if key.startswith(f"{name}.")
-        }
 
-    def _linear(self, hidden: Tensor, name: str) -> Tensor:
-        return functional.linear(hidden, **self._part(name))
-
-    def _norm(self, hidden: Tensor, name: str) -> Tensor:
-        part = self._part(name)
-        return functional.batch_norm(
-            hidden, part["running_mean"], part["running_var"], part["weight"], part["bias"]
-        )
+def _batch_norm(norm: Weights, hidden: Tensor) -> Tensor:
+    return functional.batch_norm(
+        hidden, norm["running_mean"], norm["running_var"], norm["weight"], norm["bias"]
+    )
 
 
 def _spectrogram(samples: Tensor) -> Tensor:

@@ -1,17 +1,13 @@
-"""What every judge needs: its packages, its arithmetic and 16 kHz audio."""
+"""What every judge needs: its packages, and 16 kHz audio."""
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import soxr
 
 from declaim.errors import MissingExtraError
 from declaim.speech import Floats
-
-if TYPE_CHECKING:
-    import torch
 
 RATE = 16000
 
@@ -24,13 +20,6 @@ def require(package: str) -> Path:
             f"judging speech needs the package {package}; run: pip install 'declaim[evaluate]'"
         )
     return Path(spec.origin).parent
-
-
-def fastest_dtype() -> "torch.dtype":
-    """bfloat16 where the CPU multiplies it natively, several times as fast as float32."""
-    import torch
-
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 def to_judges_rate(samples: Floats, sample_rate: int) -> Floats:

@@ -17,6 +17,7 @@ class DistillMos:
 
     def __init__(self) -> None:
         require("torch")
+        require("safetensors")
         weights = require("distillmos") / "weights" / "distill_mos_v7.pt"
         from declaim.evaluation.distill_mos import Network
 
@@ -49,7 +50,13 @@ class DnsMos:
             audio = np.zeros(RATE, np.float32)
         while len(audio) < self._SECONDS * RATE + self._SPEC.hop:
             audio = np.tile(audio, 2)
-        starts = range(max(1, len(audio) // RATE - self._SECONDS))
+        # Microsoft's program loses the windows that start at 7 to 23 seconds, among others, to a
+        # rounding error. So does this one, in order to give the same scores.
+        starts = [
+            start
+            for start in range(max(1, len(audio) // RATE - self._SECONDS))
+            if int((start + 9.01) * RATE) - start * RATE >= int(9.01 * RATE)
+        ]
         windows = (audio[start * RATE : (start + self._SECONDS) * RATE] for start in starts)
         return float(np.mean([self._score_window(window) for window in windows]))
 

@@ -33,7 +33,7 @@ def atomic_output(path: Path, *, keep: bool = True) -> Iterator[Path]:
     It has the same name, in a hidden folder beside `path` that may also hold scratch files.
     Any OSError becomes an OutputError.
     """
-    try:
+    with output_errors(path):
         _check_target(path)
         target = path.resolve()  # Write through a link, as other programs do.
         with _workspace(target.parent) as folder:
@@ -44,6 +44,13 @@ def atomic_output(path: Path, *, keep: bool = True) -> Iterator[Path]:
                     with suppress(OSError):  # Some file systems have no permissions.
                         shutil.copymode(target, temporary)
                 temporary.replace(target)
+
+
+@contextmanager
+def output_errors(path: Path) -> Iterator[None]:
+    """Report an OSError as a failure to write `path`."""
+    try:
+        yield
     except OSError as error:
         raise OutputError(f"cannot write {path}: {_explain(error)}") from error
 

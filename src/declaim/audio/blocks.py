@@ -1,8 +1,12 @@
 """Helpers for audio that arrives as a stream of blocks."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 
 import numpy as np
+from numpy.typing import NDArray
 
 from declaim.speech import Floats
 
@@ -48,7 +52,29 @@ def multiply(rows: Floats, matrix: Floats) -> Floats:
     return product
 
 
-def to_pcm16(samples: Floats) -> bytes:
+def to_pcm16(samples: Floats) -> NDArray[np.int16]:
     """Signed 16-bit little-endian samples, clipped at full scale."""
     scaled = np.rint(samples * np.float32(32768))
-    return bytes(np.clip(scaled, -32768, 32767, out=scaled).astype("<i2").tobytes())
+    return np.clip(scaled, -32768, 32767, out=scaled).astype("<i2")
+
+
+@contextmanager
+def in_background(depth: int) -> Iterator[Callable[[Callable[[], object]], None]]:
+    """Yield a function that queues jobs for one other thread, and waits while `depth` are queued.
+
+    A job's failure is raised here. On any failure, Ctrl-C included, the queued jobs are dropped.
+    """
+    queued: deque[Future[object]] = deque()
+    worker = ThreadPoolExecutor(1)
+
+    def submit(job: Callable[[], object]) -> None:
+        while queued and (len(queued) >= depth or queued[0].done()):
+            queued.popleft().result()
+        queued.append(worker.submit(job))
+
+    try:
+        yield submit
+        while queued:
+            queued.popleft().result()
+    finally:
+        worker.shutdown(cancel_futures=True)

@@ -49,6 +49,26 @@ def limit_clip(samples: Floats, sample_rate: int, ceiling_db: float) -> Floats:
     return np.concatenate([np.zeros(0, np.float32), *limit([samples], sample_rate, ceiling_db)])
 
 
+class PeakMeter:
+    """The highest true peak of a stream, in dB; `floor_db` if none is higher."""
+
+    def __init__(self, floor_db: float) -> None:
+        self._peak = 10 ** (floor_db / 20)
+        self._held: Floats = np.zeros(2 * _FRAME, np.float32)
+
+    def add(self, block: Floats) -> None:
+        for piece in split([block]):
+            held = np.concatenate([self._held, piece])
+            whole = len(held) // _FRAME * _FRAME
+            self._peak = max(self._peak, float(_frame_peaks(held[:whole], self._peak).max()))
+            self._held = held[whole - 2 * _FRAME :]
+
+    @property
+    def db(self) -> float:
+        tail = np.pad(self._held, (0, 2 * _FRAME + -len(self._held) % _FRAME))
+        return 20 * math.log10(max(self._peak, _frame_peaks(tail, self._peak).max()))
+
+
 class _Limiter:
     def __init__(self, sample_rate: int, ceiling_db: float) -> None:
         self._ceiling = 10 ** (ceiling_db / 20)

@@ -1,13 +1,43 @@
-"""A measured programme in, a file at the wanted loudness out."""
+"""A measured programme in, a file at the wanted loudness and under the peak limit out.
 
-from collections.abc import Callable, Iterable
+The limiter and a lossy codec both change the level. What the limiter takes is found on an excerpt
+and made up; what the codec does is allowed for, and then checked by decoding the file.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from declaim.audio.encoding import Encoding, write_audio
-from declaim.audio.limiter import limit
+import numpy as np
+
+from declaim.audio.blocks import regroup
+from declaim.audio.encoding import Encoding, choose_format, encode
+from declaim.audio.formats.base import Format
+from declaim.audio.limiter import PeakMeter, limit, limit_clip
+from declaim.audio.loudness import LoudnessMeter, loudness
+from declaim.audio.resampling import resample, resample_blocks
+from declaim.errors import OutputError
+from declaim.files import atomic_output
 from declaim.speech import Floats
 
 DEFAULT_LUFS = -16.0
+TRUE_PEAK_DB = -1.0
+
+_CEILING_DB = TRUE_PEAK_DB - 0.25
+"""Meters and decoders differ a little from each other."""
+_TOLERANCE_LU = 0.3
+_MOST_MAKE_UP_DB = 12.0
+"""Past this, a limiter only adds distortion."""
+_MOST_ATTEMPTS = 6
+_EXCERPT_PIECES = 128
+_PIECE_SECONDS = 0.75
+
+
+@dataclass(frozen=True, slots=True)
+class _Levels:
+    lufs: float
+    peak_db: float
 
 
 def master(
@@ -17,8 +47,98 @@ def master(
     target_lufs: float,
     path: Path,
     options: Encoding,
-) -> None:
-    """Level, limit and encode. `read_blocks` starts from the beginning each time it is called."""
-    gain = 10 ** ((target_lufs - max(measured_lufs, -70)) / 20)
-    blocks = limit((block * gain for block in read_blocks()), sample_rate, -1.2)
-    write_audio(path, blocks, sample_rate, options)
+) -> float:
+    """Level, limit and encode, whole or not at all. Return the file's loudness in LUFS.
+
+    `read_blocks` starts from the beginning each time it is called: twice, and again whenever the
+    file misses its levels. A target too loud to reach under the peak limit is missed, not the limit.
+    """
+    audio_format, rate = choose_format(path, sample_rate, options)
+    excerpt = _Excerpt(read_blocks(), sample_rate, rate, measured_lufs)
+    lossy = audio_format.lossy
+    ceiling_db = _CEILING_DB - (lossy.overshoot_db if lossy else 0)
+    aim_lufs = target_lufs + (lossy.loss_db if lossy else 0)
+    with atomic_output(path) as temporary:
+        for attempts_left in reversed(range(_MOST_ATTEMPTS)):
+            gain_db, reachable = excerpt.gain_for(aim_lufs, ceiling_db)
+            louder = (block * _factor(gain_db) for block in read_blocks())
+            blocks = limit(resample_blocks(louder, sample_rate, rate), rate, ceiling_db)
+            levels = _encode_and_measure(audio_format, temporary, blocks, rate, options)
+            miss = target_lufs - levels.lufs if reachable and math.isfinite(levels.lufs) else 0
+            if levels.peak_db > _CEILING_DB:
+                ceiling_db -= levels.peak_db - _CEILING_DB + 0.5
+            elif abs(miss) <= _TOLERANCE_LU or not attempts_left:
+                return levels.lufs
+            aim_lufs += miss
+        raise OutputError(
+            f"cannot keep the peaks of {path} under {TRUE_PEAK_DB:g} dB; "
+            "choose a higher bitrate or a lower loudness"
+        )
+
+
+def _encode_and_measure(
+    audio_format: Format, path: Path, blocks: Iterable[Floats], rate: int, options: Encoding
+) -> _Levels:
+    meter, peaks = LoudnessMeter(rate), PeakMeter(floor_db=_CEILING_DB - 0.01)
+    if audio_format.lossy:
+        encode(audio_format, path, blocks, rate, options)
+        for block in _metered(audio_format.lossy.read(path, rate), meter):
+            peaks.add(block)
+    else:
+        encode(audio_format, path, _metered(blocks, meter), rate, options)
+    return _Levels(meter.lufs, peaks.db)
+
+
+def _metered(blocks: Iterable[Floats], meter: LoudnessMeter) -> Iterator[Floats]:
+    for block in blocks:
+        meter.add(block)
+        yield block
+
+
+class _Excerpt:
+    """Pieces from all through a programme, on which a gain can be tried in little time."""
+
+    def __init__(self, blocks: Iterable[Floats], from_rate: int, rate: int, lufs: float) -> None:
+        samples = _spread_pieces(blocks, round(_PIECE_SECONDS * from_rate))
+        self._bias = loudness(samples, from_rate) - lufs
+        self._samples = resample(samples, from_rate, rate)
+        self._rate = rate
+        self._lufs = lufs
+
+    def gain_for(self, target_lufs: float, ceiling_db: float) -> tuple[float, bool]:
+        """The gain in dB that leaves the limited programme at the target, and whether one does."""
+        if not math.isfinite(self._lufs):
+            return 0.0, False
+        gain = target_lufs - self._lufs
+        most = gain + _MOST_MAKE_UP_DB
+        slope, miss = 1.0, self._miss(gain, target_lufs, ceiling_db)
+        for _ in range(8):  # The secant method.
+            if abs(miss) < 0.05 or not math.isfinite(miss):
+                break
+            if gain >= most and miss > 0:
+                return most, False
+            step = min(miss / slope, most - gain)
+            gain += step
+            before, miss = miss, self._miss(gain, target_lufs, ceiling_db)
+            slope = min(max((before - miss) / step, 0.1), 1.0)
+        return gain, True
+
+    def _miss(self, gain_db: float, target_lufs: float, ceiling_db: float) -> float:
+        limited = limit_clip(self._samples * _factor(gain_db), self._rate, ceiling_db)
+        return target_lufs - (loudness(limited, self._rate) - self._bias)
+
+
+def _spread_pieces(blocks: Iterable[Floats], size: int) -> Floats:
+    """Evenly spaced pieces, joined: all of a short stream, and no more of a longer one."""
+    kept: list[Floats] = []
+    stride = 1
+    for index, piece in enumerate(regroup(blocks, size)):
+        if index % stride == 0:
+            kept.append(piece.copy())
+            if len(kept) > _EXCERPT_PIECES:
+                kept, stride = kept[::2], stride * 2
+    return np.concatenate([np.zeros(0, np.float32), *kept])
+
+
+def _factor(decibels: float) -> np.float32:
+    return np.float32(10 ** (decibels / 20))

@@ -1,6 +1,6 @@
 """What every format is told, and what it tells about itself."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,3 +31,48 @@ class Encoding:
     cover: bytes | None = None
     """A JPEG or PNG image."""
     chapters: tuple[ChapterMark, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Lossy:
+    """A lossy codec's settings, in kilobits a second at a given sample rate, and its decoder."""
+
+    bitrates: Callable[[int], Sequence[int]]
+    default_bitrate: Callable[[int], int]
+    read: Callable[[Path, int], Iterator[Floats]]
+    """Decodes a file that was written at the given sample rate."""
+    overshoot_db: float
+    """How far it raises the true peak of limited speech, at its default bitrate."""
+    loss_db: float
+    """How far it lowers the loudness."""
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    name: str
+    sample_rates: Sequence[int]
+    write: Callable[[Path, Iterable[Floats], int, Encoding], None]
+    """Writes blocks that are at the given rate. It may put scratch files beside the path."""
+    lossy: Lossy | None = None
+
+
+def cover_type(image: bytes) -> str | None:
+    """The media type of an image that players show as a cover, or None for any other."""
+    if image.startswith(b"\xff\xd8\xff"):
+        return "image/jpeg"
+    return "image/png" if image.startswith(b"\x89PNG\r\n\x1a\n") else None
+
+
+def milliseconds(seconds: float) -> int:
+    return round(seconds * 1000)
+
+
+def clock_time(seconds: float) -> str:
+    """`01:02:03.450`"""
+    whole, thousandths = divmod(milliseconds(seconds), 1000)
+    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}.{thousandths:03}"
+
+
+def storable(text: str) -> str:
+    """Text without what no tag can hold: NUL, and the halves of surrogate pairs."""
+    return text.replace("\0", "").encode(errors="replace").decode()

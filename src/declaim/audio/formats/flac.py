@@ -1,0 +1,35 @@
+"""16-bit FLAC."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from declaim.audio.formats.base import Encoding, Format
+from declaim.audio.formats.comments import picture, vorbis_comments
+from declaim.audio.formats.sndfile import encode
+from declaim.speech import Floats
+
+_PADDING, _COMMENTS, _PICTURE = 1, 4, 6
+_LAST = 0x80
+_OPENING_SIZE = 42
+"""The signature and the STREAMINFO block."""
+
+
+def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
+    tags = _block(_COMMENTS, vorbis_comments(options))
+    if options.cover:
+        tags += _block(_PICTURE, picture(options.cover))
+    encode(path, bytes(len(tags)), blocks, sample_rate, format="FLAC", subtype="PCM_16")
+    # The opening moves to the front, the tags follow it, and the encoder's own become padding.
+    with path.open("r+b") as file:
+        file.seek(len(tags))
+        opening = file.read(_OPENING_SIZE)
+        kind, size = file.read(1)[0], int.from_bytes(file.read(3))
+        file.seek(0)
+        file.write(opening + tags + _block(_PADDING | kind & _LAST, bytes(size)))
+
+
+def _block(kind: int, body: bytes) -> bytes:
+    return bytes([kind]) + len(body).to_bytes(3) + body
+
+
+FLAC = Format("FLAC", range(8000, 192_001, 5), _write)

@@ -1,0 +1,92 @@
+"""Opus in an Ogg stream."""
+
+import struct
+import zlib
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from declaim.audio.formats.base import Encoding, Format, Lossy
+from declaim.audio.formats.comments import picture, vorbis_comments
+from declaim.audio.formats.sndfile import decode, encode
+from declaim.speech import Floats
+
+_BITRATES = range(6, 257)
+_DEFAULT_BITRATE = 64
+"""At 48 the encoder turns to its speech mode, which is much slower and overshoots more."""
+
+_HEADER = struct.Struct("<5sBqIIIB")
+"""Signature, flags, position in samples, serial number, page number, checksum, segment count."""
+_CHECKSUM = slice(22, 26)
+_CONTINUED = 1
+_FULL = 255
+"""The most bytes in a segment, and the most segments in a page."""
+_MIRROR = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+
+
+class _Page(NamedTuple):
+    flags: int
+    position: int
+    segment_sizes: bytes
+    body: bytes
+
+
+def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
+    tags = list(_paginate(_tags(options)))
+    room = sum(len(_pack(page, 0, 0)) for page in tags)
+    bitrate = options.bitrate or _DEFAULT_BITRATE
+    level = (_BITRATES[-1] - bitrate) / (_BITRATES[-1] - _BITRATES[0])
+    settings = {"format": "OGG", "subtype": "OPUS"}
+    encode(path, bytes(room), blocks, sample_rate, compression_level=level, **settings)
+    # libsndfile draws the serial number from the clock and takes few tags, so each page is written
+    # again. The room at the front keeps the writing behind the reading.
+    with path.open("rb") as source, path.open("r+b") as target:
+        source.seek(room)
+        pages = _read_pages(source)
+        identification, _own_tags, first = next(pages), next(pages), next(pages)
+        serial = zlib.crc32(first.body)  # Files that are joined end to end need different ones.
+        for number, page in enumerate(chain([identification], tags, [first], pages)):
+            target.write(_pack(page, serial, number))
+        target.truncate()
+
+
+def _tags(options: Encoding) -> bytes:
+    covers = [b64encode(picture(options.cover)).decode()] if options.cover else []
+    fields = (f"METADATA_BLOCK_PICTURE={cover}" for cover in covers)
+    return b"OpusTags" + vorbis_comments(options, *fields)
+
+
+def _paginate(packet: bytes) -> Iterator[_Page]:
+    """A header packet's pages. A segment that is not full ends it."""
+    for start in range(0, len(packet) + 1, _FULL * _FULL):
+        body = packet[start : start + _FULL * _FULL]
+        full, rest = divmod(len(body), _FULL)
+        ends = full < _FULL
+        sizes = bytes([_FULL] * full + [rest] * ends)
+        yield _Page(_CONTINUED if start else 0, 0 if ends else -1, sizes, body)
+
+
+def _read_pages(file: BinaryIO) -> Iterator[_Page]:
+    while header := file.read(_HEADER.size):
+        _, flags, position, *_, count = _HEADER.unpack(header)
+        sizes = file.read(count)
+        yield _Page(flags, position, sizes, file.read(sum(sizes)))
+
+
+def _pack(page: _Page, serial: int, number: int) -> bytearray:
+    fields = (b"OggS\0", page.flags, page.position, serial, number, 0, len(page.segment_sizes))
+    packed = bytearray(_HEADER.pack(*fields) + page.segment_sizes + page.body)
+    # Ogg's checksum is zlib's with the bits in the other order, and nothing inverted.
+    mirrored = zlib.crc32(packed.translate(_MIRROR), 0xFFFFFFFF) ^ 0xFFFFFFFF
+    packed[_CHECKSUM] = mirrored.to_bytes(4).translate(_MIRROR)
+    return packed
+
+
+OPUS = Format(
+    "Opus",
+    (8000, 12000, 16000, 24000, 48000),
+    _write,
+    Lossy(lambda _: _BITRATES, lambda _: _DEFAULT_BITRATE, decode, overshoot_db=2.5, loss_db=0.0),
+)

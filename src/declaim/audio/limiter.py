@@ -13,6 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from declaim.audio.blocks import multiply, split
+from declaim.audio.filters import Cascade, biquad
 from declaim.speech import Floats
 
 _FRAME = 32
@@ -21,9 +22,10 @@ _REACH = 16
 _OVERSAMPLING = 8
 _NEAR_CEILING = 0.5
 """Between samples under this share of the ceiling, only a contrived signal could pass it."""
-_RAMP_SECONDS = 0.012
-_HOLD_SECONDS = 0.012
+_RAMP_SECONDS = 0.008
+_HOLD_SECONDS = 0.007
 """Bridges the pulses of a deep voice, so that the gain does not flutter at its pitch."""
+_DISPERSED_HERTZ = (300, 450, 650, 900, 1300, 2000)
 
 
 def limit(blocks: Iterable[Floats], sample_rate: int, ceiling_db: float) -> Iterator[Floats]:
@@ -47,6 +49,16 @@ def limit(blocks: Iterable[Floats], sample_rate: int, ceiling_db: float) -> Iter
 def limit_clip(samples: Floats, sample_rate: int, ceiling_db: float) -> Floats:
     """Limit a whole clip of shape (samples,)."""
     return np.concatenate([np.zeros(0, np.float32), *limit([samples], sample_rate, ceiling_db)])
+
+
+def disperse(blocks: Iterable[Floats], sample_rate: int) -> Iterator[Floats]:
+    """Lower the peaks of a pulse-like voice, and leave its spectrum and its loudness as they are.
+
+    Where every period peaks alike, a limiter can only turn the whole vowel down. All-pass filters
+    spread each pulse over a few milliseconds instead.
+    """
+    sections = [biquad(hertz, 1.5, sample_rate, (1, -1, 1)) for hertz in _DISPERSED_HERTZ]
+    return Cascade(sections).stream(blocks)
 
 
 class PeakMeter:

@@ -4,13 +4,10 @@ import math
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from declaim.audio.blocks import BLOCK_SIZE, multiply, split
+from declaim.audio.blocks import BLOCK_SIZE, split
+from declaim.audio.filters import Cascade, Doubles, biquad
 from declaim.speech import Floats
-
-_Doubles = NDArray[np.float64]
-_Biquad = tuple[_Doubles, _Doubles]
 
 _OFFSET = -0.691
 _ABSOLUTE_GATE = -70.0
@@ -18,7 +15,6 @@ _RELATIVE_GATE = -10.0
 _HOPS_A_WINDOW = 4
 _BINS_A_DECIBEL = 100
 _BINS = 100 * _BINS_A_DECIBEL
-_ROW = 32
 
 
 def loudness(samples: Floats, sample_rate: int) -> float:
@@ -37,7 +33,7 @@ class LoudnessMeter:
         # The filter forgets within a hop, so the last hop of input stands in for its state.
         self._pending = [np.zeros(self._hop, np.float32)]
         self._waiting = 0
-        self._last_hops: _Doubles = np.zeros(0)
+        self._last_hops: Doubles = np.zeros(0)
         self._counts = np.zeros(_BINS)
         self._powers = np.zeros(_BINS)
 
@@ -87,62 +83,10 @@ def _level(power: float) -> float:
     return _OFFSET + 10 * math.log10(power) if power > 0 else -math.inf
 
 
-class _Cascade:
-    """Biquads in series, run on rows of samples as matrix products.
-
-    A row's output is linear in its samples and in the state at its start, and so is the state at
-    its end. Those states follow from each other by a scan that doubles its reach at each step.
-    """
-
-    def __init__(self, biquads: list[_Biquad]) -> None:
-        basis = np.eye(_ROW + 2 * len(biquads))
-        signal, state = basis[:, :_ROW].copy(), basis[:, _ROW:].copy()
-        for index, (b, a) in enumerate(biquads):
-            first, second = state[:, 2 * index], state[:, 2 * index + 1]
-            for column in signal.T:
-                output = b[0] * column + first
-                first[:] = b[1] * column - a[1] * output + second
-                second[:] = b[2] * column - a[2] * output
-                column[:] = output
-        self._samples_to_output = signal[:_ROW].astype(np.float32)
-        self._state_to_output = signal[_ROW:].astype(np.float32)
-        self._samples_to_state = state[:_ROW].astype(np.float32)
-        self._leaps: list[Floats] = []
-        leap = state[_ROW:]
-        while np.abs(leap).max() > 1e-7:
-            self._leaps.append(leap.astype(np.float32))
-            leap = leap @ leap
-
-    def __call__(self, samples: Floats) -> Floats:
-        """Filter shape (samples,), starting from rest."""
-        rows = np.append(samples, np.zeros(-len(samples) % _ROW, np.float32)).reshape(-1, _ROW)
-        states = multiply(rows, self._samples_to_state)
-        for step, leap in enumerate(self._leaps):
-            states[1 << step :] += multiply(states[: -(1 << step)], leap)
-        output = multiply(rows, self._samples_to_output)
-        output[1:] += multiply(states[:-1], self._state_to_output)
-        return output.ravel()[: len(samples)]
-
-
 @cache
-def _k_weighting(sample_rate: int) -> _Cascade:
+def _k_weighting(sample_rate: int) -> Cascade:
     """The standard's shelf and high-pass filters, from the analogue prototypes of its tables."""
-    k, q = math.tan(math.pi * 1681.974451 / sample_rate), 0.707175237
     high = 10 ** (3.999843854 / 20)
-    band = high**0.499666774
-    shelf_poles = _bilinear(1, k / q, k * k)
-    shelf_zeros = _bilinear(high, band * k / q, k * k)
-    k, q = math.tan(math.pi * 38.135470876 / sample_rate), 0.500327037
-    pass_poles = _bilinear(1, k / q, k * k)
-    return _Cascade(
-        [
-            (shelf_zeros / shelf_poles[0], shelf_poles / shelf_poles[0]),
-            (_bilinear(1, 0, 0), pass_poles / pass_poles[0]),
-        ]
-    )
-
-
-def _bilinear(square: float, linear: float, constant: float) -> _Doubles:
-    return np.array(
-        [square + linear + constant, 2 * (constant - square), square - linear + constant]
-    )
+    shelf = biquad(1681.974451, 0.707175237, sample_rate, (1, high**0.499666774, high))
+    zeros, poles = biquad(38.135470876, 0.500327037, sample_rate, (0, 0, 1))
+    return Cascade([shelf, (zeros / zeros[0], poles)])

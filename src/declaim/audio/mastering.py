@@ -14,7 +14,7 @@ import numpy as np
 from declaim.audio.blocks import regroup
 from declaim.audio.encoding import Encoding, choose_format, encode
 from declaim.audio.formats.base import Format
-from declaim.audio.limiter import PeakMeter, limit, limit_clip
+from declaim.audio.limiter import PeakMeter, disperse, limit, limit_clip
 from declaim.audio.loudness import LoudnessMeter, loudness
 from declaim.audio.resampling import resample, resample_blocks
 from declaim.errors import OutputError
@@ -27,6 +27,7 @@ TRUE_PEAK_DB = -1.0
 _CEILING_DB = TRUE_PEAK_DB - 0.25
 """Meters and decoders differ a little from each other."""
 _TOLERANCE_LU = 0.3
+_MOST_LIMITING_DB = 1.5
 _MOST_MAKE_UP_DB = 12.0
 """Past this, a limiter only adds distortion."""
 _MOST_ATTEMPTS = 6
@@ -51,18 +52,20 @@ def master(
     """Level, limit and encode, whole or not at all. Return the file's loudness in LUFS.
 
     `read_blocks` starts from the beginning each time it is called: twice, and again whenever the
-    file misses its levels. A target too loud to reach under the peak limit is missed, not the limit.
+    file misses its levels. A target that is too loud for the peak limit is missed.
     """
     audio_format, rate = choose_format(path, sample_rate, options)
-    excerpt = _Excerpt(read_blocks(), sample_rate, rate, measured_lufs)
     lossy = audio_format.lossy
     ceiling_db = _CEILING_DB - (lossy.overshoot_db if lossy else 0)
     aim_lufs = target_lufs + (lossy.loss_db if lossy else 0)
     with atomic_output(path) as temporary:
+        excerpt = _Excerpt(read_blocks(), sample_rate, rate, measured_lufs)
+        excerpt.disperse_if_needed(aim_lufs, ceiling_db)
         for attempts_left in reversed(range(_MOST_ATTEMPTS)):
             gain_db, reachable = excerpt.gain_for(aim_lufs, ceiling_db)
             louder = (block * _factor(gain_db) for block in read_blocks())
-            blocks = limit(resample_blocks(louder, sample_rate, rate), rate, ceiling_db)
+            source = disperse(louder, sample_rate) if excerpt.dispersed else louder
+            blocks = limit(resample_blocks(source, sample_rate, rate), rate, ceiling_db)
             levels = _encode_and_measure(audio_format, temporary, blocks, rate, options)
             miss = target_lufs - levels.lufs if reachable and math.isfinite(levels.lufs) else 0
             if levels.peak_db > _CEILING_DB:
@@ -101,9 +104,18 @@ class _Excerpt:
     def __init__(self, blocks: Iterable[Floats], from_rate: int, rate: int, lufs: float) -> None:
         samples = _spread_pieces(blocks, round(_PIECE_SECONDS * from_rate))
         self._bias = loudness(samples, from_rate) - lufs
-        self._samples = resample(samples, from_rate, rate)
-        self._rate = rate
+        self._source, self._from_rate = samples, from_rate
+        self._samples, self._rate = resample(samples, from_rate, rate), rate
         self._lufs = lufs
+        self.dispersed = False
+
+    def disperse_if_needed(self, target_lufs: float, ceiling_db: float) -> None:
+        """Disperse the pulses where the limiter alone would have to take much."""
+        gain = target_lufs - self._lufs
+        if math.isfinite(gain) and self._miss(gain, target_lufs, ceiling_db) > _MOST_LIMITING_DB:
+            pieces = [self._source[:0], *disperse([self._source], self._from_rate)]
+            self._samples = resample(np.concatenate(pieces), self._from_rate, self._rate)
+            self.dispersed = True
 
     def gain_for(self, target_lufs: float, ceiling_db: float) -> tuple[float, bool]:
         """The gain in dB that leaves the limited programme at the target, and whether one does."""

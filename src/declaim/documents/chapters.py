@@ -81,10 +81,12 @@ def _title(draft: Draft, index: int) -> str:
 def _without_front_matter(draft: Draft, titles: dict[int, str], fallback: str) -> dict[int, str]:
     """Drop the starts of title pages and the like. Make one for a long untitled opening."""
     starts = list(titles)
-    book = (draft.title or "").casefold()
-    for index, following in pairwise(starts):
-        is_front = _FRONT_MATTER.fullmatch(titles[index]) or (
-            index == 0 and _outranks_the_rest(draft, starts) and titles[index].casefold() == book
+    for position, (index, following) in enumerate(pairwise(starts)):
+        title = titles[index]
+        is_front = (
+            _FRONT_MATTER.fullmatch(title)
+            or title.casefold() == (draft.title or "").casefold()
+            or (_outranks_the_rest(draft, starts[position:]) and not parse_heading(title))
         )
         if not is_front or _length(draft.blocks[:following]) > _MAX_FRONT_MATTER:
             break
@@ -95,8 +97,8 @@ def _without_front_matter(draft: Draft, titles: dict[int, str], fallback: str) -
 
 
 def _outranks_the_rest(draft: Draft, starts: list[int]) -> bool:
-    first, *others = (draft.blocks[index].level or MINOR_HEADING for index in starts)
-    return first < min(others)
+    first, *others = (draft.blocks[index].level for index in starts)
+    return 0 < first < min(others)
 
 
 def _length(blocks: list[Block]) -> int:

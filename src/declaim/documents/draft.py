@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from declaim.script import Hint, Remark, Span
 
+FOUND_HEADING = 8
+"""The level of a chapter's heading that no markup shows."""
 MINOR_HEADING = 9
 """The level of a heading that never starts a chapter."""
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from declaim.documents.contents import listed
-from declaim.documents.draft import MINOR_HEADING, Block, Draft
+from declaim.documents.draft import FOUND_HEADING, MINOR_HEADING, Block, Draft
 from declaim.documents.shapes import (
     DIVISIONS,
     MAX_HEADING_LENGTH,
@@ -21,7 +21,7 @@ _Found = dict[int, Heading]
 
 
 def find_headings(draft: Draft) -> None:
-    """Give chapter headings level 1, and the lesser ones MINOR_HEADING."""
+    """Give chapter headings the level FOUND_HEADING, and lesser ones MINOR_HEADING."""
     blocks = draft.blocks
     texts = [draft.text_of(block) if _may_be_heading(block) else "" for block in blocks]
     parsed = [parse_heading(text) for text in texts]
@@ -39,7 +39,7 @@ def find_headings(draft: Draft) -> None:
         if index in found or _stands_alone(texts[index], is_subtitle):
             block.level = block.level or MINOR_HEADING
     for index in chapters:
-        blocks[index].level = 1
+        blocks[index].level = min(blocks[index].level or FOUND_HEADING, FOUND_HEADING)
 
 
 def _may_be_heading(block: Block) -> bool:

@@ -1,22 +1,49 @@
-"""Opening a file and choosing its reader."""
+"""Opening a file and choosing its reader, which is imported only then."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from declaim.documents.assembly import assemble, interpret
 from declaim.documents.decoding import decode_text
+from declaim.documents.draft import Draft, one_line
+from declaim.documents.limits import MAX_FILE_BYTES, MEGABYTE
 from declaim.documents.plain import read_plain
-from declaim.errors import DocumentError
+from declaim.errors import DocumentError, NothingToSayError
 from declaim.script import Script
+
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_PROLOG = r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*){0,5}"
+_HTML_OPENING = re.compile(_PROLOG + r"<(?:!doctype html|html)[\s>]", re.I)
+_SSML_OPENING = re.compile(_PROLOG + r"<speak[\s>]")
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old Word file, or one encrypted with a password",
+    b"{\\rtf": "an RTF file",
+}
+_FORMATS = "save it as plain text, Markdown, HTML, EPUB, DOCX, PDF or SSML"
 
 
 def load_document(path: Path, *, speakers: Collection[str] = ()) -> Script:
-    """Read a document. `speakers` are names that count as speakers even if they appear once."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise DocumentError(f"cannot read {path}: {error.strerror}; check the path") from error
-    return parse_plain_text(decode_text(data, str(path)), speakers=speakers)
+    """Read a document. `speakers` are names that count as speakers even if they appear once.
+
+    Raises DocumentError, or NothingToSayError if the document has no text.
+    """
+    data, suffix = _read_bytes(path), path.suffix.lower()
+    is_packed = suffix in (".epub", ".docx", ".pdf") or data.startswith((b"PK\3\4", b"%PDF-"))
+    text = "" if is_packed else decode_text(data, str(path))
+    with _naming(path):
+        if suffix in (".ssml", ".xml") or _SSML_OPENING.match(text):
+            draft = _read_ssml(text)
+        else:
+            draft = _read_packed(data, suffix) if is_packed else _read_text(text, suffix)
+            interpret(draft, speakers)
+        if not draft.blocks:
+            reasons = ", ".join(dict.fromkeys(remark.reason for remark in draft.omitted))
+            besides = f" besides what is left out ({reasons})" if reasons else ""
+            raise NothingToSayError(f"{path} has no text to speak{besides}; check the file")
+        return assemble(draft, path.stem)
 
 
 def parse_plain_text(text: str, *, speakers: Collection[str] = ()) -> Script:
@@ -24,3 +51,65 @@ def parse_plain_text(text: str, *, speakers: Collection[str] = ()) -> Script:
     draft = read_plain(text)
     interpret(draft, speakers)
     return assemble(draft, "")
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except DocumentError as error:
+        raise DocumentError(one_line(f"{path}: {error}")) from error
+
+
+def _read_bytes(path: Path) -> bytes:
+    too_large = f"{path} is larger than {MAX_FILE_BYTES // MEGABYTE} MB; split it into parts"
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise DocumentError(too_large)
+        with path.open("rb") as file:
+            data = file.read() if path.is_file() else file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise DocumentError(f"cannot read {path}: {error.strerror}; check the path") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise DocumentError(too_large)
+    if not data:
+        raise NothingToSayError(f"{path} is empty; give a file with text in it")
+    for signature, kind in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise DocumentError(f"{path} is {kind}; {_FORMATS}")
+    return data
+
+
+def _read_packed(data: bytes, suffix: str) -> Draft:
+    if data.startswith(b"%PDF-") or (suffix == ".pdf" and not data.startswith(b"PK")):
+        from declaim.documents.pdf import read_pdf
+
+        return read_pdf(data)
+
+    from declaim.documents import docx, epub
+    from declaim.documents.archive import Archive
+
+    archive = Archive(data)
+    if epub.CONTAINER in archive or (suffix == ".epub" and docx.DOCUMENT not in archive):
+        return epub.read_epub(archive)
+    if docx.DOCUMENT in archive or suffix == ".docx":
+        return docx.read_docx(archive)
+    raise DocumentError(f"this archive is neither an EPUB nor a DOCX; {_FORMATS}")
+
+
+def _read_ssml(text: str) -> Draft:
+    from declaim.documents.ssml import read_ssml
+
+    return read_ssml(text)
+
+
+def _read_text(text: str, suffix: str) -> Draft:
+    if suffix in _MARKDOWN_SUFFIXES:
+        from declaim.documents.markdown import read_markdown
+
+        return read_markdown(text)
+    if suffix in _HTML_SUFFIXES or _HTML_OPENING.match(text):
+        from declaim.documents.html import read_html
+
+        return read_html(text)
+    return read_plain(text)

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from functools import cache, lru_cache
 from pathlib import Path
 
-from declaim.text.pronunciation.phones import Phones
+from declaim.text.pronunciation.phones import Phones, spelled, without_stress
 
 DATA = Path(__file__).with_name("data")
 DICTIONARY_FILE = DATA / "dictionary.txt"
@@ -21,6 +21,15 @@ def look_up(word: str) -> Phones | None:
     headword = word + " "
     line = line_at(bisect_left(range(len(text) - 1), headword, key=line_at))
     return tuple(line.split()[1:]) if line.startswith(headword) else None
+
+
+def is_initialism(word: str) -> bool:
+    """Whether the dictionary says this word letter by letter, as it does "fbi"."""
+    word = word.lower()
+    phones = look_up(word)
+    if phones is None or len(word.strip("'")) < 2 or "'" in word.removesuffix("'s"):
+        return False
+    return without_stress(phones) == without_stress(spelled(word))
 
 
 @cache

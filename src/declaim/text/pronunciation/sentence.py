@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from declaim.script import Mark
+from declaim.text.pronunciation.derivation import is_plain_form
+from declaim.text.pronunciation.heteronyms import choose_sense
 from declaim.text.pronunciation.phones import is_vowel, spelled
 from declaim.text.pronunciation.spoken import Pronunciation, Spoken
 from declaim.text.pronunciation.words import pronounce_word
@@ -21,15 +23,23 @@ _BEFORE_PAUSE = _forms(
 
 def pronounce(words: Sequence[Spoken]) -> list[Pronunciation]:
     """One pronunciation for each word of a sentence. None is empty."""
-    results = [
-        Pronunciation(spelled(spoken.word), False)
-        if spoken.is_letter
-        else pronounce_word(spoken.word)
-        for spoken in words
-    ]
+    results = [_pronounce_at(words, index) for index in range(len(words))]
     for index, spoken in enumerate(words):
         if index + 1 == len(words) or spoken.mark not in (Mark.NONE, Mark.BREATH):
             results[index] = _BEFORE_PAUSE.get(spoken.word, results[index])
         elif spoken.word in _BEFORE_VOWEL and is_vowel(results[index + 1].phones[0]):
             results[index] = _BEFORE_VOWEL[spoken.word]
     return results
+
+
+def _pronounce_at(words: Sequence[Spoken], index: int) -> Pronunciation:
+    spoken = words[index]
+    if spoken.is_letter:
+        return Pronunciation(spelled(spoken.word), guessed=False)
+    if phones := choose_sense(words, index):
+        return Pronunciation(phones, guessed=False)
+    result = pronounce_word(spoken.word)
+    # A name may only seem to be made of words, so the user is to be told of it.
+    if index > 0 and spoken.written.istitle() and not is_plain_form(spoken.word):
+        return Pronunciation(result.phones, guessed=True)
+    return result

@@ -1,30 +1,34 @@
 """One word's pronunciation, whatever stands around it."""
 
+import re
 from functools import lru_cache
 
-from declaim.text.pronunciation.dictionary import look_up
-from declaim.text.pronunciation.phones import spelled, with_s, without_stress
+from declaim.text.pronunciation.derivation import contracted, derive
+from declaim.text.pronunciation.dictionary import is_initialism, look_up
+from declaim.text.pronunciation.expressive import drawn_out, noise, without_runs
+from declaim.text.pronunciation.guessing import bundled_guesser
+from declaim.text.pronunciation.phones import Phones, spelled
 from declaim.text.pronunciation.spoken import Pronunciation
 
 
 @lru_cache(maxsize=1 << 15)
 def pronounce_word(word: str) -> Pronunciation:
-    if phones := look_up(word):
+    """`word` is lower-case a to z and apostrophes, with at least one letter."""
+    if phones := noise(word) or look_up(word) or drawn_out(word) or derive(word):
         return Pronunciation(phones, guessed=False)
-    if phones := look_up(word.removesuffix("s").rstrip("'")):
-        return Pronunciation(with_s(phones), guessed=False)
-    return Pronunciation(spelled(word), guessed=True)
+    return Pronunciation(contracted(word, _guess) or _guess(word) or spelled(word), guessed=True)
 
 
 def is_known(word: str) -> bool:
     """Whether the dictionary has this word or its parts. Initialisms do not count as words."""
-    return not pronounce_word(word.lower()).guessed and not is_initialism(word)
-
-
-def is_initialism(word: str) -> bool:
-    """Whether the dictionary says this word letter by letter, as it does "fbi"."""
     word = word.lower()
-    phones = look_up(word)
-    if phones is None or len(word.strip("'")) < 2 or "'" in word.removesuffix("'s"):
-        return False
-    return without_stress(phones) == without_stress(spelled(word))
+    # A run of three is no sign of a word: it is also in "IEEE" and "XVIII".
+    phones = derive(word) or (re.search(r"(.)\1{3}", word) and drawn_out(word))
+    return bool(phones) and not is_initialism(word)
+
+
+def _guess(word: str) -> Phones | None:
+    """None if the word has no vowel, and so can only be spelled."""
+    if not re.search("[aeiouy]", word):
+        return None
+    return derive(word) or bundled_guesser().guess(without_runs(word.strip("'")))

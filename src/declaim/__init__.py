@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from declaim.engine import Voice, load_voice
     from declaim.errors import DeclaimError
-    from declaim.narration.catalogue import narrate_catalogue
-    from declaim.narration.programme import narrate
+    from declaim.narration.api import narrate, narrate_catalogue
     from declaim.narration.report import Report
     from declaim.speech import Speech
     from declaim.text.lexicon import load_lexicon
@@ -32,8 +31,8 @@ _HOMES = {
     "Voice": "engine",
     "load_lexicon": "text.lexicon",
     "load_voice": "engine",
-    "narrate": "narration.programme",
-    "narrate_catalogue": "narration.catalogue",
+    "narrate": "narration.api",
+    "narrate_catalogue": "narration.api",
 }
 
 

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,12 @@ def add_voice_options(parser: argparse.ArgumentParser) -> None:
     add("--lexicon", type=Path, metavar="FILE", help="words, and how to say them")
     add("--threads", type=positive_integer, metavar="N", help="default: one a core")
     add("--device", default="cpu", help="where the networks run (default: cpu)")
+
+
+def add_encoding_options(parser: argparse._ActionsContainer) -> None:
+    add = parser.add_argument
+    add("--sample-rate", type=positive_integer, metavar="HZ", help="default: the voice's")
+    add("--bitrate", type=kilobits, metavar="KBPS", help="of MP3, Opus and M4B, such as 64")
 
 
 def voice_from(arguments: argparse.Namespace) -> "Voice":
@@ -44,6 +51,24 @@ def lexicon_from(arguments: argparse.Namespace) -> "Lexicon | None":
     from declaim.text.lexicon import load_lexicon
 
     return load_lexicon(arguments.lexicon) if arguments.lexicon else None
+
+
+def read_standard_input() -> str:
+    from declaim.documents import decode_text
+
+    return decode_text(sys.stdin.buffer.read() if sys.stdin else b"", "standard input")
+
+
+def kilobits(text: str) -> int:
+    """64, or 64k as FFmpeg's users write it."""
+    return positive_integer(text.lower().removesuffix("kbps").removesuffix("k"))
+
+
+def assignment(text: str) -> tuple[str, str]:
+    name, _, value = (part.strip() for part in text.partition("="))
+    if not name or not value:
+        raise argparse.ArgumentTypeError(f"{text!r} needs a name, an equals sign and a value")
+    return name, value
 
 
 def positive_integer(text: str) -> int:

@@ -1,9 +1,16 @@
 """Exit statuses, messages and the progress bar."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from declaim.script import Remark
+
+_MOST_PROBLEMS = 5
+_LONGEST_QUOTE = 60
 
 
 class Status(IntEnum):
@@ -20,8 +27,22 @@ class Status(IntEnum):
 
 def tell(message: str) -> None:
     """Write one line to standard error. Quoted text cannot add lines or drive the terminal."""
-    line = "".join(letter if letter.isprintable() else " " for letter in message)
-    print(f"declaim: {line}", file=sys.stderr)
+    print(f"declaim: {printable(message)}", file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def tell_problems(problems: "Sequence[Remark]", source: object = None) -> None:
+    """Name the first few stretches of text that are not spoken, and count the rest."""
+    for problem in problems[:_MOST_PROBLEMS]:
+        place = ", ".join(str(part) for part in (source, problem.place) if part)
+        text = problem.text
+        quote = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+        tell(f'{place}{": " * bool(place)}not spoken: "{quote}" ({problem.reason})')
+    if len(problems) > _MOST_PROBLEMS:
+        tell(f"{len(problems) - _MOST_PROBLEMS} more not spoken; `narrate --report` lists them all")
 
 
 @contextmanager
@@ -39,7 +60,7 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
         task = bar.add_task("", total=1.0, visible=False)
 
         def show(stage: str, fraction: float) -> None:
-            if stage != bar.tasks[0].description:
+            if stage != bar.tasks[0].description or fraction < bar.tasks[0].completed:
                 bar.reset(task, description=stage, visible=True)
             bar.update(task, completed=fraction)
 

@@ -1,0 +1,33 @@
+"""`declaim cache`: show or clear the cache of spoken phrases."""
+
+import argparse
+import json
+
+from declaim.cli.terminal import Status, tell
+from declaim.narration.cache import Cache
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--clear", action="store_true", help="remove every cached phrase")
+    parser.add_argument("--json", action="store_true", help="print a JSON object")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    cache = Cache()
+    if arguments.clear:
+        phrases, size = cache.usage()
+        cache.clear()
+        tell(f"removed {phrases:,} phrases ({_size(size)})")
+    phrases, size = cache.usage()
+    if arguments.json:
+        folder = str(cache.root)
+        print(
+            json.dumps({"folder": folder, "phrases": phrases, "bytes": size, "limit": cache.limit})
+        )
+    else:
+        print(f"{cache.root}: {phrases:,} phrases, {_size(size)} of {_size(cache.limit)}")
+    return Status.DONE
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"

@@ -1,0 +1,125 @@
+"""`declaim narrate`: documents to finished audio."""
+
+import argparse
+import os
+from contextlib import closing
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from declaim.cli.options import add_encoding_options, add_voice_options, assignment
+from declaim.cli.terminal import Status, progress_bar, tell, tell_problems
+from declaim.errors import UsageError
+
+if TYPE_CHECKING:
+    from declaim.narration.report import Report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", type=Path, metavar="FILE", help="the documents to narrate")
+    add("-o", "--output", required=True, metavar="OUT", help="an audio file, or a folder for many")
+    add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
+    add_voice_options(parser)
+
+    add = parser.add_argument_group("scripts").add_argument
+    repeated: dict[str, Any] = {"type": assignment, "action": "append", "default": []}
+    add("--cast", metavar="NAME=VOICE", help="a speaker's voice", **repeated)
+    add("--clip", dest="clips", metavar="NAME=FILE", help="audio for [clip NAME]", **repeated)
+
+    audio = parser.add_argument_group("audio")
+    add = audio.add_argument
+    add("--loudness", type=float, default=-16.0, metavar="LUFS", help="default: -16")
+    add_encoding_options(audio)
+    add("--title", help="default: the document's")
+    add("--author", help="default: the document's")
+    add("--cover", type=Path, metavar="IMAGE", help="JPEG or PNG; default: the document's")
+    add("--split-chapters", action="store_true", help="one file a chapter: OUT-01, OUT-02, ...")
+
+    add = parser.add_argument_group("other outputs").add_argument
+    add("--report", type=Path, metavar="F.json", help="each word's time, and what was not spoken")
+    add("--subtitles", type=Path, metavar="F.vtt", help="WebVTT, or SRT; in a folder: vtt or srt")
+    add("--word-times", action="store_true", help="time each word in the subtitles")
+    add("--podcast-chapters", type=Path, metavar="F.json", help="Podcasting 2.0; in a folder: json")
+
+    add = parser.add_argument_group("the run").add_argument
+    add("--verify", action="store_true", help="listen, and speak doubtful phrases again")
+    add("--no-cache", dest="cache", action="store_false", help="neither use nor keep phrases")
+    add("--format", metavar="EXTENSION", help="of the audio files in a folder (default: mp3)")
+    add("--scheduler", metavar="ADDRESS", help="do the work on this Dask cluster")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from declaim.narration.api import narrate
+    from declaim.narration.options import Options
+
+    options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
+    options |= {"cast": dict(arguments.cast), "clips": dict(arguments.clips)}
+    output = Path(arguments.output)
+    if _is_folder(arguments):
+        return _run_catalogue(arguments, options)
+    with progress_bar() as show:
+        report = narrate(arguments.files[0], output, progress=show, **options)
+    _summarise(arguments.files[0], output, report, arguments.loudness)
+    return Status.DONE if report.complete else Status.INCOMPLETE
+
+
+def _is_folder(arguments: argparse.Namespace) -> bool:
+    """A pattern that happens to match one file may still be narrated into a folder."""
+    from declaim.audio.encoding import FORMATS
+
+    output, is_many = Path(arguments.output), len(arguments.files) > 1
+    if arguments.output.endswith(("/", os.sep)):
+        return True
+    if output.suffix.lower() not in FORMATS:
+        return is_many or bool(arguments.format) or output.is_dir()
+    if is_many or arguments.format:
+        raise UsageError(
+            f"several files, or --format, need a folder and not the file {output}; "
+            f"try -o {output.with_suffix('')} --format {output.suffix[1:]}"
+        )
+    return False
+
+
+def _run_catalogue(arguments: argparse.Namespace, options: dict[str, Any]) -> int:
+    from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
+    from declaim.narration.options import Options
+
+    folder, extension = Path(arguments.output), arguments.format or DEFAULT_FORMAT
+    total = failed = incomplete = 0
+    with progress_bar() as show:
+        outcomes = narrate_all(arguments.files, folder, extension, Options(**options), show)
+        with closing(outcomes):
+            for outcome in outcomes:
+                total += 1
+                source = outcome.job.source
+                if outcome.report is None:
+                    failed += 1
+                    message = str(outcome.error)
+                    tell(message if str(source) in message else f"{source}: {message}")
+                else:
+                    incomplete += not outcome.report.complete
+                    _summarise(source, outcome.job.audio, outcome.report, arguments.loudness)
+    if failed and total > 1:
+        tell(f"{failed} of {total} files failed")
+    return Status.FAILED if failed else Status.INCOMPLETE if incomplete else Status.DONE
+
+
+def _summarise(source: Path, output: Path, report: "Report", loudness: float) -> None:
+    tell_problems(report.problems, source)
+    for file in report.files:
+        if file.loudness is not None and abs(file.loudness - loudness) > 1:
+            tell(f"{file.name} is at {file.loudness:g} LUFS, the nearest that its peaks allow")
+    names = [file.name for file in report.files]
+    files = f"{output.with_name(names[0])}" + f" to {names[-1]}" * (len(names) > 1)
+    minutes, seconds = divmod(round(report.seconds), 60)
+    counts = report.phrases
+    summary = (
+        f"wrote {files}: {minutes // 60}:{minutes % 60:02}:{seconds:02}, "
+        f"{len(report.words):,} words; phrases: {counts.spoken:,} spoken, {counts.cached:,} cached"
+    )
+    if report.checked_by == "recognition":
+        summary += (
+            f", {counts.retried:,} retried; still heard otherwise: {len(report.differences):,}"
+        )
+    tell(summary)

@@ -1,0 +1,61 @@
+"""`declaim say`: plain text to a file or the loudspeaker."""
+
+import argparse
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from declaim.cli.options import (
+    add_encoding_options,
+    add_voice_options,
+    delivery_from,
+    lexicon_from,
+    read_standard_input,
+    voice_from,
+)
+from declaim.cli.terminal import Status, tell_problems
+
+if TYPE_CHECKING:
+    from declaim.script import Remark
+    from declaim.speech import Floats
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("text", nargs="+", metavar="TEXT", help="what to say; - reads standard input")
+    add("-o", "--output", type=Path, metavar="OUT", help="an audio file; without it, play")
+    add_encoding_options(parser)
+    add("--no-cache", action="store_true", help="always so: `say` keeps nothing")
+    add_voice_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from declaim.audio.encoding import Encoding, check_output, write_audio
+
+    delivery = delivery_from(arguments)
+    encoding = Encoding(sample_rate=arguments.sample_rate, bitrate=arguments.bitrate)
+    if arguments.output:
+        check_output(arguments.output, encoding)
+    lexicon = lexicon_from(arguments)
+    text = read_standard_input() if arguments.text == ["-"] else " ".join(arguments.text)
+    voice = voice_from(arguments)
+    pieces = voice.stream(
+        text, speed=delivery.speed, pitch=delivery.pitch, seed=delivery.seed, lexicon=lexicon
+    )
+    first = next(pieces)  # Text with nothing to say fails here, before a file or device is opened.
+    problems: list[Remark] = []
+
+    def blocks() -> "Iterator[Floats]":
+        for piece in chain([first], pieces):
+            problems.extend(piece.problems)
+            yield piece.samples
+
+    if arguments.output:
+        write_audio(arguments.output, blocks(), voice.sample_rate, encoding)
+    else:
+        from declaim.audio.playback import play
+
+        play(blocks(), voice.sample_rate)
+    tell_problems(problems)
+    return Status.INCOMPLETE if problems else Status.DONE

@@ -1,0 +1,49 @@
+"""`declaim.narrate` and `declaim.narrate_catalogue`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
+from declaim.narration.jobs import Job, Outcome
+from declaim.narration.narrator import Narrator
+from declaim.narration.options import Options, Progress, StrPath, no_progress
+from declaim.narration.report import Report
+
+
+def narrate(
+    source: StrPath, output: StrPath, *, progress: Progress = no_progress, **options: Any
+) -> Report:
+    """Narrate a document into an audio file, whose extension picks the format.
+
+    `options` are the fields of `Options`. A user's mistake raises a DeclaimError, and leaves
+    existing files as they were. Words that could not be spoken are in the report's `problems`.
+    """
+    settings = Options(**options)
+    job, narrator = Job.of(source, output, settings), Narrator(settings)
+    if not settings.scheduler:
+        return narrator.narrate(job, progress)
+
+    from declaim.narration.cluster import run_on_cluster
+
+    job.check(settings, narrator.encoding)
+    (outcome,) = run_on_cluster([job], settings, progress, alone=True)
+    return outcome.result()
+
+
+def narrate_catalogue(
+    sources: Iterable[StrPath],
+    folder: StrPath,
+    *,
+    format: str = DEFAULT_FORMAT,
+    progress: Progress = no_progress,
+    **options: Any,
+) -> list[Outcome]:
+    """Narrate documents into a folder, each with its report, and return outcomes in their order.
+
+    A document that fails has an `error` in its outcome, and does not stop the others.
+    """
+    paths = [Path(source) for source in sources]
+    order = {path: position for position, path in enumerate(paths)}
+    outcomes = narrate_all(paths, Path(folder), format, Options(**options), progress)
+    return sorted(outcomes, key=lambda outcome: order[outcome.job.source])

@@ -1,0 +1,159 @@
+"""Many documents into one folder, side by side."""
+
+import os
+import threading
+import unicodedata
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
+from itertools import chain, count
+from pathlib import Path
+from queue import Empty, SimpleQueue
+
+from declaim.errors import DeclaimError, OutputError, UsageError
+from declaim.narration.casting import check_cast, speakers_in
+from declaim.narration.clips import check_clips, clips_in
+from declaim.narration.jobs import Job, Outcome, check_distinct
+from declaim.narration.narrator import Narrator
+from declaim.narration.options import SPEAKING, Options, Progress, StrPath
+
+DEFAULT_FORMAT = "mp3"
+_SECONDS_BETWEEN_UPDATES = 0.25
+
+
+def narrate_all(
+    sources: Iterable[StrPath], folder: Path, format: str, options: Options, progress: Progress
+) -> Generator[Outcome, None, None]:
+    """Yield each document's outcome as it finishes. What is wrong for all of them is raised."""
+    jobs = plan(sources, folder, format, options)
+    narrator = Narrator(options)
+    outputs = [path for job in jobs for path in job.outputs]
+    check_distinct(outputs, [*(job.source for job in jobs), *options.inputs])
+    _check_names(jobs, narrator)
+    is_new = _make_folder(folder)
+    try:
+        # Not a real job: what is wrong with only one of those must not stop the others.
+        for probe in plan(["FILE"], folder, format, options):
+            probe.check(options, narrator.encoding)
+        if options.scheduler:
+            from declaim.narration.cluster import run_on_cluster
+
+            yield from run_on_cluster(jobs, options, progress, alone=False)
+        else:
+            narrator.warm_up()
+            yield from _run_here(jobs, narrator, progress)
+    finally:
+        if is_new:
+            with suppress(OSError):  # It goes only if nothing was written.
+                folder.rmdir()
+
+
+def plan(sources: Iterable[StrPath], folder: Path, format: str, options: Options) -> list[Job]:
+    """Name each document's outputs after it. A name that is taken gets a number."""
+    if options.report:
+        raise UsageError(f"each file gets its own report in {folder}; leave out --report")
+    paths: dict[str, Path] = {}
+    for source in sources:
+        paths.setdefault(os.path.realpath(source), Path(source))
+    subtitles = options.subtitles and _extension(options.subtitles)
+    return [
+        Job(
+            source,
+            audio=folder / f"{stem}.{_extension(format)}",
+            subtitles=folder / f"{stem}.{subtitles}" if subtitles else None,
+            podcast_chapters=folder / f"{stem}.chapters.json" if options.podcast_chapters else None,
+            report=folder / f"{stem}.json",
+        )
+        for source, stem in zip(paths.values(), _distinct_stems(list(paths.values())), strict=True)
+    ]
+
+
+def _extension(name: StrPath) -> str:
+    return Path(name).name.rpartition(".")[2]
+
+
+def _distinct_stems(paths: Sequence[Path]) -> Iterator[str]:
+    """Distinct even on a disk that ignores letter case and the coding of accents."""
+
+    def folded(stem: str) -> str:
+        return unicodedata.normalize("NFC", stem.casefold())
+
+    taken = {folded(path.stem) for path in paths}
+    numbers: dict[str, Iterator[int]] = {}
+    for path in paths:
+        if folded(path.stem) not in numbers:
+            numbers[folded(path.stem)] = count(2)
+            yield path.stem
+            continue
+        numbered = (f"{path.stem}-{number}" for number in numbers[folded(path.stem)])
+        yield next(stem for stem in numbered if folded(stem) not in taken)
+
+
+def _check_names(jobs: Sequence[Job], narrator: Narrator) -> None:
+    """Refuse a speaker or clip that no document has, reading no more of them than it takes."""
+    speakers: dict[str, None] = {}
+    clips: set[str] = set()
+    for job in chain(jobs, [None]):
+        try:
+            check_cast(narrator.options.cast, speakers)
+            check_clips(narrator.options.clips, clips)
+            return
+        except UsageError:
+            if job is None:
+                raise
+        with suppress(DeclaimError):  # It is reported when its turn comes.
+            script = narrator.read(job.source)
+            speakers |= dict.fromkeys(speakers_in(script))
+            clips.update(clips_in(script))
+
+
+def _make_folder(folder: Path) -> bool:
+    """Whether it had to be made."""
+    is_new = not folder.is_dir()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        reason = str(error.strerror).lower()
+        raise OutputError(f"cannot make the folder {folder}: {reason}; choose another") from error
+    return is_new
+
+
+def _run_here(jobs: Sequence[Job], narrator: Narrator, progress: Progress) -> Iterator[Outcome]:
+    """Threads suffice, as the networks and encoders release the interpreter's lock.
+
+    They share the voices, and one document is encoded while another is spoken.
+    """
+    total = sum(job.size for job in jobs)
+    spoken: dict[Job, float] = {}
+    stopping = threading.Event()
+
+    def run(job: Job) -> Outcome:
+        size = job.size
+
+        def note(stage: str, fraction: float) -> None:
+            if stopping.is_set():
+                raise CancelledError
+            spoken[job] = size * fraction if stage == SPEAKING else size
+
+        try:
+            return Outcome(job, narrator.narrate(job, note, alone=False))
+        except Exception as error:
+            return Outcome.failure(job, error)
+        finally:
+            spoken[job] = size
+
+    pool = ThreadPoolExecutor(narrator.options.threads or os.cpu_count())
+    finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
+    try:
+        for job in jobs:
+            pool.submit(run, job).add_done_callback(finished.put)
+        for _ in jobs:
+            future = None
+            while future is None:
+                with suppress(Empty):
+                    future = finished.get(timeout=_SECONDS_BETWEEN_UPDATES)
+                progress(SPEAKING, min(1.0, sum(spoken.copy().values()) / total))
+            yield future.result()
+    finally:
+        stopping.set()
+        pool.shutdown(cancel_futures=True)

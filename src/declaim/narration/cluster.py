@@ -1,0 +1,227 @@
+"""Jobs on a Dask cluster. Inputs and outputs travel as bytes, so workers need no shared disk."""
+
+import os
+import re
+import tempfile
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from declaim.errors import DeclaimError, MissingExtraError
+from declaim.files import atomic_output
+from declaim.narration.jobs import Job, Outcome, check_distinct, read_input
+from declaim.narration.narrator import Narrator
+from declaim.narration.options import SPEAKING, Options, Progress, no_progress
+from declaim.narration.report import Report
+
+_CONNECT_SECONDS = 10
+_NO_WORKER_SECONDS = 60
+_JOBS_A_THREAD = 2  # Enough to keep workers busy, without holding every document in memory.
+_SLOTS = ("audio", "subtitles", "podcast_chapters")
+
+
+@dataclass(frozen=True, slots=True)
+class _Parcel:
+    """A file, or a folder of files, on its way to a worker."""
+
+    name: str
+    files: dict[str, bytes]
+
+    @classmethod
+    def of(cls, path: Path) -> "_Parcel":
+        if not path.is_dir():
+            return cls(path.name, {path.name: read_input(path)})
+        path = path.resolve()
+        found = (file for file in path.rglob("*") if file.is_file())
+        files = {file.relative_to(path.parent).as_posix(): read_input(file) for file in found}
+        return cls(path.name, files)
+
+    def unpack(self, folder: Path) -> Path:
+        for name, data in self.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        return folder / self.name
+
+
+@dataclass(frozen=True, slots=True)
+class _Order:
+    """A job without this machine's paths: its source, and the name of each output it wants."""
+
+    source: _Parcel
+    names: dict[str, str]
+    alone: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Result:
+    report: Report
+    files: dict[str, dict[str, bytes]]
+    """By slot, then by name: one file a chapter may fill a slot with several."""
+
+
+def run_on_cluster(
+    jobs: Sequence[Job], options: Options, progress: Progress, *, alone: bool
+) -> Iterator[Outcome]:
+    """Yield each outcome as it arrives. Dask gives a lost worker's jobs to the others."""
+    packed = _pack(options)
+    total, done = sum(job.size for job in jobs), 0
+    waiting = list(reversed(jobs))
+    running: dict[Any, Job] = {}
+    with _connect(str(options.scheduler)) as client:
+        # A task, unlike scattered data, is made again if the worker that holds it dies.
+        shared = client.submit(_hold, packed, pure=False)
+        watch = _Watch(client)
+        while waiting or running:
+            progress(SPEAKING, done / total)
+            room = _JOBS_A_THREAD * max(1, watch.threads())
+            while waiting and len(running) < room:
+                job = waiting.pop()
+                try:
+                    running[client.submit(_work, shared, _order(job, alone), pure=False)] = job
+                except DeclaimError as error:
+                    yield Outcome.failure(job, error)
+            for future in _finished(list(running)):
+                job = running[future]
+                with suppress(TimeoutError):  # Its worker died just now, so it runs again.
+                    outcome = _receive(future, job, options)
+                    del running[future]
+                    done += job.size
+                    yield outcome
+
+
+@contextmanager
+def _connect(address: str) -> Iterator[Any]:
+    try:
+        from distributed import Client
+    except ModuleNotFoundError as error:
+        message = "--scheduler needs Dask; run: pip install 'declaim[cluster]'"
+        raise MissingExtraError(message) from error
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise DeclaimError(
+            f"cannot reach a Dask scheduler at {address}; check the address, such as "
+            "tcp://127.0.0.1:8786, and that `dask scheduler` is running"
+        ) from error
+    with client, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        yield client
+
+
+class _Watch:
+    """Gives up on a cluster that has lost its scheduler or all its workers."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._last_staffed = time.monotonic()
+
+    def threads(self) -> int:
+        try:
+            threads = int(sum(self._client.nthreads().values()))
+        except Exception as error:  # A closed client fails in several ways.
+            raise DeclaimError("lost the Dask scheduler; start it, and run this again") from error
+        if threads:
+            self._last_staffed = time.monotonic()
+        elif time.monotonic() - self._last_staffed > _NO_WORKER_SECONDS:
+            raise DeclaimError("the Dask cluster has no workers; start one with `dask worker`")
+        return threads
+
+
+def _finished(futures: list[Any]) -> list[Any]:
+    from distributed import wait
+
+    if futures:
+        with suppress(TimeoutError, CancelledError):
+            wait(futures, timeout=1, return_when="FIRST_COMPLETED")
+    return [future for future in futures if future.done()]
+
+
+def _receive(future: Any, job: Job, options: Options) -> Outcome:
+    try:
+        result: _Result | DeclaimError = future.result(timeout=_CONNECT_SECONDS)
+        if isinstance(result, DeclaimError):
+            raise result
+        files = {
+            getattr(job, slot).with_name(name): data
+            for slot, named in result.files.items()
+            for name, data in named.items()
+        }
+        check_distinct(list(files), [job.source, *options.inputs])
+        for path, data in files.items():
+            with atomic_output(path) as temporary:
+                temporary.write_bytes(data)
+        if job.report:
+            result.report.save(job.report)
+    except TimeoutError:
+        raise
+    except Exception as error:
+        return Outcome.failure(job, error)
+    return Outcome(job, result.report)
+
+
+def _order(job: Job, alone: bool) -> _Order:
+    source = _Parcel(job.source.name, {job.source.name: read_input(job.source)})
+    names = {slot: path.name for slot in _SLOTS if (path := getattr(job, slot))}
+    return _Order(source, names, alone)
+
+
+def _pack(options: Options) -> Options:
+    """The options with parcels for paths. Dask runs a job on each core, so each gets one thread."""
+
+    def file(value: Any) -> Any:
+        return _Parcel.of(Path(value)) if isinstance(value, str | os.PathLike) else value
+
+    def voice(value: Any) -> Any:
+        return file(value) if isinstance(value, str | os.PathLike) and _is_voice(value) else value
+
+    return _convert(replace(options, threads=options.threads or 1, scheduler=None), file, voice)
+
+
+def _is_voice(name: str | os.PathLike[str]) -> bool:
+    return (Path(name) / "voice.json").is_file()
+
+
+def _convert(options: Options, file: Callable[[Any], Any], voice: Callable[[Any], Any]) -> Options:
+    return replace(
+        options,
+        voice=voice(options.voice),
+        vocoder=voice(options.vocoder),
+        cast={name: voice(choice) for name, choice in options.cast.items()},
+        lexicon=file(options.lexicon),
+        cover=file(options.cover),
+        clips={name: file(path) for name, path in options.clips.items()},
+    )
+
+
+def _hold(options: Options) -> Options:
+    return options
+
+
+def _work(options: Options, order: _Order) -> _Result | DeclaimError:
+    """What a worker does. A user's mistake is returned, which keeps it out of the worker's log."""
+    with tempfile.TemporaryDirectory(prefix="declaim-") as name:
+        root, numbers = Path(name), count()
+
+        def unpack(value: Any) -> Any:
+            return value.unpack(root / str(next(numbers))) if isinstance(value, _Parcel) else value
+
+        source = unpack(order.source)
+        paths = {slot: root / slot / file for slot, file in order.names.items()}
+        for path in paths.values():
+            path.parent.mkdir()
+        try:
+            narrator = Narrator(_convert(options, unpack, unpack))
+            report = narrator.narrate(Job(source, **paths), no_progress, alone=order.alone)
+        except DeclaimError as error:
+            return type(error)(re.sub(re.escape(name) + r"[/\\]\w+[/\\]", "", str(error)))
+        files = {
+            slot: {file.name: file.read_bytes() for file in sorted(path.parent.iterdir())}
+            for slot, path in paths.items()
+        }
+        return _Result(report, files)

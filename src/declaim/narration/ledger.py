@@ -1,0 +1,113 @@
+"""The running account of a narration, from which its report is made."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from declaim.audio.encoding import ChapterMark
+from declaim.narration.places import Places
+from declaim.narration.recording import Mishearing, Recording
+from declaim.narration.report import (
+    AudioFile,
+    Difference,
+    PhraseCounts,
+    Report,
+    TimedChapter,
+    WordTable,
+)
+from declaim.narration.studio import Segment
+from declaim.script import Phrase, Remark, Script
+from declaim.speech import TimedWord
+
+if TYPE_CHECKING:
+    from declaim.engine import Voice
+
+
+class Ledger:
+    """Takes times within the file being made, and reports them within the whole programme."""
+
+    def __init__(self, script: Script, places: Places) -> None:
+        self._places = places
+        self._offset = 0.0
+        self._words = WordTable()
+        self._counts = PhraseCounts()
+        self._files: list[AudioFile] = []
+        self._chapters: list[TimedChapter] = []
+        self._omitted = list(script.omitted)
+        self._problems: list[Remark] = []
+        self._differences: list[Difference] = []
+
+    def add_remarks(self, phrase: Phrase) -> None:
+        self._omitted += [self._places.locate(remark, phrase) for remark in phrase.omitted]
+        self._problems += [self._places.locate(remark, phrase) for remark in phrase.problems]
+
+    def add_speech(self, segment: Segment, recording: Recording, start: float) -> list[TimedWord]:
+        """Account for a phrase whose take begins at `start`, and return its words' times."""
+        phrase, take = segment.phrase, recording.take
+        words = [
+            TimedWord(word.word, start + begin, start + end, word.span, phrase.speaker)
+            for word, (begin, end) in zip(phrase.words, take.word_times.tolist(), strict=True)
+        ]
+        offset = self._offset
+        for word in words:
+            self._words.append(
+                replace(word, start=word.start + offset, end=word.end + offset) if offset else word
+            )
+        faults = [Remark(phrase.text, fault, phrase.span) for fault in take.faults]
+        faults += [
+            Remark(word.word, "the voice gave this word no time", word.span)
+            for word in words
+            if word.end <= word.start and not take.faults
+        ]
+        self._problems += [self._places.locate(fault, phrase) for fault in faults]
+        self._differences += [self._difference(item, words) for item in recording.mishearings]
+        self._counts.cached += segment.cached
+        self._counts.spoken += not segment.cached
+        self._counts.retried += segment.retried
+        return words
+
+    def add_file(
+        self, path: Path, marks: Mapping[int, ChapterMark], seconds: float, lufs: float
+    ) -> None:
+        """Close a file whose chapters are `marks`, by their index in the script."""
+        self._chapters += [
+            TimedChapter(mark.title, self._time(mark.start), self._time(mark.end), at + 1)
+            for at, mark in marks.items()
+        ]
+        loudness = round(lufs, 1) if math.isfinite(lufs) else None
+        self._files.append(AudioFile(path.name, self._time(0), self._time(seconds), loudness))
+        self._offset += seconds
+
+    def report(self, voices: Mapping[str | None, "Voice"], *, verified: bool) -> Report:
+        by_attention = any(voice.checked_by == "attention" for voice in voices.values())
+        return Report(
+            complete=not self._problems,
+            checked_by="recognition" if verified else "attention" if by_attention else "durations",
+            seconds=self._time(0),
+            phrases=self._counts,
+            voice=voices[None].name,
+            cast={name: voice.name for name, voice in voices.items() if name is not None},
+            files=tuple(self._files),
+            chapters=tuple(self._chapters),
+            problems=tuple(self._problems),
+            differences=tuple(self._differences),
+            omitted=tuple(self._omitted),
+            words=self._words,
+        )
+
+    def _time(self, seconds_in_file: float) -> float:
+        return round(self._offset + seconds_in_file, 3)
+
+    def _difference(self, mishearing: Mishearing, words: list[TimedWord]) -> Difference:
+        written = words[mishearing.first : mishearing.stop]
+        # Words that were heard but not written are placed by their neighbours.
+        near = written or words[max(mishearing.first - 1, 0) : mishearing.stop + 1]
+        return Difference(
+            " ".join(word.word for word in written),
+            mishearing.heard,
+            self._time(near[0].start),
+            self._time(near[-1].end),
+            (near[0].span[0], near[-1].span[1]),
+        )

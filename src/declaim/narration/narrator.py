@@ -1,0 +1,162 @@
+"""From a document and options to a report, with every check made before any work."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from declaim.audio.encoding import Encoding, is_usable_cover
+from declaim.documents import load_document
+from declaim.errors import DocumentError
+from declaim.files import check_writable
+from declaim.narration.cache import Cache
+from declaim.narration.casting import Casting, check_cast, speakers_in
+from declaim.narration.clips import check_clips, clip_key, clips_in, find_clips, load_clip
+from declaim.narration.jobs import Job, check_distinct, read_input
+from declaim.narration.ledger import Ledger
+from declaim.narration.options import Options, Progress
+from declaim.narration.places import Places
+from declaim.narration.programme import Programme
+from declaim.narration.report import Report
+from declaim.narration.selection import require_words, select_chapters
+from declaim.narration.studio import Segment, Studio
+from declaim.narration.tape import Tape, open_tape
+from declaim.script import Script
+from declaim.text import read_script
+from declaim.text.lexicon import load_lexicon
+
+if TYPE_CHECKING:
+    from declaim.engine import Voice
+    from declaim.narration.verification import Verifier
+
+_ONE_DOCUMENT_AT_A_TIME = threading.Lock()  # PDF libraries are not safe across threads.
+
+
+class Narrator:
+    """Holds what documents share: options, voices and the cache. Threads may share it."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.encoding = Encoding(
+            sample_rate=options.sample_rate,
+            bitrate=options.bitrate,
+            title=options.title,
+            author=options.author,
+            cover=_read_cover(Path(options.cover)) if options.cover else None,
+        )
+        lexicon = options.lexicon
+        if isinstance(lexicon, str | os.PathLike):
+            lexicon = load_lexicon(Path(lexicon))
+        self._lexicon = lexicon
+        self._cache = Cache() if options.cache else None
+        self._casting = Casting(options)
+
+    def warm_up(self) -> None:
+        """Load the voices and recognisers, so that a fault in them is told once, not per file."""
+        self._casting.chosen()
+        _ = self._verifier
+
+    def read(self, source: Path) -> Script:
+        with _ONE_DOCUMENT_AT_A_TIME:
+            return load_document(source, speakers=tuple(self.options.cast))
+
+    def narrate(self, job: Job, progress: Progress, *, alone: bool = True) -> Report:
+        """Unless the job is `alone`, the options may name speakers and clips of other documents."""
+        job.check(self.options, self.encoding)
+        whole = self.read(job.source)
+        if alone:
+            check_cast(self.options.cast, speakers_in(whole))
+            check_clips(self.options.clips, clips_in(whole))
+        script = select_chapters(whole, self.options.chapters)
+        clips = find_clips(script, self.options.clips)
+        if self.options.split_chapters:
+            self._check_chapter_files(job, script)
+        # The whole document is cast, so that a preview has the voices of the full run.
+        voices = self._casting.cast(speakers_in(whole))
+        report = self._perform(job, script, voices, clips, progress)
+        if job.report:
+            report.save(job.report)
+        return report
+
+    def _perform(
+        self,
+        job: Job,
+        script: Script,
+        voices: Mapping[str | None, "Voice"],
+        clips: Mapping[str, Path],
+        progress: Progress,
+    ) -> Report:
+        options = self.options
+        max_phones = min(voice.max_phones for voice in voices.values())
+        phrases = read_script(script, self._lexicon, max_phones=max_phones)
+        phrases = require_words(phrases, str(job.source))
+        sample_rate = max(voice.sample_rate for voice in voices.values())
+        if clips:  # Music keeps its highest notes where the output has room for them.
+            sample_rate = max(sample_rate, options.sample_rate or 0)
+        ledger = Ledger(script, Places(script, job.source))
+
+        with ExitStack() as stack:
+            tape = stack.enter_context(open_tape(job.audio, self._cache))
+            for name, path in clips.items():
+                tape.put(clip_key(name), load_clip(path, sample_rate), cache=False)
+            if self._cache:
+                stack.enter_context(self._cache.job())
+            studio = Studio(phrases, voices, options.delivery, tape)
+            segments = self._verified(stack.enter_context(closing(studio.segments())), voices, tape)
+            encoding = self._encoding_for(script)
+            programme = Programme(script, options, encoding, sample_rate, tape, ledger, progress)
+            programme.write(segments, job)
+        return ledger.report(voices, verified=options.verify)
+
+    def _verified(
+        self, segments: Iterator[Segment], voices: Mapping[str | None, "Voice"], tape: Tape
+    ) -> Iterable[Segment]:
+        verifier, delivery = self._verifier, self.options.delivery
+        if verifier is None:
+            return segments
+        return (
+            verifier.verify(segment, voices[segment.phrase.speaker], delivery, tape)
+            for segment in segments
+        )
+
+    @cached_property
+    def _verifier(self) -> "Verifier | None":
+        if not self.options.verify:
+            return None
+        from declaim.narration.verification import Verifier
+
+        return Verifier()
+
+    def _encoding_for(self, script: Script) -> Encoding:
+        """The user's tags, or else the document's."""
+        given = self.encoding
+        own_cover = script.cover if script.cover and is_usable_cover(script.cover) else None
+        return replace(
+            given,
+            title=script.title if given.title is None else given.title,
+            author=script.author if given.author is None else given.author,
+            cover=given.cover or own_cover,
+        )
+
+    def _check_chapter_files(self, job: Job, script: Script) -> None:
+        paths = [
+            path
+            for number, chapter in enumerate(script.chapters, 1)
+            if chapter.paragraphs
+            for path in job.for_chapter(number, len(script.chapters)).outputs
+        ]
+        report = [job.report] if job.report else []
+        check_distinct([*paths, *report], [job.source, *self.options.inputs])
+        for path in paths:
+            check_writable(path)
+
+
+def _read_cover(path: Path) -> bytes:
+    image = read_input(path)
+    if not is_usable_cover(image):
+        raise DocumentError(f"cannot use {path} as a cover; choose a JPEG or PNG of up to 16 MB")
+    return image

@@ -1,0 +1,129 @@
+"""A Script to finished files: speak onto a tape, measure, then level and encode."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from itertools import accumulate, groupby
+
+from declaim.audio.encoding import Encoding
+from declaim.audio.mastering import master
+from declaim.narration.chapters import write_podcast_chapters
+from declaim.narration.jobs import Job
+from declaim.narration.ledger import Ledger
+from declaim.narration.options import SPEAKING, WRITING, Options, Progress
+from declaim.narration.selection import chapter_title, find_first
+from declaim.narration.studio import Segment
+from declaim.narration.subtitles import SubtitleWriter
+from declaim.narration.tape import Tape
+from declaim.narration.timeline import Timeline
+from declaim.script import Phrase, Script
+from declaim.speech import Floats
+
+
+@dataclass
+class Programme:
+    """Lays one document's segments out as audio, subtitles and chapters, and tells the ledger."""
+
+    script: Script
+    options: Options
+    encoding: Encoding
+    sample_rate: int
+    tape: Tape
+    ledger: Ledger
+    progress: Progress
+
+    def __post_init__(self) -> None:
+        sizes = (
+            chapter.paragraphs[-1].span[1] - chapter.paragraphs[0].span[0]
+            if chapter.paragraphs
+            else 0
+            for chapter in self.script.chapters
+        )
+        self._characters_before = [0, *accumulate(sizes)]
+        self._done = 0.0
+
+    def write(self, segments: Iterable[Segment], job: Job) -> None:
+        if not self.options.split_chapters:
+            self._write_file(segments, job, self.encoding, self.progress)
+            return
+        for index, chapter_segments in _by_chapter(segments):
+            encoding = replace(self.encoding, title=chapter_title(self.script, index))
+            files = job.for_chapter(index + 1, len(self.script.chapters))
+            # One bar serves all the chapters, so it stands still while each is written.
+            self._write_file(chapter_segments, files, encoding, lambda *_: self._show_speaking())
+
+    def _write_file(
+        self, segments: Iterable[Segment], job: Job, encoding: Encoding, progress: Progress
+    ) -> None:
+        timeline = Timeline(self.tape, self.sample_rate, self.options.speed)
+        with ExitStack() as stack:
+            subtitles = None
+            if job.subtitles:  # They replace an earlier file only once the audio has.
+                writer = SubtitleWriter(job.subtitles, word_times=self.options.word_times)
+                subtitles = stack.enter_context(writer)
+            indices = self._lay_out(segments, timeline, subtitles)
+            lufs = master(
+                lambda: _watched(timeline, progress),
+                self.sample_rate,
+                timeline.lufs,
+                self.options.loudness,
+                job.audio,
+                replace(encoding, chapters=timeline.chapters),
+            )
+        if job.podcast_chapters:
+            write_podcast_chapters(job.podcast_chapters, timeline.chapters)
+        marks = dict(zip(indices, timeline.chapters, strict=True))
+        self.ledger.add_file(job.audio, marks, timeline.seconds, lufs)
+
+    def _lay_out(
+        self, segments: Iterable[Segment], timeline: Timeline, subtitles: SubtitleWriter | None
+    ) -> list[int]:
+        """Fill the timeline, and return the indices of the chapters that made any sound."""
+        indices: list[int] = []
+        for segment in segments:
+            phrase = segment.phrase
+            self.ledger.add_remarks(phrase)
+            if segment.key:
+                if phrase.chapter not in indices[-1:]:
+                    indices.append(phrase.chapter)
+                    timeline.begin_chapter(chapter_title(self.script, phrase.chapter))
+                recording = self.tape.get(segment.key)
+                start = timeline.play(segment.key, recording)
+                if phrase.words:
+                    words = self.ledger.add_speech(segment, recording, start)
+                    if subtitles is not None:
+                        subtitles.add(self.script.text, phrase, words)
+            timeline.pause(phrase.pause_after)
+            self._done = self._fraction_through(phrase)
+            self._show_speaking()
+        timeline.finish()
+        return indices
+
+    def _fraction_through(self, phrase: Phrase) -> float:
+        chapter_start = self.script.chapters[phrase.chapter].paragraphs[0].span[0]
+        done = self._characters_before[phrase.chapter] + phrase.span[1] - chapter_start
+        return min(1.0, done / max(1, self._characters_before[-1]))
+
+    def _show_speaking(self) -> None:
+        self.progress(SPEAKING, self._done)
+
+
+def _by_chapter(segments: Iterable[Segment]) -> Iterator[tuple[int, Iterator[Segment]]]:
+    """Group the segments so that every group has sound: silent ones join a neighbour."""
+    first, segments = find_first(segments, lambda segment: segment.key)
+    chapter = first.phrase.chapter if first else 0
+
+    def latest_with_sound(segment: Segment) -> int:
+        nonlocal chapter
+        chapter = segment.phrase.chapter if segment.key else chapter
+        return chapter
+
+    return groupby(segments, latest_with_sound)
+
+
+def _watched(timeline: Timeline, progress: Progress) -> Iterator[Floats]:
+    done = 0
+    for block in timeline.blocks():
+        yield block
+        done += len(block)
+        progress(WRITING, min(1.0, done / timeline.sample_rate / timeline.seconds))

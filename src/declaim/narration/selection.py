@@ -1,0 +1,74 @@
+"""The part of a Script that is to be read."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import TypeVar
+
+from declaim.errors import NothingToSayError, UsageError
+from declaim.script import Phrase, Script
+
+_Item = TypeVar("_Item")
+_RANGE = re.compile(r"([0-9]{1,9})(?: *([-–]) *([0-9]{1,9})?)?")
+
+
+def parse_chapters(text: str) -> list[tuple[int, int | None]]:
+    """Read "1,3-5,9-" as pairs of first and last chapter, where None is the document's last."""
+    ranges = []
+    for item in text.split(","):
+        match = _RANGE.fullmatch(item.strip())
+        if match is None or not 1 <= int(match[1]) <= int(match[3] or match[1]):
+            raise UsageError(
+                f"cannot read {text!r} as chapters; count from 1, as in 2 or 1,3-5 or 9-"
+            )
+        is_open = match[2] and not match[3]
+        ranges.append((int(match[1]), None if is_open else int(match[3] or match[1])))
+    return ranges
+
+
+def select_chapters(script: Script, wanted: str | int | None) -> Script:
+    """Empty the other chapters, so that those that are left keep their numbers."""
+    if wanted is None:
+        return script
+    count = len(script.chapters)
+    numbers: set[int] = set()
+    for first, last in parse_chapters(str(wanted)):
+        if (last or first) > count:
+            raise UsageError(
+                f"there is no chapter {last or first}, as the document has {count}; "
+                "list them with `declaim read --contents`"
+            )
+        numbers.update(range(first, (last or count) + 1))
+    chapters = tuple(
+        chapter if number in numbers else replace(chapter, paragraphs=())
+        for number, chapter in enumerate(script.chapters, 1)
+    )
+    return replace(script, chapters=chapters)
+
+
+def chapter_title(script: Script, index: int) -> str:
+    only_title = script.title if len(script.chapters) == 1 else None
+    return script.chapters[index].title or only_title or f"Chapter {index + 1}"
+
+
+def find_first(
+    items: Iterable[_Item], is_wanted: Callable[[_Item], object]
+) -> tuple[_Item | None, Iterator[_Item]]:
+    """The first wanted item, and all the items from the beginning."""
+    rest, seen = iter(items), []
+    for item in rest:
+        seen.append(item)
+        if is_wanted(item):
+            return item, chain(seen, rest)
+    return None, iter(seen)
+
+
+def require_words(phrases: Iterable[Phrase], name: str) -> Iterator[Phrase]:
+    """The same phrases, once it is sure that one of them has a word."""
+    first, phrases = find_first(phrases, lambda phrase: phrase.words)
+    if first is None:
+        problem = next((problem for phrase in phrases for problem in phrase.problems), None)
+        cause = f" ({problem.reason})" if problem else ""
+        raise NothingToSayError(f"{name} has nothing to say{cause}; give it some English words")
+    return phrases

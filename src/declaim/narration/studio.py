@@ -1,0 +1,105 @@
+"""Phrases onto the tape, from the cache where they are there, and else from their voices."""
+
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from declaim.narration.clips import clip_key
+from declaim.narration.recording import Recording
+from declaim.narration.tape import Tape
+from declaim.script import Phrase
+from declaim.speech import Delivery, Take
+
+if TYPE_CHECKING:
+    from declaim.engine import Voice
+
+LOOK_AHEAD = 512
+"""The most phrases that are held while a voice looks for more to put in its batches."""
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A phrase, and the key of its sound on the tape; None if it has no sound."""
+
+    phrase: Phrase
+    key: str | None = None
+    cached: bool = False
+    retried: bool = False
+
+
+@dataclass(slots=True)
+class _Booth:
+    """A voice, the phrases that it has yet to be given, and its running stream of takes."""
+
+    voice: "Voice"
+    queue: deque[Phrase] = field(default_factory=deque)
+    takes: Iterator[Take] | None = None
+
+
+class Studio:
+    """Each voice pulls its own phrases, so its threads stay busy whoever speaks next."""
+
+    def __init__(
+        self,
+        phrases: Iterable[Phrase],
+        voices: Mapping[str | None, "Voice"],
+        delivery: Delivery,
+        tape: Tape,
+    ) -> None:
+        booths = {id(voice): _Booth(voice) for voice in voices.values()}
+        self._booths = {speaker: booths[id(voice)] for speaker, voice in voices.items()}
+        self._phrases = iter(phrases)
+        self._delivery = delivery
+        self._tape = tape
+        self._waiting: deque[tuple[Segment, _Booth | None]] = deque()
+        self._spoken: set[str] = set()
+
+    def segments(self) -> Generator[Segment, None, None]:
+        """One segment a phrase, in order, each as soon as its sound is on the tape."""
+        try:
+            while self._waiting or self._read_ahead():
+                segment, booth = self._waiting.popleft()
+                if booth and segment.key:
+                    self._tape.put(
+                        segment.key, Recording(self._take(booth), booth.voice.sample_rate)
+                    )
+                yield segment
+        finally:
+            for booth in self._booths.values():
+                if isinstance(booth.takes, Generator):
+                    booth.takes.close()
+
+    def _take(self, booth: _Booth) -> Take:
+        take = next(booth.takes, None) if booth.takes else None
+        if take is None:
+            booth.takes = booth.voice.takes(self._feed(booth), self._delivery)
+            take = next(booth.takes)
+        return take
+
+    def _feed(self, booth: _Booth) -> Iterator[Phrase]:
+        """Ends early when the voice's next phrase is far off; `_take` then starts another."""
+        while booth.queue or (len(self._waiting) < LOOK_AHEAD and self._read_ahead()):
+            if booth.queue:
+                yield booth.queue.popleft()
+
+    def _read_ahead(self) -> bool:
+        phrase = next(self._phrases, None)
+        if phrase is not None:
+            self._waiting.append(self._plan(phrase))
+        return phrase is not None
+
+    def _plan(self, phrase: Phrase) -> tuple[Segment, _Booth | None]:
+        """The phrase's segment, and the booth that owes its take, if any does."""
+        if not phrase.words:
+            return Segment(phrase, clip_key(phrase.clip) if phrase.clip else None), None
+        booth = self._booths[phrase.speaker]
+        key = booth.voice.take_key(phrase, self._delivery)
+        # A repeated phrase shares its first take, as it would in a run from the cache.
+        if key in self._spoken:
+            return Segment(phrase, key), None
+        if self._tape.has(key):
+            return Segment(phrase, key, cached=True), None
+        self._spoken.add(key)
+        booth.queue.append(phrase)
+        return Segment(phrase, key), booth

@@ -1,0 +1,112 @@
+"""A neural source-filter vocoder that works at the frame rate.
+
+It reads the pitch from the mel, and predicts how to filter two sources: the harmonics of that
+pitch, and white noise. No network runs at the sample rate, which is why it is fast.
+"""
+
+import math
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from declaim.audio.excitation import FILTERS_PER_FRAME, OVERLAP, OVERLAP_GAIN, filter_size
+from declaim.audio.mel import MelSpec
+from declaim.audio.pitch import HIGHEST_HZ, LOWEST_HZ
+from declaim.models.layers import ConvNeXt, zeroed
+from declaim.models.spectra import Envelope, bands_to_bins
+from declaim.voices.sizes import SourceFilterSizes
+
+
+class Filters(NamedTuple):
+    """Each (batch, frames * FILTERS_PER_FRAME, bins): a complex gain, and a real one for noise."""
+
+    real: Tensor
+    imaginary: Tensor
+    noise: Tensor
+
+
+def _standardised(mel: Tensor) -> Tensor:
+    return (mel + 5) / 2.5
+
+
+class PitchReader(nn.Module):
+    """Scores log-spaced pitch classes; choosing among them cannot average two octaves."""
+
+    log_hz: Tensor
+
+    def __init__(self, spec: MelSpec, sizes: SourceFilterSizes) -> None:
+        super().__init__()
+        self.body = ConvNeXt(2 * spec.bands, sizes.pitch_width, sizes.pitch_blocks)
+        self.output = nn.Linear(sizes.pitch_width, sizes.pitch_classes)
+        classes = torch.linspace(math.log(LOWEST_HZ), math.log(HIGHEST_HZ), sizes.pitch_classes)
+        self.register_buffer("log_hz", classes, persistent=False)
+        self.spacing = float(classes[1] - classes[0])
+
+    def forward(self, features: Tensor) -> Tensor:
+        """(batch, frames, 2 * bands) to logits, (batch, frames, classes)."""
+        logits: Tensor = self.output(self.body(features))
+        return logits.float()
+
+    def estimate(self, logits: Tensor) -> Tensor:
+        """The weighted mean around the peak, in Hz: (batch, frames)."""
+        peak = self.log_hz[logits.argmax(-1, keepdim=True)]
+        near = (self.log_hz - peak).abs() < 4.5 * self.spacing
+        return (torch.where(near, logits, -1e4).softmax(-1) * self.log_hz).sum(-1).exp()
+
+    def soft_labels(self, hz: Tensor) -> Tensor:
+        """(batch, frames) to (batch, frames, classes)."""
+        distance = (self.log_hz - hz.log()[..., None]) / self.spacing
+        return (-0.5 * distance.square()).clamp(min=-30).softmax(-1)
+
+
+class SourceFilter(nn.Module):
+    spread: Tensor
+    window: Tensor
+
+    def __init__(self, spec: MelSpec, sizes: SourceFilterSizes) -> None:
+        super().__init__()
+        self.spec, self.sizes = spec, sizes
+        size = filter_size(spec.hop)
+        self.bins = size // 2 + 1
+        self.envelope = Envelope(spec)
+        self.pitch = PitchReader(spec, sizes)
+        self.body = ConvNeXt(2 * spec.bands, sizes.width, sizes.blocks)
+        self.outputs = nn.ModuleList(
+            zeroed(nn.Linear(sizes.width, FILTERS_PER_FRAME * self.bins)) for _ in range(4)
+        )
+        spread = bands_to_bins(spec, size).repeat(1, FILTERS_PER_FRAME)
+        self.register_buffer("spread", spread, persistent=False)
+        self.register_buffer("window", torch.hann_window(size), persistent=False)
+
+    def forward(self, mel: Tensor) -> tuple[Tensor, Filters]:
+        """(batch, frames, bands) to pitch logits and filters."""
+        envelope = self.envelope(mel)
+        features = torch.cat([_standardised(envelope), mel - envelope], dim=-1)
+        hidden = self.body(features)
+        gain, real, imaginary, noise = (output(hidden).float() for output in self.outputs)
+        with torch.autocast(mel.device.type, enabled=False):
+            # The mel already says how loud each bin is, so the network only corrects it.
+            level = envelope @ self.spread
+        real = real + 1
+        gain = (level + gain).exp() / (real * real + imaginary * imaginary + 1e-3).sqrt()
+        parts = (gain * real, gain * imaginary, (level + noise - 1.5).exp())
+        filters = Filters(*(part.reshape(mel.shape[0], -1, self.bins) for part in parts))
+        return self.pitch(features), filters
+
+    def voiced_part(self, filters: Filters, harmonics: Tensor) -> Tensor:
+        """Filter the harmonic source's spectra, (batch, filter frames, bins), into samples."""
+        return self._overlap_add(torch.complex(filters.real, filters.imaginary) * harmonics)
+
+    def noise_part(self, filters: Filters, noise: Tensor) -> Tensor:
+        """Filter the noise source's spectra into samples, (batch, frames * hop)."""
+        shaped = torch.view_as_real(noise) * filters.noise[..., None]
+        return self._overlap_add(torch.view_as_complex(shaped))
+
+    def _overlap_add(self, spectra: Tensor) -> Tensor:
+        frames = torch.fft.irfft(spectra) * (self.window / OVERLAP_GAIN)
+        parts = frames.chunk(OVERLAP, dim=-1)
+        shifted = [functional.pad(p, (0, 0, i, OVERLAP - 1 - i)) for i, p in enumerate(parts)]
+        margin = (OVERLAP - 1) * parts[0].shape[-1] // 2
+        return sum(shifted[1:], shifted[0]).flatten(1)[:, margin:-margin]

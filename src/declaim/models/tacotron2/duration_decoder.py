@@ -1,0 +1,102 @@
+"""The recurrent decoder whose attention is hard and monotonic.
+
+A frame is the mel's envelope and, last, its pitch, both standardised. Harmonics are left to the
+post-net, so that the decoder never has to average over where they might lie.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from declaim.models.layers import select_steps
+from declaim.voices.sizes import Tacotron2Sizes
+
+State = tuple[Tensor, Tensor]
+"""The LSTMs' outputs and cells, each (layers, batch, decoder)."""
+
+LAYERS = 2
+
+
+class DurationAttention(nn.Module):
+    """Gives each frame its own token's encoding and prosody, and its place within the token."""
+
+    def __init__(self, sizes: Tacotron2Sizes) -> None:
+        super().__init__()
+        self.prosody = nn.Linear(2, sizes.embedding)
+        self.timing = nn.Linear(4, sizes.embedding)
+        self.frame = nn.Linear(sizes.embedding, sizes.detail)
+        self.step = nn.Linear(sizes.frames_per_step * sizes.detail, sizes.decoder)
+
+    def forward(
+        self, encodings: Tensor, tone: Tensor, owners: Tensor, timing: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Contexts for frames, (batch, frames, detail), and for steps, (batch, steps, decoder).
+
+        `tone` is each token's pitch and loudness, (batch, tokens, 2). `owners` and `timing` are
+        a `FrameLayout`'s, for a whole number of steps.
+        """
+        tokens = encodings + self.prosody(tone)
+        frames = self.frame(functional.gelu(select_steps(tokens, owners) + self.timing(timing)))
+        return frames, self.step(frames.reshape(frames.shape[0], -1, self.step.in_features))
+
+
+class PreNet(nn.Module):
+    """The bottleneck on the frame before, which makes the decoder listen to the text."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.layers = nn.ModuleList([nn.Linear(inputs, width), nn.Linear(width, width)])
+
+    def forward(self, x: Tensor, dropout: float) -> Tensor:
+        for layer in self.layers:
+            x = functional.dropout(layer(x).relu(), dropout, training=dropout > 0)
+        return x
+
+
+class DurationDecoder(nn.Module):
+    def __init__(self, bands: int, sizes: Tacotron2Sizes) -> None:
+        super().__init__()
+        self.frame_width, self.detail_width = bands + 1, sizes.detail
+        self.prenet = PreNet(self.frame_width, sizes.prenet)
+        self.lstm = nn.LSTM(sizes.decoder + sizes.prenet, sizes.decoder, LAYERS, batch_first=True)
+        self.detail = nn.Linear(2 * sizes.decoder, sizes.frames_per_step * sizes.detail)
+        self.output = nn.Linear(2 * sizes.decoder, sizes.frames_per_step * self.frame_width)
+
+    def forward(self, contexts: Tensor, previous: Tensor, dropout: float) -> tuple[Tensor, Tensor]:
+        """Decode every step at once, given the frame before each, (batch, steps, bands + 1).
+
+        Returns frames, (batch, frames, bands + 1), and their detail, (batch, frames, detail).
+        """
+        inputs = torch.cat([contexts, self.prenet(previous, dropout)], dim=-1)
+        return self._emit(self.lstm(inputs)[0], contexts)
+
+    def step(self, context: Tensor, previous: Tensor, state: State) -> tuple[Tensor, Tensor, State]:
+        """One step of `forward`, from (batch, decoder) and (batch, bands + 1)."""
+        x = torch.cat([context, self.prenet(previous, dropout=0)], dim=-1)
+        outputs, cells = [], []
+        for layer, (input_weight, state_weight, input_bias, state_bias) in enumerate(
+            self.lstm.all_weights
+        ):
+            gates = functional.linear(x, input_weight) + (input_bias + state_bias)
+            gates = gates + functional.linear(state[0][layer], state_weight)
+            admit, keep, candidate, show = gates.chunk(4, dim=-1)
+            cell = keep.sigmoid() * state[1][layer] + admit.sigmoid() * candidate.tanh()
+            x = show.sigmoid() * cell.tanh()
+            outputs.append(x)
+            cells.append(cell)
+        return *self._emit(x, context), (torch.stack(outputs), torch.stack(cells))
+
+    def run_free(self, contexts: Tensor) -> Tensor:
+        """Decode from its own frames, as in speaking; returns the `previous` that it fed itself."""
+        blank = contexts.new_zeros(LAYERS, len(contexts), self.lstm.hidden_size).float()
+        state = (blank, blank)
+        previous = [blank.new_zeros(len(contexts), self.frame_width)]
+        for context in contexts.unbind(1)[:-1]:
+            frames, _, state = self.step(context, previous[-1], state)
+            previous.append(frames[:, -1])
+        return torch.stack(previous, dim=1)
+
+    def _emit(self, hidden: Tensor, contexts: Tensor) -> tuple[Tensor, Tensor]:
+        both, batch = torch.cat([hidden, contexts], dim=-1), contexts.shape[0]
+        frames = self.output(both).float().reshape(batch, -1, self.frame_width)
+        return frames, self.detail(both).reshape(batch, -1, self.detail_width)

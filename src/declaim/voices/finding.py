@@ -1,0 +1,68 @@
+"""From a name or a path to a checked voice or vocoder folder."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from declaim.errors import VoiceError
+from declaim.voices.card import CARD_FILE, Card, check_files, read_card
+
+BUNDLED = Path(__file__).with_name("bundled")
+DEFAULT_VOICE = "clara"
+
+Name = str | PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """A voice or vocoder whose files match its card."""
+
+    folder: Path
+    card: Card
+
+    def own_vocoder(self) -> "Stored":
+        return _open(self.folder / self.card.vocoder) if self.card.vocoder else self
+
+
+def list_voices() -> list[Card]:
+    """The bundled voices, the default first, and then their vocoders."""
+    cards = [card for card, _ in _bundled()]
+    return sorted(cards, key=lambda card: (card.kind != "voice", card.name != DEFAULT_VOICE))
+
+
+def find_voice(name: Name | None) -> Stored:
+    stored = find(name or "default")
+    if stored.card.kind != "voice":
+        raise VoiceError(f"{name} is a vocoder, not a voice; give it as --vocoder")
+    return stored
+
+
+def find_vocoder(name: Name) -> Stored:
+    """A vocoder, or the vocoder of a voice."""
+    return find(name).own_vocoder()
+
+
+def find(name: Name) -> Stored:
+    """A bundled name, in any letter case, comes before a folder; write ./NAME for the folder."""
+    folders = {card.name: folder for card, folder in _bundled()}
+    if isinstance(name, str):
+        wanted = DEFAULT_VOICE if name.lower() == "default" else name.lower()
+        if wanted in folders:
+            return _open(folders[wanted])
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        known = ", ".join(folders)
+        raise VoiceError(f"there is no voice called {name}; name a voice folder or one of {known}")
+    if not (folder / CARD_FILE).exists():
+        raise VoiceError(f"{folder} is not a voice: it has no {CARD_FILE}; name a voice folder")
+    return _open(folder)
+
+
+def _bundled() -> list[tuple[Card, Path]]:
+    return [(read_card(path.parent), path.parent) for path in sorted(BUNDLED.rglob(CARD_FILE))]
+
+
+def _open(folder: Path) -> Stored:
+    card = read_card(folder)
+    check_files(card, folder)
+    return Stored(folder, card)

@@ -24,3 +24,12 @@ def require(package: str) -> Path:
 
 def to_judges_rate(samples: Floats, sample_rate: int) -> Floats:
     return np.asarray(soxr.resample(np.asarray(samples, np.float32), sample_rate, RATE))
+
+
+def use_threads(threads: int | None) -> None:
+    """Limit the judges' threads. None leaves them one a core."""
+    if threads:
+        require("torch")
+        import torch
+
+        torch.set_num_threads(threads)

@@ -1,0 +1,1 @@
+"""What the benchmarks share: test material, systems, cached judging and tables."""

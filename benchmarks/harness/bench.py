@@ -1,0 +1,84 @@
+"""The options that every benchmark takes, and what they set up."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from platformdirs import user_cache_path
+
+from benchmarks.harness.judges import Judges
+from benchmarks.harness.material import Material
+from benchmarks.harness.store import Store
+from benchmarks.harness.systems import System, load_system
+from declaim.cli.options import positive_integer
+from declaim.cli.terminal import progress_bar, tell
+from declaim.errors import DeclaimError
+from declaim.speech import Speech
+
+BUNDLED = ("clara", "miles")
+
+
+def parser_for(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "--data",
+        type=Path,
+        default=os.environ.get("DECLAIM_TEST_DATA") or None,
+        metavar="FOLDER",
+        help="the test material, with data/ and cases/ in it (default: DECLAIM_TEST_DATA)",
+    )
+    return parser
+
+
+def add_bench_options(parser: argparse.ArgumentParser, *, quick: bool = True) -> None:
+    parser.add_argument("--threads", type=positive_integer, metavar="N", help="default: one a core")
+    parser.add_argument(
+        "--cache",
+        type=Path,
+        default=user_cache_path("declaim-benchmarks"),
+        metavar="FOLDER",
+        help="keeps the peers' audio and every verdict (default: %(default)s)",
+    )
+    parser.set_defaults(quick=None)
+    if quick:
+        parser.add_argument(
+            "--quick",
+            type=positive_integer,
+            metavar="N",
+            help="for tuning: N items of each set, from text that published figures do not use",
+        )
+
+
+class Bench:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self._store = Store(arguments.cache)
+        self._threads = arguments.threads
+        self.material = Material(arguments.data, arguments.quick)
+        self.judges = Judges(self._store, self._threads)
+
+    def system(self, name: str) -> System:
+        return load_system(name, self._store, self._threads)
+
+    def notes(self, systems: Sequence[System]) -> list[str]:
+        warning = "**A quick run on tuning text, not for publication.**"
+        return [*(system.note for system in systems), warning if self.material.tuning else ""]
+
+
+def speak(system: System, texts: Sequence[str]) -> list[Speech]:
+    clips: list[Speech] = []
+    with progress_bar() as show:
+        for text in texts:
+            show(system.name, len(clips) / len(texts))
+            clips.append(system.say(text))
+    return clips
+
+
+def launch(main: Callable[[], int]) -> NoReturn:
+    try:
+        sys.exit(main())
+    except DeclaimError as error:
+        tell(str(error))
+        sys.exit(1)

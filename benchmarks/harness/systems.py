@@ -1,0 +1,125 @@
+"""Declaim's voices and its peers, behind one interface."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from benchmarks.harness.store import Store, digest
+from declaim.errors import NothingToSayError
+from declaim.speech import Floats, Speech
+from declaim.text import read_text
+
+if TYPE_CHECKING:
+    from recipes.teachers.kokoro import KokoroTeacher
+    from recipes.teachers.piper import PiperTeacher
+
+PIPER = "piper"
+KOKORO = "kokoro:"
+SYSTEM_HELP = "Declaim voices by name or folder, piper, or kokoro:VOICE"
+
+
+class System(ABC):
+    name: str
+    note = ""
+    """How it is run, where a reader of the figures should know."""
+
+    @abstractmethod
+    def say(self, text: str) -> Speech: ...
+
+    def reading(self, text: str) -> str:
+        """The words that it sets out to say, against which skips and repeats are counted."""
+        return " ".join(word.word for phrase in read_text(text) for word in phrase.words)
+
+
+class Declaim(System):
+    """Speaks afresh every time, which costs little; its verdicts are kept by their samples."""
+
+    def __init__(self, name: str, threads: int | None) -> None:
+        from declaim.engine import load_voice
+
+        self.name = name
+        self.voice = load_voice(name, threads=threads)
+
+    def say(self, text: str) -> Speech:
+        return self.voice.say(text)
+
+
+class Peer(System):
+    """Another synthesizer. It is slow and has no seed, so its first rendering is kept."""
+
+    sample_rate: int
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def say(self, text: str) -> Speech:
+        if not any(map(str.isalnum, text)):
+            raise NothingToSayError("peers are not given text without words")
+        key = digest(self.name, self._input(text))
+        if (data := self._store.get(key)) is None:
+            data = self._read(text).astype(np.float32).tobytes()
+            self._store.put(key, data)
+        return Speech(np.frombuffer(data, np.float32).copy(), self.sample_rate)
+
+    @abstractmethod
+    def _input(self, text: str) -> str:
+        """All that determines the sound, besides the system's name."""
+
+    @abstractmethod
+    def _read(self, text: str) -> Floats: ...
+
+
+class Piper(Peer):
+    name = PIPER
+    note = "`piper` is Piper's `en_US-ljspeech-medium`, given the text as written."
+    sample_rate = 22050
+
+    def reading(self, text: str) -> str:
+        return text
+
+    def _input(self, text: str) -> str:
+        return f"{version('piper-tts')} {text}"
+
+    def _read(self, text: str) -> Floats:
+        return self._teacher.read(text)
+
+    @cached_property
+    def _teacher(self) -> "PiperTeacher":
+        from recipes.teachers.piper import PiperTeacher
+
+        return PiperTeacher()
+
+
+class Kokoro(Peer):
+    note = (
+        "`kokoro` is Kokoro-82M as the recipes run it: given Declaim's phonemes, and with its "
+        "waveform generator in bfloat16."
+    )
+    sample_rate = 24000
+
+    def __init__(self, name: str, store: Store) -> None:
+        super().__init__(store)
+        self.name = name
+
+    def _input(self, text: str) -> str:
+        from recipes.teachers.kokoro_phonemes import kokoro_phonemes
+
+        return kokoro_phonemes([word for phrase in read_text(text) for word in phrase.words])
+
+    def _read(self, text: str) -> Floats:
+        return self._teacher.read(text)
+
+    @cached_property
+    def _teacher(self) -> "KokoroTeacher":
+        from recipes.teachers.kokoro import KokoroTeacher
+
+        return KokoroTeacher(self.name.removeprefix(KOKORO))
+
+
+def load_system(name: str, store: Store, threads: int | None) -> System:
+    if name == PIPER:
+        return Piper(store)
+    return Kokoro(name, store) if name.startswith(KOKORO) else Declaim(name, threads)

@@ -1,0 +1,32 @@
+"""The judges, by the names that options and reports use."""
+
+from collections.abc import Callable, Collection
+from typing import Protocol
+
+from declaim.evaluation.quality import DistillMos, DnsMos
+from declaim.evaluation.recognition import Recogniser, Wav2Vec2, Whisper
+from declaim.speech import Floats
+
+
+class Predictor(Protocol):
+    def score(self, samples: Floats, sample_rate: int) -> float: ...
+
+
+RECOGNISERS: dict[str, Callable[[], Recogniser]] = {"whisper": Whisper, "wav2vec2": Wav2Vec2}
+PREDICTORS: dict[str, Callable[[], Predictor]] = {"distillmos": DistillMos, "dnsmos": DnsMos}
+TITLES = {
+    "whisper": "Whisper base",
+    "wav2vec2": "wav2vec2",
+    "distillmos": "Distill-MOS",
+    "dnsmos": "DNSMOS P.808",
+}
+LITERAL = "wav2vec2"
+"""The recogniser by which skips and repeats are counted."""
+
+
+class Panel:
+    """The named judges, loaded at once so that a missing one is known before any work."""
+
+    def __init__(self, names: Collection[str] = TITLES) -> None:
+        self.predictors = {name: load() for name, load in PREDICTORS.items() if name in names}
+        self.recognisers = {name: load() for name, load in RECOGNISERS.items() if name in names}

@@ -1,0 +1,51 @@
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+import soundfile
+
+from declaim.errors import MissingExtraError
+from declaim.evaluation import judging
+from declaim.evaluation.errors import word_errors
+from declaim.evaluation.judging import RATE
+from declaim.evaluation.panel import TITLES, Panel
+from declaim.evaluation.recognition import Recogniser, split_at_pauses
+
+
+def noise(seconds):
+    return np.random.default_rng(0).normal(0, 0.1, round(seconds * RATE)).astype(np.float32)
+
+
+def test_long_audio_is_cut_in_its_pauses_and_nothing_is_lost():
+    audio = noise(24)
+    for pause in (7, 16):
+        audio[pause * RATE : pause * RATE + RATE // 4] = 0
+    pieces = split_at_pauses(audio, 10 * RATE)
+    assert np.cumsum([len(piece) / RATE for piece in pieces]) == pytest.approx([7, 16, 24], abs=0.2)
+    assert np.array_equal(np.concatenate(pieces), audio)
+
+
+def test_windows_return_to_their_clips_and_silence_is_not_heard():
+    recogniser = Recogniser(lambda windows: [f" w{n} " for n in range(len(windows))], 10)
+    clips = [noise(12), np.zeros(RATE, np.float32), noise(0), noise(1)]
+    assert recogniser.transcribe_all(clips, RATE) == ["w0 w1", "", "", "w2"]
+
+
+@pytest.mark.parametrize("name", TITLES)
+def test_a_missing_package_is_one_line(monkeypatch, name):
+    monkeypatch.setattr(judging, "find_spec", lambda package: None)
+    with pytest.raises(MissingExtraError, match=r"^[^\n]*declaim\[evaluate\]'$"):
+        Panel([name])
+
+
+def test_the_real_judges_on_a_recording(shared):
+    if not all(map(find_spec, ["torch", "tokenizers", "distillmos", "speechmos"])):
+        pytest.skip("the evaluate extra is not installed")
+    samples, rate = soundfile.read(shared / "data/ljspeech/wavs/LJ001-0002.wav", dtype="float32")
+    panel = Panel()
+    for recogniser in panel.recognisers.values():
+        heard = recogniser.transcribe(samples, rate)
+        assert word_errors("in being comparatively modern", heard).errors <= 1
+    # As the packages' own code scores this clip.
+    scores = {name: judge.score(samples, rate) for name, judge in panel.predictors.items()}
+    assert scores == pytest.approx({"distillmos": 3.926, "dnsmos": 3.524}, abs=0.01)

@@ -1,41 +1,41 @@
 """Tells a question that ends low (who, what, why...) from one that ends high (yes or no)."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from declaim.script import Mark
+from declaim.text.items import Item
+from declaim.text.vocabulary import AUXILIARIES, DETERMINERS, PREPOSITIONS, words
 
-_WH_WORDS = frozenset("who whom whose what when where which why how whence whither".split())
-_AUXILIARIES = frozenset(
-    """am is are was were do does did have has had can could will would shall should may might
-    must isn't aren't wasn't weren't don't doesn't didn't haven't hasn't hadn't can't cannot
-    couldn't won't wouldn't shan't shouldn't mustn't ain't""".split()
-)
-_LEAD_INS = frozenset(
-    """and but or so then now well oh pray yet just exactly of to in on at by for from with about
-    since until under upon through""".split()
-)
-_SUBJECTS = frozenset("i you he she it we they the a an this that my your his her our".split())
+_WH_WORDS = words("who whom whose what when where which why how whence whither")
+_LEAD_INS = PREPOSITIONS | words("and but or so then now well oh pray yet just exactly")
+_SUBJECTS = DETERMINERS | words("i you he she it we they")
 
 
-def question_mark(clauses: Sequence[Sequence[str]]) -> Mark:
-    """Judge a question, given as the words between its commas, by how its main clause starts."""
+def mark_questions(items: Sequence[Item]) -> None:
+    """Turn QUESTION into WH_QUESTION where the main clause starts with a wh-word."""
+    clauses: list[list[str]] = [[]]
+    for item in items:
+        if item.opens_quote and not clauses[-1]:
+            clauses = [[]]
+        clauses[-1].append(item.word)
+        if item.mark is Mark.QUESTION and _asks_wh(clauses):
+            item.mark = Mark.WH_QUESTION
+        if item.mark in (Mark.COMMA, Mark.DASH, Mark.ELLIPSIS):
+            clauses.append([])
+        elif item.mark not in (Mark.NONE, Mark.BREATH):
+            clauses = [[]]
+
+
+def _asks_wh(clauses: Sequence[Sequence[str]]) -> bool:
     for index, clause in enumerate(clauses):
-        words = _without_lead_ins(clause)
-        if not words:
-            continue
-        if words[0] in _AUXILIARIES:
-            return Mark.QUESTION
-        if words[0].partition("'")[0] in _WH_WORDS:
-            # "When you left, was it raining?" opens with a clause that asks nothing.
-            is_subordinate = len(words) > 1 and words[1] in _SUBJECTS
-            is_relative = index > 0 and words[0] in ("which", "who", "whom", "whose")
+        first, second, *_ = *dropwhile(_LEAD_INS.__contains__, clause), "", ""
+        if first in AUXILIARIES:
+            return False
+        if first.partition("'")[0] in _WH_WORDS:
+            # In "When you left, was it raining?" the first clause asks nothing.
+            is_subordinate = second in _SUBJECTS and "'" not in first
+            is_relative = index > 0 and first in ("which", "who", "whom", "whose")
             if index == len(clauses) - 1 or not (is_subordinate or is_relative):
-                return Mark.WH_QUESTION
-    return Mark.QUESTION
-
-
-def _without_lead_ins(clause: Sequence[str]) -> Sequence[str]:
-    start = 0
-    while start < len(clause) and clause[start] in _LEAD_INS:
-        start += 1
-    return clause[start:]
+                return True
+    return False

@@ -3,106 +3,109 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from anyascii import anyascii
-
-from declaim.script import Chapter, Mark, Paragraph, Phrase, Script, Word
-from declaim.text.questions import question_mark
+from declaim.errors import UsageError
+from declaim.script import Chapter, Mark, Paragraph, Phrase, Script
+from declaim.text import pauses
+from declaim.text.hints import merge_hints
+from declaim.text.paragraph import Draft, Lines, ParagraphReader
 
 if TYPE_CHECKING:
     from declaim.text.lexicon import Lexicon
 
-_WORD = re.compile(
-    r"(?P<letter>(?<![\w'’])(?:[A-HJ-Z](?=\.)|I(?=\.[A-Z]\.)|(?<=\.)I(?=\.)|[a-z](?=\.[a-z]\.)"
-    r"|(?<=\b[a-z]\.)[a-z](?=\.)))|[^\W\d_]+(?:['’][^\W\d_]+)*"
-)
-_TITLES = {"mr": "mister", "mrs": "missus", "dr": "doctor", "st": "saint"}
-_MARKS = (
-    (r"\?", Mark.QUESTION),
-    (r"!", Mark.EXCLAMATION),
-    (r"…|\.\s?\.\s?\.", Mark.ELLIPSIS),
-    (r"\.", Mark.STOP),
-    (r"[—–]|--|\s-|-\s", Mark.DASH),
-    (r"[;:]", Mark.COLON),
-    (r"[,()\[\]]", Mark.COMMA),
-)
-_FINAL = (Mark.QUESTION, Mark.EXCLAMATION, Mark.STOP)
-
-
-@dataclass(slots=True)
-class _Item:
-    word: str
-    written: str
-    start: int
-    end: int
-    is_letter: bool
-    mark: Mark = Mark.NONE
-    opens: bool = False
-    closes: bool = False
+_BLANK_LINE = re.compile(r"(?>\r\n?|\n)[^\S\r\n]*+[\r\n]\s*+|\u2029")
 
 
 def read_text(
     text: str, lexicon: Lexicon | None = None, *, max_phones: int = 200
 ) -> Iterator[Phrase]:
-    """Read a plain string, in which blank lines part paragraphs."""
-    paragraphs = tuple(Paragraph(m.span()) for m in re.finditer(r"(?:[^\n]|\n(?!\s*\n))+", text))
+    """Read a plain string, in which blank lines part paragraphs. Spans index the string."""
+    edges = [0, *(edge for blank in _BLANK_LINE.finditer(text) for edge in blank.span()), len(text)]
+    paragraphs = tuple(map(Paragraph, zip(edges[::2], edges[1::2], strict=True)))
     return read_script(Script(text, (Chapter("", paragraphs),)), lexicon, max_phones=max_phones)
 
 
 def read_script(
     script: Script, lexicon: Lexicon | None = None, *, max_phones: int = 200
 ) -> Iterator[Phrase]:
-    """Yield the phrases of a script, in order."""
+    """Yield a script's phrases lazily and in order, none with more than `max_phones` phones."""
+    if max_phones < 1:
+        raise UsageError(f"max_phones {max_phones} is out of range; choose 1 or more")
+    return _with_pauses(_drafts(script, lexicon, max_phones))
+
+
+def _drafts(script: Script, lexicon: Lexicon | None, max_phones: int) -> Iterator[Draft]:
+    lines = Lines(script.text)
     for index, chapter in enumerate(script.chapters):
         for paragraph in chapter.paragraphs:
-            for sentence in _sentences(script.text, *paragraph.span):
-                yield _phrase(script.text, sentence, index, paragraph)
+            drafts: Iterable[Draft] = ()
+            if paragraph.clip is None:
+                from_lexicon = lexicon.hints(script.text, paragraph.span) if lexicon else []
+                hints = merge_hints(paragraph.hints, from_lexicon, paragraph.span)
+                reader = ParagraphReader(script.text, paragraph, hints, index, lines)
+                drafts = reader.drafts(max_phones)
+            yield from _with_asked_pauses(drafts, paragraph, index)
 
 
-def _sentences(text: str, start: int, end: int) -> Iterator[list[_Item]]:
-    matches = list(_WORD.finditer(text, start, end))
-    sentence: list[_Item] = []
-    for index, match in enumerate(matches):
-        is_last = index == len(matches) - 1
-        before = text[matches[index - 1].end() if index else start : match.start()]
-        gap = text[match.end() : end if is_last else matches[index + 1].start()]
-        word = re.sub("[^a-z']", "", anyascii(match[0]).lower()) or "a"
-        item = _Item(_TITLES.get(word, word), match[0], *match.span(), bool(match["letter"]))
-        if (item.is_letter or word in _TITLES) and not is_last:
-            gap = gap.removeprefix(".")
-        item.mark = next((mark for sign, mark in _MARKS if re.search(sign, gap)), Mark.NONE)
-        item.opens = bool(re.search(r"""[“‘«]|(?:[\s(—-]%s)["']+$""" % ("" if index else "|^"), before))
-        inside = item.opens or any(other.opens for other in sentence) or item.mark is not Mark.NONE
-        item.closes = bool(re.match(r"""[^\s"]*"(?:\W|$)|\S*[”»]""", gap + "x" * (not is_last)))
-        item.closes |= inside and bool(re.match(r"""\S*['’](?:\W|$)""", gap + "x" * (not is_last)))
-        sentence.append(item)
-        if is_last or (item.mark in _FINAL and matches[index + 1][0][0].isupper()):
-            if item.mark in (Mark.NONE, Mark.COMMA) and not gap.lstrip().startswith(","):
-                item.mark = Mark.STOP
-            yield sentence
-            sentence = []
+def _with_asked_pauses(
+    drafts: Iterable[Draft], paragraph: Paragraph, chapter: int
+) -> Iterator[Draft]:
+    """Put each pause on the draft before it. A clip, or a pause alone, gets a wordless draft."""
+    last = None
+    for draft in drafts:
+        if last and draft.is_pause_asked and not (draft.phrase.words or draft.phrase.text):
+            last = _resting(last, draft.phrase.pause_after)
+            continue
+        if last:
+            yield last
+        last = draft
+    if last is None and (paragraph.clip is not None or paragraph.pause_after is not None):
+        phrase = Phrase("", paragraph.span, (), chapter, paragraph.speaker, clip=paragraph.clip)
+        last = Draft(phrase, paragraph)
+    if last:
+        yield last if paragraph.pause_after is None else _resting(last, paragraph.pause_after)
 
 
-def _phrase(text: str, items: list[_Item], chapter: int, paragraph: Paragraph) -> Phrase:
-    from declaim.text.pronunciation import Spoken, pronounce
+def _resting(draft: Draft, seconds: float) -> Draft:
+    already = draft.phrase.pause_after if draft.is_pause_asked else 0.0
+    return Draft(replace(draft.phrase, pause_after=already + seconds), draft.paragraph, True)
 
-    clauses: list[list[str]] = [[]]
-    for item in items:
-        if item.opens:
-            clauses = [[]]
-        clauses[-1].append(item.word)
-        if item.mark is Mark.QUESTION:
-            item.mark = question_mark(clauses)
-        if item.mark is not Mark.NONE:
-            clauses = [*clauses, []] if item.mark is Mark.COMMA else [[]]
-    sounds = pronounce([Spoken(i.word, i.written, i.is_letter, i.mark) for i in items])
-    words = tuple(
-        Word(i.word, s.phones, (i.start, i.end), i.mark, i.opens, i.closes, s.guessed)
-        for i, s in zip(items, sounds, strict=True)
-    )
-    span = items[0].start, items[-1].end
-    source = " ".join(text[span[0] : span[1]].split())
-    return Phrase(source, span, words, chapter, paragraph.speaker, 0.4)
+
+def _with_pauses(drafts: Iterable[Draft]) -> Iterator[Phrase]:
+    """Settle each pause once it is known what follows. A pause that was asked for stands alone."""
+    held: Draft | None = None
+    rested = 0.0
+    is_rest_asked = True  # Nothing rests before the first sound.
+    for draft in drafts:
+        if held:
+            phrase = held.phrase
+            if phrase.words or phrase.clip is not None:
+                rested, is_rest_asked = 0.0, False
+            is_rest_asked |= held.is_pause_asked
+            if not is_rest_asked:
+                pause = round(max(_natural_pause(held, draft) - rested, 0.0), 3)
+                phrase = (
+                    phrase if pause == phrase.pause_after else replace(phrase, pause_after=pause)
+                )
+            rested += phrase.pause_after
+            yield phrase
+        held = draft
+    if held:
+        yield held.phrase
+
+
+def _natural_pause(draft: Draft, following: Draft) -> float:
+    phrase, next_phrase = draft.phrase, following.phrase
+    is_new_chapter = next_phrase.chapter != phrase.chapter
+    is_pause_next = following.is_pause_asked and not next_phrase.words and next_phrase.clip is None
+    if is_pause_next and not is_new_chapter:
+        return 0.0
+    if following.paragraph is draft.paragraph:
+        return phrase.pause_after
+    mark = phrase.words[-1].mark if phrase.words else Mark.STOP
+    pause = pauses.between(draft.paragraph, mark, following.paragraph, is_new_chapter)
+    is_ornament = not phrase.words and phrase.omitted and phrase.span[0] <= draft.paragraph.span[0]
+    return max(pause, pauses.SCENE) if is_ornament else pause

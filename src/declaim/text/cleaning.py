@@ -1,0 +1,206 @@
+"""A paragraph as rules see it: plain letters, single spaces, and a way back to the source.
+
+In cleaned text a line break stands only before an item of a list.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import lru_cache
+
+from declaim.script import Hint, Reading, Span
+from declaim.text.pronunciation import is_known
+from declaim.text.pronunciation.dictionary import look_up
+
+BULLETS = "•‣◦▪●○■□⁃∙"
+FRACTION_SLASH = "⁄"
+_LINE_ENDS = "\r\n\x0b\x0c\x85\u2028\u2029"
+_UNCLEAN = re.compile(
+    rf"(?P<hyphen>[-‐\xad](?<=[^\W\d_].)[ \t]*+[{_LINE_ENDS}]\s*+(?=[^\W\d_]))"
+    r"|(?P<space>[ ]\s++|[^\S ]\s*+)"
+    r"|(?P<accent>[\u0300-\u036f]++)"
+    r"|(?P<entity>&(?:amp|nbsp|quot|apos|lt|gt|mdash|ndash|hellip);)"
+    r"|[^ -~]"
+)
+_LIST_MARKER = re.compile(
+    rf"[{BULLETS}]|(?:[-*+–|]|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}}|[IVX]{{1,4}})[.)])[ \t]"
+)
+_MARKED_LINE = re.compile(rf"[\r\n][ \t]*+(?:{_LIST_MARKER.pattern})")
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[\u202f\u2009\xa0]\d{3}(?!\d)")
+_LETTERS = re.compile(r"[^\W\d_]*")
+_PREFIXES = frozenset(
+    "re de un in im dis mis pre pro con com ex en em be sub inter per for to a an".split()
+)
+_ENTITIES = {
+    **{"&amp;": "&", "&nbsp;": " ", "&quot;": '"', "&apos;": "'", "&lt;": "<", "&gt;": ">"},
+    **{"&mdash;": "—", "&ndash;": "–", "&hellip;": "…"},
+}
+_VARIANTS = {
+    "-": "‐‑﹣",
+    "–": "‒",
+    "—": "―⸺⸻",
+    "'": "ʼ´′",
+    "": "ʻ",
+    '"': "″",
+    "“": "„‟「『",
+    "”": "」』",
+    "‘": "‚‛",
+    ".": "。।",
+    ",": "、،",
+    "?": "؟‽",
+    "…": "⋯",
+    "°": "º˚",
+    "μ": "µ",
+    "/": "∕",
+}
+_PLAIN_FORMS = {variant: plain for plain, variants in _VARIANTS.items() for variant in variants}
+_KEPT = frozenset("…™℠№⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ")
+
+
+class Cleaned:
+    """The cleaned `text` of `source[span]`, with each hint's span in that text."""
+
+    def __init__(self, source: str, span: Span, hints: Iterable[Hint] = ()) -> None:
+        self.source = source
+        self.hints: list[tuple[Span, Hint]] = []
+        self.has_accents = False
+        self._pieces: list[str] = []
+        self._length = 0
+        # One entry for each edit that moves offsets: its start here, and (end here, source span).
+        self._edit_starts = [-1]
+        self._edits = [(0, span[0], span[0])]
+        self._is_list = _is_list(source, span)
+        position = span[0]
+        for hint in hints:
+            self._clean(position, hint.span[0])
+            self._add_hint(hint)
+            position = hint.span[1]
+        self._clean(position, span[1])
+        self.text = "".join(self._pieces)
+        self._pieces.clear()
+
+    def source_span(self, start: int, end: int) -> Span:
+        """Where `text[start:end]` came from."""
+        edit_end, source_start, source_end = self._edits[bisect_right(self._edit_starts, start) - 1]
+        first = source_start if start < edit_end else source_end + start - edit_end
+        edit_end, _, source_end = self._edits[bisect_left(self._edit_starts, end) - 1]
+        return first, max(first, source_end + max(end - edit_end, 0))
+
+    def _add_hint(self, hint: Hint) -> None:
+        start = self._length
+        if hint.reading is Reading.SILENT:
+            # Signs may stand inside a word, as emphasis does; anything longer parts words.
+            has_letters = any(map(str.isalnum, self.source[slice(*hint.span)]))
+            self._replace(hint.span, " " * has_letters)
+            return
+        if hint.reading is Reading.PAUSE:
+            self._replace(hint.span, "  ")
+            self.hints.append(((start + 1, start + 1), hint))
+            return
+        self._clean(*hint.span)
+        self.hints.append(((start, self._length), hint))
+
+    def _clean(self, start: int, end: int) -> None:
+        for match in _UNCLEAN.finditer(self.source, start, end):
+            at = match.start()
+            if match.lastgroup == "accent" and at > start:
+                # The accent goes with its letter, so that the word's span holds both.
+                self._keep(start, at - 1)
+                self._replace((at - 1, match.end()), self.source[at - 1])
+            else:
+                self._keep(start, at)
+                self._replace(match.span(), self._replacement(match))
+            start = match.end()
+        self._keep(start, end)
+
+    def _keep(self, start: int, end: int) -> None:
+        self._pieces.append(self.source[start:end])
+        self._length += end - start
+
+    def _replace(self, span: Span, text: str) -> None:
+        if not len(text) == span[1] - span[0] == 1:
+            self._edit_starts.append(self._length)
+            self._edits.append((self._length + len(text), *span))
+        self._pieces.append(text)
+        self._length += len(text)
+
+    def _replacement(self, match: re.Match[str]) -> str:
+        source, (start, end) = self.source, match.span()
+        if match.lastgroup == "space":
+            if _SPACED_THOUSANDS.match(source, start):
+                return ","
+            return "\n" if self._is_list and _starts_list_item(match) else " "
+        if match.lastgroup == "hyphen":
+            return "" if source[start] == "\xad" or _is_one_word(source, start, end) else "-"
+        if match.lastgroup == "entity":
+            return _ENTITIES[match[0]]
+        if match.lastgroup == "accent":
+            return ""
+        plain = _plain_form(match[0])
+        self.has_accents |= match[0].isalpha()
+        if FRACTION_SLASH in plain[1:] and source[start - 1 : start].isdigit():
+            return " " + plain
+        return plain.upper() if match[0].isupper() and source[end : end + 1].isupper() else plain
+
+
+def _is_list(source: str, span: Span) -> bool:
+    """One marked line may be wrapped prose, unless a colon or a bullet shows otherwise."""
+    first = _MARKED_LINE.search(source, *span)
+    if first is None:
+        return False
+    return bool(
+        first[0][-1] in BULLETS
+        or source[span[0] : first.start()].rstrip().endswith(":")
+        or _LIST_MARKER.match(source[span[0] : first.start()].lstrip())
+        or _MARKED_LINE.search(source, first.end(), span[1])
+    )
+
+
+def _starts_list_item(space: re.Match[str]) -> bool:
+    has_break = any(character in _LINE_ENDS for character in space[0])
+    return has_break and bool(_LIST_MARKER.match(space.string, space.end()))
+
+
+def _is_one_word(source: str, start: int, end: int) -> bool:
+    """Whether the hyphen at a line's end was put there by the typesetter."""
+    left = _leading_letters(source[max(start - 30, 0) : start][::-1])[::-1]
+    right = _leading_letters(source[end : end + 30])
+    if right[0].isupper() and not left.isupper():
+        return False
+    left, right = ("".join(map(_plain_form, part)).lower() for part in (left, right))
+    if not (left + right).isascii():
+        return False
+    if look_up(left + right):
+        return True
+    if left in _PREFIXES or len(right) <= 3:
+        return is_known(left + right) or not is_known(right)
+    return not (is_known(left) and is_known(right)) or right in ("ness", "less", "ment", "able")
+
+
+def _leading_letters(text: str) -> str:
+    match = _LETTERS.match(text)
+    return match[0] if match else ""
+
+
+@lru_cache(maxsize=4096)
+def _plain_form(character: str) -> str:
+    if character in _PLAIN_FORMS:
+        return _PLAIN_FORMS[character]
+    category = unicodedata.category(character)
+    if category == "Cc":
+        return " "
+    if category == "Cf" or "\ufe00" <= character <= "\ufe0f":
+        return ""
+    if category == "Nd":
+        return str(unicodedata.digit(character))
+    if character in _KEPT:
+        return character
+    if unicodedata.name(character, "").startswith("LATIN") and character.isalpha():
+        from anyascii import anyascii
+
+        letters = re.sub("[^A-Za-z]", "", anyascii(character))
+        return letters or character
+    compatible = unicodedata.normalize("NFKC", character)
+    is_plain = all(part.isascii() or part in "°⁄£¥¢₩" for part in compatible)
+    return compatible if is_plain else character

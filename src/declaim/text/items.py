@@ -1,0 +1,40 @@
+"""The working value of this package: a word, or something unspoken, on its way to a Phrase."""
+
+from dataclasses import dataclass
+
+from declaim.script import Mark
+
+
+@dataclass(frozen=True, slots=True)
+class Unspoken:
+    """Why some text yields no word. A problem is a loss; anything else is left out on purpose."""
+
+    reason: str
+    is_problem: bool = False
+
+
+EMOJI = Unspoken("emoji")
+
+
+@dataclass(slots=True)
+class Item:
+    """Offsets index the cleaned paragraph. An item with no word is a remark or a pause."""
+
+    word: str
+    start: int
+    end: int
+    is_verbatim: bool = False
+    """Whether the word is the text under it, rather than a reading of that text."""
+    is_letter: bool = False
+    mark: Mark = Mark.NONE
+    opens_quote: bool = False
+    closes_quote: bool = False
+    phones: tuple[str, ...] = ()
+    guessed: bool = False
+    unspoken: Unspoken | None = None
+    pause: float | None = None
+    lead: int = 0
+    """How many characters before `start` are its punctuation."""
+    trail: int = 0
+    """How many characters after `end` are its punctuation."""
+    ends_sentence: bool = False

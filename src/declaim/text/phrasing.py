@@ -1,0 +1,125 @@
+"""Where a voice breathes, and where a sentence too long for one go is cut."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from math import ceil
+
+from declaim.script import Mark
+from declaim.text.items import Item
+from declaim.text.vocabulary import (
+    AUXILIARIES,
+    CONJUNCTIONS,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    PREPOSITIONS,
+    words,
+)
+
+WORDS_IN_A_BREATH = 16
+_FEWEST_WORDS_IN_A_BREATH = 4
+_MOST_WORDS_HELD = 400
+_MARK_COSTS = {Mark.COLON: 0.3, Mark.DASH: 0.8, Mark.ELLIPSIS: 0.8, Mark.COMMA: 1.8, Mark.BREATH: 4}
+_SUBJECTS = words("i you he she it we they there then nobody everybody everyone someone")
+_RELATIVES = words("which who whom whose that")
+_ADDRESS_PARTS = words("slash backslash dot underscore question")
+_LEANS_FORWARD = (FUNCTION_WORDS - words("it me him us them you there")) | words("not very no")
+_UNNATURAL = 10.0
+
+
+def sentences(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Group items into sentences. A pause ends a group, and so does an unheard-of length."""
+    held: list[Item] = []
+    for item in items:
+        held.append(item)
+        if item.ends_sentence or item.pause is not None:
+            yield held
+            held = []
+        elif len(held) >= _MOST_WORDS_HELD:
+            middle = range(_MOST_WORDS_HELD // 2, _MOST_WORDS_HELD * 3 // 4)
+            cut = min(middle, key=lambda index: _break_cost(held, index))
+            yield held[:cut]
+            held = held[cut:]
+
+
+def cut_to_fit(spoken: Sequence[Item], max_phones: int) -> list[int]:
+    """The indices at which pieces start, so that each has at most `max_phones` phones."""
+    offsets = [0, *accumulate(len(item.phones) for item in spoken)]
+    starts, pending = [], [(0, len(spoken))]
+    while pending:
+        start, end = pending.pop()
+        if offsets[end] - offsets[start] <= max_phones or end - start == 1:
+            starts.append(start)
+        else:
+            cut = _best_cut(spoken, offsets, start, end, max_phones)
+            pending += [(cut, end), (start, cut)]
+    return starts
+
+
+def add_breaths(spoken: Sequence[Item]) -> None:
+    """Put BREATH marks into long stretches without punctuation, where the grammar allows."""
+    start = 0
+    for end, item in enumerate(spoken, 1):
+        if item.mark is not Mark.NONE or end == len(spoken):
+            _breathe(spoken, start, end)
+            start = end
+
+
+def _best_cut(spoken: Sequence[Item], offsets: list[int], start: int, end: int, limit: int) -> int:
+    total = offsets[end] - offsets[start]
+
+    def cost(index: int) -> float:
+        left, right = offsets[index] - offsets[start], offsets[end] - offsets[index]
+        extra_pieces = ceil(left / limit) + ceil(right / limit) - ceil(total / limit)
+        is_scrap = min(left, right) < limit / 8
+        imbalance = abs(left - right) / total
+        return _break_cost(spoken, index) + 5 * imbalance**2 + extra_pieces + 6 * is_scrap
+
+    return min(range(start + 1, end), key=cost)
+
+
+def _breathe(spoken: Sequence[Item], start: int, end: int) -> None:
+    length = end - start
+    if length <= WORDS_IN_A_BREATH:
+        return
+    places = range(start + _FEWEST_WORDS_IN_A_BREATH, end - _FEWEST_WORDS_IN_A_BREATH + 1)
+    cut = min(
+        places, key=lambda at: _break_cost(spoken, at) + 5 * ((2 * at - start - end) / length) ** 2
+    )
+    if _break_cost(spoken, cut) >= _UNNATURAL and length <= WORDS_IN_A_BREATH * 1.5:
+        return
+    spoken[cut - 1].mark = Mark.BREATH
+    _breathe(spoken, start, cut)
+    _breathe(spoken, cut, end)
+
+
+def _break_cost(items: Sequence[Item], index: int) -> float:
+    """How bad a break before `items[index]` would sound: 0 is a full stop."""
+    before, word = items[index - 1], items[index].word
+    inside_one_item = 6 * (before.end > items[index].start)
+    if before.mark is not Mark.NONE:
+        starts_clause = word in CONJUNCTIONS or word in _RELATIVES or word in _SUBJECTS
+        is_helped = before.mark is Mark.COMMA and (starts_clause or before.closes_quote)
+        return _MARK_COSTS.get(before.mark, 0) - 0.8 * is_helped + inside_one_item
+    if word in _ADDRESS_PARTS and not items[index].is_verbatim:
+        return 6 if word == "slash" else 7
+    is_hyphenated = items[index].lead == 0 and before.trail > 0 and not before.closes_quote
+    following = items[index + 1].word if index + 1 < len(items) else ""
+    cost = _cost_before(word, following) + inside_one_item + 4 * is_hyphenated
+    return cost + 5 * (before.word in _LEANS_FORWARD)
+
+
+def _cost_before(word: str, following: str) -> float:
+    starts_clause = following in _SUBJECTS or following in CONJUNCTIONS
+    if word in ("and", "or", "nor", "as", "so"):
+        if starts_clause:
+            return 5
+        return 6.2 if following in FUNCTION_WORDS else 7.5
+    if word in CONJUNCTIONS:
+        return 5
+    if word in _RELATIVES:
+        return 6 if word != "that" or starts_clause or following in FUNCTION_WORDS else 7.5
+    if word in PREPOSITIONS:
+        return {"of": 9.5, "up": 11, "out": 11, "off": 11, "than": 8, "to": 7.8}.get(word, 7.2)
+    if word in AUXILIARIES:
+        return 7.8
+    return 9.8 if word in DETERMINERS or word in _SUBJECTS else 11

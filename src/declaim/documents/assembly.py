@@ -5,7 +5,7 @@ from collections.abc import Collection
 from declaim.documents.chapters import group_chapters, has_chapters
 from declaim.documents.contents import omit_contents
 from declaim.documents.cues import apply_cues
-from declaim.documents.draft import Draft
+from declaim.documents.draft import MINOR_HEADING, Draft
 from declaim.documents.gutenberg import omit_boilerplate
 from declaim.documents.headings import find_headings
 from declaim.documents.language import check_language
@@ -34,5 +34,8 @@ def assemble(draft: Draft, fallback_title: str) -> Script:
 
 
 def _sole_top_heading(draft: Draft) -> str | None:
-    tops = [block for block in draft.blocks if block.level == 1]
-    return draft.text_of(tops[0]) if tops and tops == draft.blocks[:1] else None
+    if not draft.blocks or not 0 < (level := draft.blocks[0].level) < MINOR_HEADING:
+        return None
+    has_peer = any(0 < block.level <= level for block in draft.blocks[1:])
+    title = draft.text_of(draft.blocks[0])
+    return None if has_peer or title.lower().startswith(("chapter ", "part ")) else title

@@ -88,10 +88,10 @@ def _without_front_matter(draft: Draft, titles: dict[int, str], fallback: str) -
             or title.casefold() == (draft.title or "").casefold()
             or (_outranks_the_rest(draft, starts[position:]) and not parse_heading(title))
         )
-        if not is_front or _length(draft.blocks[:following]) > _MAX_FRONT_MATTER:
+        if not is_front or not _is_slight(draft.blocks[:following]):
             break
         del titles[index]
-    if not titles or _length(draft.blocks[: min(titles)]) > _MAX_FRONT_MATTER:
+    if not titles or not _is_slight(draft.blocks[: min(titles)]):
         return {0: draft.title or fallback} | titles
     return titles
 
@@ -101,8 +101,10 @@ def _outranks_the_rest(draft: Draft, starts: list[int]) -> bool:
     return 0 < first < min(others)
 
 
-def _length(blocks: list[Block]) -> int:
-    return sum(block.end - block.start for block in blocks)
+def _is_slight(blocks: list[Block]) -> bool:
+    """Whether an opening is only front matter. Once someone speaks, a script has begun."""
+    length = sum(block.end - block.start for block in blocks)
+    return length <= _MAX_FRONT_MATTER and not any(block.opens_turn for block in blocks)
 
 
 def _paragraph(block: Block) -> Paragraph:

@@ -15,7 +15,7 @@ from declaim.documents.shapes import (
 _TITLE = re.compile(r"(?:table of )?contents[.:]?", re.I)
 _LEADER = re.compile(r"(?: ?[.·…_]){3,} ?(?:\d{1,4}|[ivxl]{1,6})$")
 _PAGE = re.compile(r"(?<=[^\W\d]{2}) \d{1,4}$")
-_SECTION_NUMBER = re.compile(r"^[\d.]+ ")
+_SECTION_NUMBER = re.compile(r"^(?:[\d.]+|[IVXL]+\.) ")
 _MAX_ENTRY_LENGTH = 400
 
 

@@ -27,16 +27,18 @@ def find_headings(draft: Draft) -> None:
     parsed = [parse_heading(text) for text in texts]
     in_lists = listed(parsed, texts)
     found = {n: heading for n, heading in enumerate(parsed) if heading and n not in in_lists}
-    chapters = _labelled(found) or _counted(found, titled=True) or _counted(found, titled=False)
-    chapters = chapters or _titled(blocks, texts)
+    counted = _counted(found, titled=False)
+    chapters = _labelled(found) or _counted(found, titled=True) or counted or _titled(blocks, texts)
     named = [index for index, heading in found.items() if heading.number is None]
     if chapters or len(named) > 1:
         chapters += named
     if not chapters:
         chapters = [index for index, heading in found.items() if heading.label]
+    # A lone "C" or "7" is no heading.
+    sure = {*counted, *chapters, *(n for n, x in found.items() if x.label or x.title)}
     for index, block in enumerate(blocks[:-1]):
-        is_subtitle = index - 1 in found and not found[index - 1].title
-        if index in found or _stands_alone(texts[index], is_subtitle):
+        is_subtitle = index - 1 in sure and index - 1 in found and not found[index - 1].title
+        if index in sure or _stands_alone(texts[index], is_subtitle):
             block.level = block.level or MINOR_HEADING
     for index in chapters:
         blocks[index].level = min(blocks[index].level or FOUND_HEADING, FOUND_HEADING)
@@ -51,7 +53,11 @@ def _may_be_heading(block: Block) -> bool:
 def _stands_alone(text: str, is_subtitle: bool) -> bool:
     if is_subtitle:
         return is_title(text) or (0 < len(text) < 60 and text[-1].isalnum())
-    return is_title(text) and not ends_sentence(text) and (text.isupper() or " " in text)
+    return is_title(text) and not ends_sentence(text) and _is_more_than_a_word(text)
+
+
+def _is_more_than_a_word(text: str) -> bool:
+    return " " in text or (text.isupper() and len(text) > 3)
 
 
 def _labelled(found: _Found) -> list[int]:

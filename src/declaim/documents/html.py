@@ -14,7 +14,7 @@ from declaim.documents.tree import BLOCK_TAGS, HEADING_TAGS, Element, parse_html
 _NOT_TEXT = frozenset("script style template title rp annotation annotation-xml".split())
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _BLANK_LINE = re.compile(r"\n\s*\n")
-_MAX_COLUMN_SPAN = 50
+_MAX_PADDED_COLUMNS = 50
 
 
 def read_html(text: str) -> Draft:
@@ -158,12 +158,12 @@ class PageReader:
         for number, cells in enumerate(rows):
             row: list[str] = []
             for cell in cells:
-                while covered_until.get(len(row), 0) > number:
+                while len(row) < _MAX_PADDED_COLUMNS and covered_until.get(len(row), 0) > number:
                     row.append("")
                 covered_until[len(row)] = number + _integer(cell.get("rowspan"), 1)
                 self._element(cell)
                 row.append(one_line("".join(self._pieces)))
-                row += [""] * (min(_integer(cell.get("colspan"), 1), _MAX_COLUMN_SPAN) - 1)
+                row += [""] * (min(_integer(cell.get("colspan"), 1), _MAX_PADDED_COLUMNS) - 1)
                 self._pieces.clear()
             texts.append(row)
         return texts

@@ -43,6 +43,7 @@ _MAX_MARK_LENGTH = 30
 _MARKS = (FOOTNOTE_MARK, "page number", "line number")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _CODE_CLASS = re.compile(r"highlight|source|lang|code|listing", re.I)
+_NOTE_TARGET = re.compile(r"note|\b(?:fn|ftn)", re.I)
 _AROUND_CONTENT = ("header", "footer", "aside")
 
 
@@ -97,10 +98,11 @@ def _is_mark(element: Element) -> bool:
 def _links_to_note(link: Element, before: str) -> bool:
     """A link within the book whose text is "[1]", "*", or a number that clings to a word."""
     target = link.get("href")
-    if "#" not in target or "//" in target:
+    if not target or ":" in target.partition("#")[0]:
         return False
     text = link.text().strip()
     if not NOTE_MARK.fullmatch(text):
         return False
     clings = bool(before[-1:].strip()) and before[-1] not in "(§#-–"
-    return not text[0].isalnum() or (text.isdigit() and clings) or bool(link.find("sup"))
+    is_note = clings or _NOTE_TARGET.search(target)
+    return not text[0].isalnum() or bool(link.find("sup") or (text.isdigit() and is_note))

@@ -13,7 +13,8 @@ from declaim.errors import DocumentError
 
 _ENGLISH = frozenset(
     """the and that with this you have are not for from they she his were which would there their
-    what it be been but can when who how your our if its about or to said means""".split()
+    what it be been but can when who how your our if its about or to of by my him said means
+    """.split()
 )
 # Common words of each language that are not common in English.
 _COMMON_WORDS = {

@@ -24,7 +24,7 @@ _TASK_BOX = re.compile(r"^\[[ xX]\] ")
 _ALERT = re.compile(r"^\[!(\w+)\][+-]?")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]")
 _HIGHLIGHT = re.compile(r"==(?=\w)([^=]{1,300})(?<=\S)==")
-_LOOSE_NOTE_MARK = re.compile(r"(\[\^[\w-]{1,30}\])")
+_LOOSE_NOTE_MARK = re.compile(r"(\[\^[\w-]{1,30}\]|\^\[[^\[\]]{1,1000}\])")
 _HEADING_WITHOUT_SPACE = re.compile(r"^(#{2,6})(?=[A-Z])", re.M)
 _PLACEHOLDER = re.compile(r"<(\w[\w -]*)>")
 _CLOSING_TAG = re.compile(r"</(\w+)")
@@ -36,6 +36,8 @@ def read_markdown(text: str) -> Draft:
     writer = Writer()
     text = _take_front_matter(re.sub(r"\r\n?", "\n", text), writer)
     text = _HEADING_WITHOUT_SPACE.sub(r"\1 ", _CONTAINER.sub("", text))
+    if (brackets := text.find("[" * MAX_NESTING)) >= 0:
+        raise nesting_error(text.count("\n", 0, brackets) + 1)
     markdown = _parser()
     tokens = markdown.parse(text)
     closed = {*VOID_TAGS, *(tag.lower() for tag in _CLOSING_TAG.findall(text))}

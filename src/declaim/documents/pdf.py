@@ -12,12 +12,14 @@ from declaim.documents.pdf_margins import omit_margins
 from declaim.documents.pdf_pages import Bookmark, Line, Page, extract
 from declaim.errors import DocumentError
 from declaim.text.pronunciation import is_known
+from declaim.text.pronunciation.dictionary import look_up
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-‐\xad]$")
 _UNMAPPED = re.compile(r"[\x00-\x1f\ue000-\uf8ff\ufffd]")
 _LEADER = re.compile(r"\. ?\. ?\. ?\. ?(?:\d+|[ivxl]+)$")
 _FILE_NAME = re.compile(r"untitled|unspecified|anonymous|^Microsoft Word - |\.[a-z]{3,4}$", re.I)
+_LONGEST_AFFIX = 3
 _HEADING_SIZE = 1.12
 _MAX_HEADING_LENGTH = 200
 
@@ -113,7 +115,7 @@ class _Layout:
             return False
         if in_column and gap > max(1.25 * self._pitch, 1.45 * line.size):
             return True
-        if self._is_short(index - 1):
+        if not in_column or self._is_short(index - 1):
             is_open = shapes.breaks_off(above.text) or shapes.ends_in_abbreviation(above.text)
             return not is_open and (closed or self._is_title(first, above))
         return closed and self._is_indented(index)
@@ -185,7 +187,9 @@ def _is_compound(head: str, tail: str, words: set[str]) -> bool:
         return False
     if f"{head}-{tail}" in words:
         return True
-    return not is_known(head + tail) and is_known(head) and is_known(tail)
+    if look_up(head + tail) or not (is_known(head) and is_known(tail)):
+        return False
+    return min(len(head), len(tail)) > _LONGEST_AFFIX or not is_known(head + tail)
 
 
 def _chapter_starts(draft: Draft, bookmarks: list[Bookmark]) -> Iterator[tuple[int, str]]:

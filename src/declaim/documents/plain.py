@@ -9,6 +9,7 @@ from declaim.documents import shapes
 from declaim.documents.draft import SCENE_BREAK_SECONDS, Block, Draft, one_line, trim
 
 _LINE_END = re.compile(r"\r\r\n|\r\n|[\r\n\u2029]|\Z")
+_HASHES = re.compile(r"(#{1,6}) +(?=[A-Z])")
 _WIDEST_WRAP = 135
 _SHORT_SHARE = 0.65
 """A wrapped line that fills less of the width than this was ended on purpose."""
@@ -44,6 +45,10 @@ def read_plain(text: str) -> Draft:
         elif shapes.RULE.fullmatch(line.text):
             _apply_rule(blocks, line, above=first if first is previous else None)
             first = None
+        elif hashes := _HASHES.match(line.text):
+            start = line.start + hashes.end()
+            blocks.append(Block(start, line.end, f"line {line.number}", level=len(hashes[1])))
+            first = None
         elif first and previous and not _parts(first, previous, line, layout):
             blocks[-1].end = line.end
         else:
@@ -73,7 +78,7 @@ def _measure(lines: list[_Line]) -> _Layout:
 
 def _apply_rule(blocks: list[Block], rule: _Line, above: _Line | None) -> None:
     """A row of signs underlines the one line above it, or else breaks the scene."""
-    if above and rule.text[0] in "=-" and abs(len(above.text) - len(rule.text)) <= 3:
+    if above and set(rule.text) in ({"="}, {"-"}) and abs(len(above.text) - len(rule.text)) <= 3:
         blocks[-1].level = 1 if rule.text[0] == "=" else 2
     elif blocks:
         blocks[-1].pause_after = SCENE_BREAK_SECONDS

@@ -73,6 +73,7 @@ class _Reader:
         tag, place = element.tag, f"line {element.line}"
         if tag in _OUTSIDE_FILES:
             self._writer.omit(element.get(_OUTSIDE_FILES[tag]), "outside file, not opened", place)
+            self._space_due = True
         if tag in _NOT_SPOKEN or element.get("interpret-as") in ("expletive", "bleep"):
             self._writer.omit(element.text(), "marked as not to be spoken", place)
         elif tag == "break":
@@ -91,6 +92,7 @@ class _Reader:
             self._end_sentence()
         else:
             self._children(element, _manner(element, manner, place))
+        self._space_due |= tag in _OUTSIDE_FILES
 
     def _say(
         self,

@@ -4,12 +4,16 @@ from collections.abc import Iterator
 
 from declaim.documents.shapes import ends_sentence
 
+_MAX_NAME_LENGTH = 80
+"""A longer heading is said once, not before each cell."""
+
 
 def read_rows(rows: list[list[str]], has_header: bool) -> Iterator[str]:
     """Say each cell after its column's name: "Fruit: Apple; Price: $2."."""
     rows = [row for row in rows if any(row)]
     names: list[str] = []
-    if len(rows) > 1 and (has_header or _heads_numbers(rows)):
+    is_brief = len(rows) > 1 and all(len(cell) <= _MAX_NAME_LENGTH for cell in rows[0])
+    if is_brief and (has_header or _heads_numbers(rows)):
         names, *rows = rows
         used = {column for row in rows for column, cell in enumerate(row) if cell}
         yield _sentence([name for column, name in enumerate(names) if column not in used])

@@ -31,6 +31,7 @@ _IMPLIED_ENDS = {
     "rt": ({"rt", "rp"}, frozenset({"ruby"})),
 }
 _ENTITY_DECLARATION = re.compile(r"<!ENTITY\s", re.I)
+_NO_SUCH_CHARACTER = re.compile(r"&#\d{20,};?")
 _CONTENT = re.compile(r"<(?:html|body|p|div)[\s>]", re.I)
 
 
@@ -113,7 +114,7 @@ def parse_html(text: str) -> Element:
         raise _entity_error(text.count("\n", 0, declaration.start()) + 1)
     parser = _HtmlParser()
     # Closing the parser would retry every "<" that has no end, in quadratic time.
-    parser.feed(re.sub(r"\r\n?", "\n", text) + "\n")
+    parser.feed(re.sub(r"\r\n?", "\n", _NO_SUCH_CHARACTER.sub("\ufffd", text)) + "\n")
     root = parser.stack[0]
     if parser.rawdata.strip():
         root.children.append(Element("unfinished", {}, [parser.rawdata], parser.getpos()[0]))
@@ -127,7 +128,7 @@ class _HtmlParser(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in BLOCK_TAGS:
-            self._end({"p", "head", *(HEADING_TAGS if tag in HEADING_TAGS else ())}, _CELL_SCOPE)
+            self._end({"p", "title", *(HEADING_TAGS if tag in HEADING_TAGS else ())}, _CELL_SCOPE)
         if tag in _IMPLIED_ENDS:
             self._end(*_IMPLIED_ENDS[tag])
         attributes = {name: value or "" for name, value in attrs}

@@ -1,0 +1,122 @@
+import subprocess
+import sys
+
+import pytest
+
+from declaim.documents import decode_text, decoding, load_document, loading
+from declaim.errors import DocumentError, NothingToSayError
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("text", ["café", "It’s fine.", "“Hi”", "£5", "A", "€5 — or so…\r\n"])
+def test_short_texts_decode_in_each_encoding(text, encoding):
+    assert decode_text(text.encode(encoding), "a.txt") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "cp1252"])
+def test_one_accent_far_into_a_file_with_no_mark(encoding):
+    text = "The tide was out. " * 2000 + "She found a café."
+    assert decode_text(text.encode(encoding), "a.txt") == text
+
+
+def test_a_few_control_characters_do_not_make_text_binary():
+    text = "One part\0 and another\a part of it\x1b came\x7f in the same post today."
+    assert decode_text(text.encode(), "a.txt") == text
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        (bytes(range(256)) * 8, "a.txt", "binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1", "a.txt", "binary"),
+        (bytes(1000), "a.txt", "binary"),
+        (b"\xd0\xcf\x11\xe0 and so on", "a.docx", "encrypted with a password"),
+        (rb"{\rtf1 Hello}", "a.rtf", "RTF"),
+        (b"Not an archive.", "a.epub", "archive is broken"),
+        (b"Not a PDF.", "a.pdf", "PDF is broken"),
+    ],
+)
+def test_unreadable_files_get_one_line_with_their_name(load, content, name, message):
+    with pytest.raises(DocumentError, match=message) as caught:
+        load(content, name)
+    assert name in str(caught.value)
+    assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [("", "a.txt"), (" \r\n\t", "a.txt"), ("\ufeff", "a.txt"), ("", "a.epub"), ("<p>", "a.html")],
+)
+def test_empty_files(load, content, name):
+    with pytest.raises(NothingToSayError, match=name):
+        load(content, name)
+
+
+def test_a_missing_file_and_a_folder(tmp_path):
+    for path in (tmp_path / "missing.txt", tmp_path):
+        with pytest.raises(DocumentError, match="cannot read"):
+            load_document(path)
+
+
+def test_another_kind_of_archive(load, pack):
+    with pytest.raises(DocumentError, match="neither an EPUB nor a DOCX"):
+        load(pack({"content.xml": "<a/>"}), "a.odt")
+
+
+def test_size_limits(load, monkeypatch):
+    monkeypatch.setattr(decoding, "MAX_TEXT_BYTES", 10)
+    with pytest.raises(DocumentError, match="MB of text"):
+        load("More than ten bytes.")
+    monkeypatch.setattr(loading, "MAX_FILE_BYTES", 10)
+    with pytest.raises(DocumentError, match="larger than"):
+        load("More than ten bytes.")
+
+
+def test_content_names_the_format_where_the_extension_does_not(load):
+    assert load("<!DOCTYPE html><p>One <b>two</b>.", "saved").texts == ["One two."]
+    assert load("<speak>One two.</speak>", "script.txt").texts == ["One two."]
+    assert load("**One** two.", "NOTES.MD").texts == ["One two."]
+
+
+def test_readers_are_imported_only_when_needed():
+    code = (
+        "import sys, declaim.documents as d; d.parse_plain_text('Hi.');"
+        "print([m for m in ('markdown_it', 'pypdfium2', 'charset_normalizer') if m in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Le train est parti sans nous, et je ne sais pas quand il va revenir.", "French"),
+        (
+            "El tren salió sin nosotros y no sé cuándo va a volver por la costa para vernos.",
+            "Spanish",
+        ),
+        ("Der Zug ist ohne uns abgefahren, und ich weiß nicht, wann er wieder kommt.", "German"),
+        ("Il treno è partito senza di noi e non so quando torna, ma lo aspetto.", "Italian"),
+        ("De trein is zonder ons vertrokken en ik weet niet wanneer hij terugkomt.", "Dutch"),
+        ("Поезд ушёл без нас, и я не знаю, когда он вернётся.", "Cyrillic"),
+        ("火车没有等我们就开走了，我不知道它什么时候回来。", "Chinese"),
+    ],
+)
+def test_another_language_is_refused_with_its_place(load, text, language):
+    with pytest.raises(DocumentError, match=f"book.txt: line 3: .*{language}.*only English"):
+        load(f"1\n\n{text}\n\n{text}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She had a certain je ne sais quoi, and the menu said that it was à la carte.",
+        "Juana de la Cruz, Ludwig van Beethoven, Leonardo da Vinci, Otto von Bismarck,"
+        " Andrea del Sarto, Vasco da Gama, Ortega y Gasset, Jan van der Meer, Guy de Maupassant",
+        "12 44 1,024 3.5 99 100 2048 " * 10,
+        "Vorrask quaffled zhlibbering grulp snerk blivet frumious wabe. " * 10,
+        "The sign read 東京駅 and below it Станция.",
+        "la la la la la la la la la la la la la la la la la la la la la la la la",
+    ],
+)
+def test_odd_english_is_not_refused(load, text):
+    assert load(text).texts == [text.strip()]

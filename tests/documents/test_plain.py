@@ -1,0 +1,228 @@
+import textwrap
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from declaim.documents import load_document, parse_plain_text
+from declaim.errors import DocumentError
+
+FIRST = (
+    "The ferry left before dawn with the gulls still asleep on the wall. Nobody spoke until Dr."
+    " Lane came up from below and asked for tea, which was not to be had."
+)
+SECOND = "By noon the island was in sight, low and gray, and the wind had gone round to the north."
+PROSE = f"{FIRST} {SECOND} {FIRST} {SECOND}"
+
+
+@pytest.fixture
+def parse(view):
+    return lambda text: view(parse_plain_text(text))
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{FIRST}\n\n{SECOND}",
+        f"{FIRST}\n{SECOND}\n",
+        f"\n\n{FIRST}  \n \t\n\n{SECOND}\n\n",
+        f"{textwrap.fill(FIRST, 46)}\n\n{textwrap.fill(SECOND, 46)}",
+        "\n".join(textwrap.fill(text, 56, initial_indent="   ") for text in (FIRST, SECOND)),
+    ],
+)
+def test_layouts_give_the_same_paragraphs(load, text, line_end):
+    text = text.replace("\n", line_end)
+    loaded = load(text)
+    assert loaded.texts == [FIRST, SECOND]
+    assert loaded.script.text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We waited for Dr.\nLane to write that the sum of $4.5\nmillion was found on\nMay 3.",
+        "He had read as far as\nChapter 3 when the lamp\nwent out, and he was\n12. It was late.",
+        "We met at the house of\nSarah Lane",
+        "One page.\fThe next\vone goes\u2028on\x85here.",
+    ],
+)
+def test_a_line_break_does_not_split_a_sentence(parse, text):
+    assert parse(text).texts == [" ".join(text.split())]
+
+
+def test_list_items_are_paragraphs_and_not_chapters(parse):
+    loaded = parse("To do:\n1. Lock up\n2. Feed the cat\n   a) wet food\n• Keys\n- Passport")
+    expected = ["To do:", "1. Lock up", "2. Feed the cat", "a) wet food", "Keys", "Passport"]
+    assert loaded.texts == expected
+    assert len(loaded.titles) == 1
+
+
+def test_a_row_of_stars_is_a_pause(parse):
+    loaded = parse("He left.\n\n* * *\n\nShe stayed.")
+    assert loaded.texts == ["He left.", "She stayed."]
+    assert loaded.paragraphs[0].pause_after == 1.5
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n"])
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ["Chapter 1", "Chapter 2", "Chapter 3"],
+        ["CHAPTER I. The ferry", "CHAPTER II. The island"],
+        ["Prologue", "Chapter One: Dawn", "Chapter Twenty-Two: Noon", "Epilogue"],
+        ["1. The Ferry", "2. The Island"],
+        ["I", "II", "III"],
+        ["THE FERRY", "THE ISLAND"],
+        ["The Early Ferry", "A Low Island"],
+        ["STORY I. THE FERRY", "II. THE ISLAND", "III. THE WIND"],
+    ],
+)
+def test_chapter_headings(parse, titles, gap):
+    loaded = parse(gap.join(f"{title}{gap}{PROSE}" for title in titles))
+    assert loaded.titles == titles
+    assert [paragraph.heading for paragraph in loaded.paragraphs] == [True, False] * len(titles)
+
+
+def test_underlined_and_hashed_headings(parse):
+    assert parse("Dawn\n====\n\nWe left.\n\nNoon\n====\nWe came.").titles == ["Dawn", "Noon"]
+    assert parse("# Dawn\nWe left.\n# Noon\nWe came.").titles == ["Dawn", "Noon"]
+
+
+def test_titles_parts_and_sections_are_not_chapters(parse):
+    loaded = parse(
+        "THE CROSSING\n\nby A. Lane\n\n"
+        "PART ONE\n\nCHAPTER I.\nThe Ferry\n\nI.\n\nWe left.\n\nII.\n\n"
+        "We sailed.\n\nPART TWO\n\nCHAPTER II.\n\nThe Island\n\nChapter 3 tells the rest of it."
+    )
+    assert loaded.titles == ["CHAPTER I. The Ferry", "CHAPTER II. The Island"]
+    assert loaded.texts[0] == "THE CROSSING"
+    assert loaded.at(loaded.script.chapters[1].paragraphs[0].span) == "PART TWO"
+
+
+def test_a_long_opening_is_a_chapter(load):
+    loaded = load(f"{PROSE}\n\n{PROSE}\n\n{PROSE}\n\nChapter 1\n\nGo.\n\nChapter 2\n\nStop.")
+    assert loaded.titles == ["book", "Chapter 1", "Chapter 2"]
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "Contents\n\nChapter 1: Dawn\nChapter 2: Noon\nChapter 3: Dusk",
+        "Chapter 1: Dawn\n\nChapter 2: Noon\n\nChapter 3: Dusk",
+        "CONTENTS\n  I. Dawn ....... 1\n II. Noon ....... 9\nIII. Dusk ....... 20",
+        "Table of Contents\n\nDawn\nNoon\nDusk",
+    ],
+)
+def test_contents_are_left_out(parse, contents):
+    titles = ["Chapter 1: Dawn", "Chapter 2: Noon", "Chapter 3: Dusk"]
+    loaded = parse(contents + "".join(f"\n\n{title}\n\n{SECOND}" for title in titles))
+    assert loaded.titles == titles
+    assert loaded.texts[0] == titles[0]
+    assert loaded.omitted == [("table of contents", " ".join(contents.split()))]
+
+
+def test_a_repeated_list_is_not_a_table_of_contents(parse):
+    assert not parse("1. Eggs\n2. Milk\n3. Tea\n\nOnce more.\n\n1. Eggs\n2. Milk\n3. Tea").omitted
+
+
+GUTENBERG = """The Project Gutenberg eBook of The Crossing
+
+Title: The Crossing
+Author: A. Lane
+
+*** START OF THE PROJECT GUTENBERG EBOOK THE
+CROSSING ***
+
+Produced by volunteers
+
+We left. [Illustration: A boat] We came.
+
+*** END OF THE PROJECT GUTENBERG EBOOK THE CROSSING ***
+
+Terms of use.
+"""
+
+
+def test_gutenberg_boilerplate_is_listed_and_not_read(parse):
+    loaded = parse(GUTENBERG)
+    assert loaded.texts == ["We left.", "We came."]
+    assert (loaded.script.title, loaded.script.author) == ("The Crossing", "A. Lane")
+    reasons = [reason for reason, _ in loaded.omitted]
+    assert reasons == ["Project Gutenberg header", "Project Gutenberg licence", "picture"]
+
+
+def test_every_book_of_a_joined_file_is_kept(parse):
+    assert parse(f"My note.\n\n{GUTENBERG * 3}").texts == [
+        "My note.",
+        *["We left.", "We came."] * 3,
+    ]
+
+
+def test_sherlock_holmes(shared, view):
+    plain, accented = (
+        view(load_document(shared / "data" / "texts" / f"sherlock-holmes{suffix}.txt"))
+        for suffix in ("", "-latin1")
+    )
+    assert len(plain.titles) == 12
+    assert "SCANDAL IN BOHEMIA" in plain.titles[0]
+    assert "COPPER BEECHES" in plain.titles[-1]
+    assert accented.titles == plain.titles
+    assert accented.texts != plain.texts
+    bare = [
+        unicodedata.normalize("NFD", x).encode("ascii", "ignore").decode() for x in accented.texts
+    ]
+    assert bare == plain.texts
+    assert not any("Gutenberg" in text or speaker for speaker, text in plain.turns)
+
+
+PIECES = st.sampled_from(
+    [
+        *[
+            "\n",
+            "\n\n",
+            "\r\n",
+            " ",
+            "Chapter 1",
+            "Chapter 2",
+            "I.",
+            "II.",
+            "Contents",
+            "===",
+            "- ",
+        ],
+        *[
+            "1. Tea",
+            "2. Jam",
+            "3. Ham",
+            "[pause 1s]",
+            "[clip a]",
+            "[laughs]",
+            "We go.",
+            "# A",
+            "**",
+        ],
+        *["*** START OF THE PROJECT GUTENBERG EBOOK A ***", "End of Project Gutenberg", "\n@: "],
+    ]
+)
+
+
+@given(st.lists(PIECES | st.text(max_size=4), max_size=30))
+def test_paragraphs_are_in_order_and_no_letter_is_lost(pieces):
+    text = "".join(pieces).replace("@", "HOST")
+    try:
+        script = parse_plain_text(text)
+    except DocumentError:
+        return
+    paragraphs = [item for chapter in script.chapters for item in chapter.paragraphs]
+    edges = [edge for paragraph in paragraphs for edge in paragraph.span]
+    assert edges == sorted(edges)
+    for paragraph in paragraphs:
+        inner = [edge for hint in paragraph.hints for edge in hint.span]
+        assert [paragraph.span[0], *inner, paragraph.span[1]] == sorted([*inner, *paragraph.span])
+    rest = list(text)
+    for item in (*paragraphs, *script.omitted):
+        rest[slice(*item.span)] = " " * (item.span[1] - item.span[0])
+    leftover = "".join(rest).replace("[pause 1s]", "").replace("HOST", "")
+    assert not any(map(str.isalnum, leftover))

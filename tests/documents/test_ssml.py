@@ -1,0 +1,100 @@
+import pytest
+
+from declaim.errors import DocumentError
+from declaim.script import Reading
+
+
+@pytest.fixture
+def speak(load):
+    return lambda body: load(f"<speak>{body}</speak>", "a.ssml")
+
+
+def test_paragraphs_sentences_and_unknown_elements(load):
+    loaded = load(
+        '\n<?xml version="1.0"?><speak version="1.0" xml:lang="en-US"'
+        ' xmlns="http://www.w3.org/2001/10/synthesis"><p><s>One</s><s>Two &amp; three!</s></p>'
+        '<p><mark name="a"/>NOTE: '
+        "<amazon:effect>un<emphasis>real</emphasis></amazon:effect>.</p></speak>",
+        "a.xml",
+    )
+    assert loaded.texts == ["One. Two & three!", "NOTE: unreal."]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "seconds"),
+    [
+        ('time="500ms"', 0.5),
+        ('time="2s" strength="weak"', 2),
+        ('strength="x-strong"', 1.25),
+        ("", 0.75),
+    ],
+)
+def test_breaks(speak, attributes, seconds):
+    loaded = speak(f"One<break {attributes}/>two.<break {attributes}/><p>Three.</p>")
+    first = loaded.paragraphs[0]
+    assert loaded.texts == ["One two.", "Three."]
+    assert [(x.span, x.reading, x.seconds) for x in first.hints] == [
+        ((3, 4), Reading.PAUSE, seconds)
+    ]
+    assert first.pause_after == seconds
+
+
+@pytest.mark.parametrize(
+    ("tag", "attributes", "text", "reading", "value"),
+    [
+        ("sub", 'alias="mercury"', "Hg", Reading.ALIAS, "mercury"),
+        ("say-as", 'interpret-as="characters"', "cat", Reading.CHARACTERS, ""),
+        ("say-as", 'interpret-as="number"', "1984", Reading.CARDINAL, ""),
+        ("say-as", 'interpret-as="ordinal"', "3", Reading.ORDINAL, ""),
+        (
+            "say-as",
+            'interpret-as="date" format="dmy"',
+            "1/2/2020",
+            Reading.ALIAS,
+            "February 1, 2020",
+        ),
+        ("phoneme", 'ph="təˈmɑːtəʊ"', "tomato", Reading.PHONES, "T AH0 M AA1 T OW0"),
+        ("phoneme", 'ph="t͡ʃɝt͡ʃ"', "church", Reading.PHONES, "CH ER1 CH"),
+        ("phoneme", "alphabet='x-sampa' ph='pI\"kA:n'", "pecan", Reading.PHONES, "P IH0 K AA1 N"),
+        ("phoneme", 'alphabet="cmu-arpabet" ph="r eh1 d"', "read", Reading.PHONES, "R EH1 D"),
+    ],
+)
+def test_hints(speak, tag, attributes, text, reading, value):
+    loaded = speak(f"<p>First.</p>Say <{tag} {attributes}> {text} </{tag}>, please.")
+    (hint,) = loaded.paragraphs[1].hints
+    assert loaded.texts[1] == f"Say {text}, please."
+    assert (loaded.at(hint.span), hint.reading, hint.value) == (text, reading, value)
+
+
+def test_voices_and_rates(speak):
+    loaded = speak('<voice name="Ann">Go <prosody rate="50%">slowly</prosody>.</voice> Done.')
+    assert loaded.turns == [("Ann", "Go"), ("Ann", "slowly."), (None, "Done.")]
+    assert [(x.speed, x.pause_after) for x in loaded.paragraphs] == [(1, 0), (0.5, None), (1, None)]
+
+
+def test_audio_is_never_opened(speak):
+    loaded = speak('A<audio src="purr.wav"><desc>A cat</desc>purr</audio>here.')
+    assert loaded.texts == ["A purr here."]
+    assert [text for _, text in loaded.omitted] == ["purr.wav", "A cat"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("<speak>\n<p>One</speak>", r"line 2, column \d+: .*mismatched tag.* inside <p>"),
+        ("<speak>\nFish & chips</speak>", "line 2, column .*&amp;"),
+        ("<speak>\nOne", "line 2, column .*inside <speak>"),
+        ("\n<p>One</p>", "line 2: SSML begins with <speak>"),
+        ('<speak>\n<break time="soon"/></speak>', 'line 2: "soon" is no length'),
+        ('<speak>\n<prosody rate="warp">A</prosody></speak>', 'line 2: "warp" is no rate'),
+        ('<speak>\n<phoneme ph="ʘa">A</phoneme></speak>', 'line 2: <phoneme> has "ʘ"'),
+        ('<!DOCTYPE speak [<!ENTITY a "aa">]><speak>&a;</speak>', "line 1: entity declarations"),
+        ('<!DOCTYPE speak [<!ENTITY a SYSTEM "a.ssml">]><speak>&a;</speak>', "entity declarations"),
+        ('<!DOCTYPE speak SYSTEM "a.dtd"><speak>&a;</speak>', "&a; is unknown"),
+        ('<speak xml:lang="fr-FR">Bonjour, madame.</speak>', "fr-FR.*only English"),
+        pytest.param("<speak>" + "<s>" * 1000, "nested more than 200", id="deep"),
+    ],
+)
+def test_mistakes_name_the_cause_and_the_place(load, text, message):
+    with pytest.raises(DocumentError, match=message):
+        load(text, "a.ssml")

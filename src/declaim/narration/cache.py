@@ -106,9 +106,9 @@ class Cache:
             Path(entry.path).unlink(missing_ok=True)
         for lease in _matching(self._folder, _LEASE):
             _remove(Path(lease))
-        for folder in (*_matching(self._folder, _SHELF), self._folder):
+        for folder in (*map(Path, _matching(self._folder, _SHELF)), self._folder):
             with suppress(OSError):  # Only an empty folder goes.
-                Path(folder).rmdir()
+                folder.rmdir()
 
     def _entries(self) -> Iterator[_Entry]:
         """The cache's own files. Whatever else lies among them is never counted or removed."""

@@ -2,16 +2,14 @@
 
 import os
 import threading
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 from itertools import cycle
-from typing import TYPE_CHECKING
 
+from declaim.engine import Voice, load_voice
 from declaim.errors import UsageError
 from declaim.narration.options import Options, VoiceChoice
 from declaim.script import Script
-
-if TYPE_CHECKING:
-    from declaim.engine import Voice
+from declaim.voices import list_voices
 
 
 def speakers_in(script: Script) -> list[str]:
@@ -31,10 +29,7 @@ def check_cast(given: Collection[str], speakers: Collection[str]) -> None:
 
 def stand_ins() -> list[str]:
     """The bundled voices that are fit to be given a part unasked."""
-    from declaim.voices import list_voices
-
-    cards = (card.summary() for card in list_voices())
-    return [str(card["name"]) for card in cards if card["attention"] == "duration"]
+    return [card.name for card in list_voices() if card.attention == "duration"]
 
 
 class Casting:
@@ -42,15 +37,17 @@ class Casting:
 
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._loaded: dict[Hashable, Voice] = {}
+        self._loaded: dict[VoiceChoice, Voice] = {}
         self._lock = threading.Lock()
 
-    def chosen(self) -> dict[str | None, "Voice"]:
+    def chosen(self) -> dict[str | None, Voice]:
         """The voices that the user chose; the narrator's is under None."""
-        cast = {_plain(name): self._load(choice) for name, choice in self._options.cast.items()}
-        return {None: self._load(self._options.voice), **cast}
+        voices: dict[str | None, Voice] = {None: self._load(self._options.voice)}
+        for name, choice in self._options.cast.items():
+            voices[_plain(name)] = self._load(choice)
+        return voices
 
-    def cast(self, speakers: Collection[str]) -> dict[str | None, "Voice"]:
+    def cast(self, speakers: Collection[str]) -> dict[str | None, Voice]:
         """A voice for the narrator and for each speaker.
 
         One who is not cast gets the bundled voice of the same name, or else the next free voice.
@@ -72,11 +69,9 @@ class Casting:
                 voices[name] = self._load(pool[next(turns)])
         return {None: narrator, **{name: voices[name] for name in speakers}}
 
-    def _load(self, choice: VoiceChoice) -> "Voice":
+    def _load(self, choice: VoiceChoice) -> Voice:
         options = self._options
         if choice is None or isinstance(choice, str | os.PathLike):
-            from declaim.engine import load_voice
-
             with self._lock:
                 if choice not in self._loaded:
                     voice = load_voice(

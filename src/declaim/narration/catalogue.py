@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -26,7 +27,8 @@ def narrate_all(
 ) -> Generator[Outcome, None, None]:
     """Yield each document's outcome as it finishes. What is wrong for all of them is raised."""
     jobs = plan(sources, folder, format, options)
-    narrator = Narrator(options)
+    at_once, threads_each = _share_cores(len(jobs), options.threads)
+    narrator = Narrator(replace(options, threads=threads_each))
     outputs = [path for job in jobs for path in job.outputs]
     check_distinct(outputs, [*(job.source for job in jobs), *options.inputs])
     _check_names(jobs, narrator)
@@ -41,7 +43,7 @@ def narrate_all(
             yield from run_on_cluster(jobs, options, progress, alone=False)
         else:
             narrator.warm_up()
-            yield from _run_here(jobs, narrator, progress)
+            yield from _run_here(jobs, narrator, at_once, progress)
     finally:
         if is_new:
             with suppress(OSError):  # It goes only if nothing was written.
@@ -118,7 +120,20 @@ def _make_folder(folder: Path) -> bool:
     return is_new
 
 
-def _run_here(jobs: Sequence[Job], narrator: Narrator, progress: Progress) -> Iterator[Outcome]:
+def _share_cores(documents: int, threads: int | None) -> tuple[int, int]:
+    """How many documents to narrate at once, and the threads for each one's voice.
+
+    Unless the user has set a number there are twice as many threads as cores, which keeps the
+    cores busy as documents finish.
+    """
+    cores = os.cpu_count() or 1
+    at_once = max(1, min(documents, threads or cores))
+    return at_once, min(cores, (threads or 2 * cores) // at_once)
+
+
+def _run_here(
+    jobs: Sequence[Job], narrator: Narrator, at_once: int, progress: Progress
+) -> Iterator[Outcome]:
     """Threads suffice, as the networks and encoders release the interpreter's lock.
 
     They share the voices, and one document is encoded while another is spoken.
@@ -142,10 +157,10 @@ def _run_here(jobs: Sequence[Job], narrator: Narrator, progress: Progress) -> It
         finally:
             spoken[job] = size
 
-    pool = ThreadPoolExecutor(narrator.options.threads or os.cpu_count())
+    pool = ThreadPoolExecutor(at_once)
     finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
     try:
-        for job in jobs:
+        for job in sorted(jobs, key=lambda job: -job.size):  # No long one is left for last.
             pool.submit(run, job).add_done_callback(finished.put)
         for _ in jobs:
             future = None

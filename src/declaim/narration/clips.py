@@ -8,14 +8,12 @@ import numpy as np
 
 from declaim.audio.loudness import loudness
 from declaim.audio.reading import read_audio
+from declaim.engine.voice import VOICE_LUFS
 from declaim.errors import AudioError, UsageError
 from declaim.narration.options import StrPath
 from declaim.narration.recording import Recording
 from declaim.script import Script
 from declaim.speech import Take
-
-VOICE_LUFS = -20.0
-"""The level at which every voice speaks."""
 
 _FADE_SECONDS = 0.005
 

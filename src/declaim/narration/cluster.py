@@ -3,15 +3,16 @@
 import os
 import re
 import tempfile
+import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from importlib import import_module
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from declaim.errors import DeclaimError, MissingExtraError
 from declaim.files import atomic_output
@@ -19,6 +20,8 @@ from declaim.narration.jobs import Job, Outcome, check_distinct, read_input
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import SPEAKING, Options, Progress, no_progress
 from declaim.narration.report import Report
+from declaim.voices.card import CARD_FILE
+from declaim.voices.finding import BUNDLED, Stored, find
 
 _CONNECT_SECONDS = 10
 _NO_WORKER_SECONDS = 60
@@ -34,13 +37,20 @@ class _Parcel:
     files: dict[str, bytes]
 
     @classmethod
-    def of(cls, path: Path) -> "_Parcel":
-        if not path.is_dir():
-            return cls(path.name, {path.name: read_input(path)})
-        path = path.resolve()
-        found = (file for file in path.rglob("*") if file.is_file())
-        files = {file.relative_to(path.parent).as_posix(): read_input(file) for file in found}
-        return cls(path.name, files)
+    def of_file(cls, path: Path) -> Self:
+        return cls(path.name, {path.name: read_input(path)})
+
+    @classmethod
+    def of_voice(cls, voice: Stored) -> Self:
+        """Only what its cards list, and not the checkpoints that may lie beside them."""
+        root = voice.folder.resolve()
+        paths = [
+            part.folder.resolve() / name
+            for part in (voice, voice.own_vocoder())
+            for name in (CARD_FILE, *part.card.files)
+        ]
+        files = {path.relative_to(root.parent).as_posix(): read_input(path) for path in paths}
+        return cls(root.name, files)
 
     def unpack(self, folder: Path) -> Path:
         for name, data in self.files.items():
@@ -73,6 +83,7 @@ def run_on_cluster(
     total, done = sum(job.size for job in jobs), 0
     waiting = list(reversed(jobs))
     running: dict[Any, Job] = {}
+    has_news = threading.Event()
     with _connect(str(options.scheduler)) as client:
         # A task, unlike scattered data, is made again if the worker that holds it dies.
         shared = client.submit(_hold, packed, pure=False)
@@ -83,10 +94,15 @@ def run_on_cluster(
             while waiting and len(running) < room:
                 job = waiting.pop()
                 try:
-                    running[client.submit(_work, shared, _order(job, alone), pure=False)] = job
+                    future = client.submit(_work, shared, _order(job, alone), pure=False)
                 except DeclaimError as error:
                     yield Outcome.failure(job, error)
-            for future in _finished(list(running)):
+                    continue
+                running[future] = job
+                future.add_done_callback(lambda _: has_news.set())
+            has_news.wait(1)
+            has_news.clear()
+            for future in [future for future in running if future.done()]:
                 job = running[future]
                 with suppress(TimeoutError):  # Its worker died just now, so it runs again.
                     outcome = _receive(future, job, options)
@@ -98,12 +114,12 @@ def run_on_cluster(
 @contextmanager
 def _connect(address: str) -> Iterator[Any]:
     try:
-        from distributed import Client
+        distributed = import_module("distributed")
     except ModuleNotFoundError as error:
         message = "--scheduler needs Dask; run: pip install 'declaim[cluster]'"
         raise MissingExtraError(message) from error
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise DeclaimError(
             f"cannot reach a Dask scheduler at {address}; check the address, such as "
@@ -133,15 +149,6 @@ class _Watch:
         return threads
 
 
-def _finished(futures: list[Any]) -> list[Any]:
-    from distributed import wait
-
-    if futures:
-        with suppress(TimeoutError, CancelledError):
-            wait(futures, timeout=1, return_when="FIRST_COMPLETED")
-    return [future for future in futures if future.done()]
-
-
 def _receive(future: Any, job: Job, options: Options) -> Outcome:
     try:
         result: _Result | DeclaimError = future.result(timeout=_CONNECT_SECONDS)
@@ -166,25 +173,24 @@ def _receive(future: Any, job: Job, options: Options) -> Outcome:
 
 
 def _order(job: Job, alone: bool) -> _Order:
-    source = _Parcel(job.source.name, {job.source.name: read_input(job.source)})
     names = {slot: path.name for slot in _SLOTS if (path := getattr(job, slot))}
-    return _Order(source, names, alone)
+    return _Order(_Parcel.of_file(job.source), names, alone)
 
 
 def _pack(options: Options) -> Options:
     """The options with parcels for paths. Dask runs a job on each core, so each gets one thread."""
 
     def file(value: Any) -> Any:
-        return _Parcel.of(Path(value)) if isinstance(value, str | os.PathLike) else value
+        return _Parcel.of_file(Path(value)) if isinstance(value, str | os.PathLike) else value
 
     def voice(value: Any) -> Any:
-        return file(value) if isinstance(value, str | os.PathLike) and _is_voice(value) else value
+        if not isinstance(value, str | os.PathLike):
+            return value
+        stored = find(value)
+        is_bundled = stored.folder.is_relative_to(BUNDLED)
+        return stored.card.name if is_bundled else _Parcel.of_voice(stored)
 
     return _convert(replace(options, threads=options.threads or 1, scheduler=None), file, voice)
-
-
-def _is_voice(name: str | os.PathLike[str]) -> bool:
-    return (Path(name) / "voice.json").is_file()
 
 
 def _convert(options: Options, file: Callable[[Any], Any], voice: Callable[[Any], Any]) -> Options:

@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from declaim.audio.encoding import ChapterMark
+from declaim.engine import Voice
 from declaim.narration.places import Places
 from declaim.narration.recording import Mishearing, Recording
 from declaim.narration.report import (
@@ -20,9 +20,6 @@ from declaim.narration.report import (
 from declaim.narration.studio import Segment
 from declaim.script import Phrase, Remark, Script
 from declaim.speech import TimedWord
-
-if TYPE_CHECKING:
-    from declaim.engine import Voice
 
 
 class Ledger:
@@ -80,7 +77,7 @@ class Ledger:
         self._files.append(AudioFile(path.name, self._time(0), self._time(seconds), loudness))
         self._offset += seconds
 
-    def report(self, voices: Mapping[str | None, "Voice"], *, verified: bool) -> Report:
+    def report(self, voices: Mapping[str | None, Voice], *, verified: bool) -> Report:
         by_attention = any(voice.checked_by == "attention" for voice in voices.values())
         return Report(
             complete=not self._problems,

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from declaim.audio.encoding import Encoding, is_usable_cover
 from declaim.documents import load_document
+from declaim.engine import Voice
 from declaim.errors import DocumentError
 from declaim.files import check_writable
 from declaim.narration.cache import Cache
@@ -30,7 +31,6 @@ from declaim.text import read_script
 from declaim.text.lexicon import load_lexicon
 
 if TYPE_CHECKING:
-    from declaim.engine import Voice
     from declaim.narration.verification import Verifier
 
 _ONE_DOCUMENT_AT_A_TIME = threading.Lock()  # PDF libraries are not safe across threads.
@@ -86,7 +86,7 @@ class Narrator:
         self,
         job: Job,
         script: Script,
-        voices: Mapping[str | None, "Voice"],
+        voices: Mapping[str | None, Voice],
         clips: Mapping[str, Path],
         progress: Progress,
     ) -> Report:
@@ -113,7 +113,7 @@ class Narrator:
         return ledger.report(voices, verified=options.verify)
 
     def _verified(
-        self, segments: Iterator[Segment], voices: Mapping[str | None, "Voice"], tape: Tape
+        self, segments: Iterator[Segment], voices: Mapping[str | None, Voice], tape: Tape
     ) -> Iterable[Segment]:
         verifier, delivery = self._verifier, self.options.delivery
         if verifier is None:

@@ -4,18 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
+from declaim.engine import Voice
 from declaim.errors import UsageError
 from declaim.narration.selection import parse_chapters
 from declaim.speech import Delivery
-
-if TYPE_CHECKING:
-    from declaim.engine import Voice
-    from declaim.text.lexicon import Lexicon
+from declaim.text.lexicon import Lexicon
 
 StrPath: TypeAlias = str | PathLike[str]
-VoiceChoice: TypeAlias = "StrPath | Voice | None"
+VoiceChoice: TypeAlias = StrPath | Voice | None
 Progress: TypeAlias = Callable[[str, float], None]
 """Told the stage and the fraction of it that is done. It may raise to cancel the narration."""
 
@@ -34,7 +32,7 @@ class Options:
     speed: float = 1.0
     pitch: float = 0.0
     seed: int = 0
-    lexicon: "StrPath | Lexicon | None" = None
+    lexicon: StrPath | Lexicon | None = None
     cast: Mapping[str, VoiceChoice] = field(default_factory=dict)
     clips: Mapping[str, StrPath] = field(default_factory=dict)
     chapters: str | int | None = None

@@ -3,19 +3,16 @@
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from declaim.engine import Voice
 from declaim.narration.clips import clip_key
 from declaim.narration.recording import Recording
 from declaim.narration.tape import Tape
 from declaim.script import Phrase
 from declaim.speech import Delivery, Take
 
-if TYPE_CHECKING:
-    from declaim.engine import Voice
-
-LOOK_AHEAD = 512
-"""The most phrases that are held while a voice looks for more to put in its batches."""
+LONGEST_GAP = 32
+"""How many phrases are read past in search of a voice's next, which bounds those in memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +27,10 @@ class Segment:
 
 @dataclass(slots=True)
 class _Booth:
-    """A voice, the phrases that it has yet to be given, and its running stream of takes."""
+    """A voice, the phrases that await it (with their positions), and its stream of takes."""
 
-    voice: "Voice"
-    queue: deque[Phrase] = field(default_factory=deque)
+    voice: Voice
+    queue: deque[tuple[int, Phrase]] = field(default_factory=deque)
     takes: Iterator[Take] | None = None
 
 
@@ -43,13 +40,14 @@ class Studio:
     def __init__(
         self,
         phrases: Iterable[Phrase],
-        voices: Mapping[str | None, "Voice"],
+        voices: Mapping[str | None, Voice],
         delivery: Delivery,
         tape: Tape,
     ) -> None:
         booths = {id(voice): _Booth(voice) for voice in voices.values()}
         self._booths = {speaker: booths[id(voice)] for speaker, voice in voices.items()}
         self._phrases = iter(phrases)
+        self._read = 0
         self._delivery = delivery
         self._tape = tape
         self._waiting: deque[tuple[Segment, _Booth | None]] = deque()
@@ -78,14 +76,22 @@ class Studio:
         return take
 
     def _feed(self, booth: _Booth) -> Iterator[Phrase]:
-        """Ends early when the voice's next phrase is far off; `_take` then starts another."""
-        while booth.queue or (len(self._waiting) < LOOK_AHEAD and self._read_ahead()):
-            if booth.queue:
-                yield booth.queue.popleft()
+        """Ends when the voice's next phrase is far off; `_take` then starts another.
+
+        Where it ends does not depend on timing, so neither do the voice's batches.
+        """
+        horizon = self._read
+        while booth.queue and booth.queue[0][0] <= horizon:
+            position, phrase = booth.queue.popleft()
+            yield phrase
+            horizon = position + LONGEST_GAP
+            while not booth.queue and self._read < horizon and self._read_ahead():
+                pass
 
     def _read_ahead(self) -> bool:
         phrase = next(self._phrases, None)
         if phrase is not None:
+            self._read += 1
             self._waiting.append(self._plan(phrase))
         return phrase is not None
 
@@ -101,5 +107,5 @@ class Studio:
         if self._tape.has(key):
             return Segment(phrase, key, cached=True), None
         self._spoken.add(key)
-        booth.queue.append(phrase)
+        booth.queue.append((self._read, phrase))
         return Segment(phrase, key), booth

@@ -4,10 +4,10 @@ import hashlib
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from declaim.engine import Voice
 from declaim.evaluation import recognition
 from declaim.evaluation.errors import differences
 from declaim.narration.recording import Mishearing, Recording
@@ -16,9 +16,6 @@ from declaim.narration.tape import Tape
 from declaim.script import Mark, Phrase, Word
 from declaim.speech import Delivery, Take
 from declaim.text import read_text
-
-if TYPE_CHECKING:
-    from declaim.engine import Voice
 
 _RULES = "1"  # Raise it when the rules here change, so that cached verdicts are not used.
 _SLOWER, _FASTER = 0.9, 1.08
@@ -74,7 +71,7 @@ class Verifier:
         self._learned = recognition.Whisper()
         self._lock = threading.Lock()  # Each recogniser already uses every core.
 
-    def verify(self, segment: Segment, voice: "Voice", delivery: Delivery, tape: Tape) -> Segment:
+    def verify(self, segment: Segment, voice: Voice, delivery: Delivery, tape: Tape) -> Segment:
         """A segment for the phrase's best take. Verdicts are cached as takes are."""
         phrase = segment.phrase
         if not segment.key or not phrase.words:
@@ -114,7 +111,7 @@ def _rank(take: Take, hearing: Hearing) -> tuple[int, bool, int]:
     return len(take.faults), hearing.loses_words, hearing.errors
 
 
-def _retakes(phrase: Phrase, voice: "Voice", delivery: Delivery) -> Iterator[Take]:
+def _retakes(phrase: Phrase, voice: Voice, delivery: Delivery) -> Iterator[Take]:
     """The phrase slower, in two halves, and faster, each with another seed."""
     attempts = (
         [replace(phrase, speed=phrase.speed * _SLOWER)],

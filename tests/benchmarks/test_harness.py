@@ -119,3 +119,20 @@ def test_a_timed_run_has_its_own_cache_and_output():
         "    file.writeframes(bytes(32000))"
     )
     assert speed.run_once([sys.executable, "-c", program]).audio_seconds == 2
+
+
+def test_controls_tell_a_working_control_from_a_deaf_one(tmp_path, monkeypatch, capsys):
+    def say(text, speed=1, pitch=0):
+        return tone(*[160] * round(6 / speed))
+
+    listener = SimpleNamespace(transcribe_all=lambda clips, rate: ["red"] * len(clips))
+    monkeypatch.setattr("declaim.engine.load_voice", lambda *_, **__: SimpleNamespace(say=say))
+    monkeypatch.setattr(Material, "harvard", lambda self: ["Red."])
+    monkeypatch.setattr(Material, "alice", lambda self: ["Red."])
+    monkeypatch.setitem(panel.PREDICTORS, "distillmos", lambda: SimpleNamespace(score=lambda *_: 4))
+    for name in panel.RECOGNISERS:
+        monkeypatch.setitem(panel.RECOGNISERS, name, lambda: listener)
+    assert controls.main(["--voices", "flat", "--cache", str(tmp_path)]) == 0
+    failed = [line for line in capsys.readouterr().out.splitlines() if "**no**" in line]
+    assert len(failed) == 2
+    assert all("semitones moved" in line for line in failed)

@@ -52,7 +52,8 @@ class Weights:
 
     def heads(self, hidden: Tensor, head_width: int = 64) -> Tensor:
         """Project (..., frames, width) to (..., heads, frames, head_width)."""
-        return self.linear(hidden).unflatten(-1, (-1, head_width)).transpose(-2, -3).contiguous()
+        split = torch.unflatten(self.linear(hidden), -1, (-1, head_width))
+        return split.transpose(-2, -3).contiguous()
 
     def attend(self, hidden: Tensor, keys: Tensor, values: Tensor) -> Tensor:
         """Attention from (clips, 1, width) over (clips, heads, frames, head_width)."""

@@ -67,7 +67,7 @@ class Network:
         ]
         text = [[part[:, :, :0] for part in layer] for layer in audio]
         for token in _PROMPT:
-            prompt = torch.full((len(budgets),), self._tokenizer.token_to_id(token))
+            prompt = torch.tensor([self._tokenizer.token_to_id(token)] * len(budgets))
             hidden = self._step(prompt, text, audio)
         rows: list[list[int]] = [[] for _ in budgets]
         live = list(range(len(rows)))

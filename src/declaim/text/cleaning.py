@@ -28,6 +28,7 @@ _LIST_MARKER = re.compile(
 )
 _MARKED_LINE = re.compile(rf"[\r\n][ \t]*+(?:{_LIST_MARKER.pattern})")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[\u202f\u2009\xa0]\d{3}(?!\d)")
+_INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z]).[A-Za-z]")
 _LETTERS = re.compile(r"[^\W\d_]*")
 _PREFIXES = frozenset(
     "re de un in im dis mis pre pro con com ex en em be sub inter per for to a an".split()
@@ -137,6 +138,8 @@ class Cleaned:
             return _ENTITIES[match[0]]
         if match.lastgroup == "accent":
             return ""
+        if match[0] in "ʻʼ" and not _INSIDE_A_WORD.match(source, start):
+            return match[0]
         plain = _plain_form(match[0])
         self.has_accents |= match[0].isalpha()
         if FRACTION_SLASH in plain[1:] and source[start - 1 : start].isdigit():

@@ -32,7 +32,8 @@ def _kind(character: str) -> Unspoken | None:
     category = unicodedata.category(character)
     if character.isascii() or category[0] in "PZ" or character in BULLETS:
         return None
-    if category[0] in "LN":
+    is_accent_or_apostrophe = "\u02b9" <= character <= "\u02df"
+    if category[0] in "LN" and not is_accent_or_apostrophe:
         return _OTHER_SCRIPT
     if character == "\ufffd" or category == "Cs":
         return _DAMAGED

@@ -36,11 +36,16 @@ _ANYWHERE = table(
     acct=account; mfg=manufacturing; incl=including; excl=excluding; esp=especially; cf=compare;
     viz=namely; ibid=ibid; pls|plz=please; thx=thanks; blvd=boulevard; hwy=highway; ltd=limited"""
 )
-_WITH_DOT = table("feat|ft=featuring; ed=edition; eds=editors; sess=session; cont=continued")
+_WITH_DOT = table(
+    """feat|ft=featuring; ed=edition; eds=editors; sess=session; cont=continued; temp=temperature;
+    max=maximum; min=minimum; est=estimated; pop=population; orig=originally; prev=previous;
+    vol=volume; ref=reference; trans=translated; illus=illustrated; abbr=abbreviation"""
+)
 _PHRASES = table(
     """e.g|eg.|e. g=for example; i.e|ie.|i. e=that is; a.k.a|aka=A K A; et al=et al; w/=with;
     w/o=without; b/c=because; c/o=care of; n/a=not applicable; ph.d=P H D; and/or=and or;
     he/she=he or she; his/her=his or her; him/her=him or her; s/he=she or he; yes/no=yes or no;
+    either/or=either or; k-12=K through twelve; a-z=A to Z;
     tl dr=T L D R; yoy|y/y=year over year; qoq|q/q=quarter over quarter; ytd=year to date;
     b.sc|bsc=B S C; m.sc|msc=M S C"""
 )
@@ -73,7 +78,8 @@ def after_a_name(found: Found) -> Said:
     if found[1].isupper() and (not dot or short in ("co", "ct", "pl")):
         return None
     if short in ("st", "dr"):
-        if found.follows(", ") or not is_named or (found.precedes_name and not _is_street(found)):
+        is_title = found.precedes_name or (found.after.istitle() and found.follows(r"^\W*\w+ "))
+        if found.follows(", ") or not is_named or (is_title and not _is_street(found)):
             return None
     elif not is_named and short not in ("inc", "ltd", "jr", "corp", "bros", "univ"):
         return None
@@ -141,6 +147,11 @@ def anywhere(found: Found) -> Said:
     return _ANYWHERE[short] + ("" if short in ("vs", "cf", "viz", "incl", "esp") else found.stop())
 
 
+@rule(rf"MoM{END}", starts="M")
+def month_over_month(found: Found) -> Said:
+    return "month over month"
+
+
 @rule(rf"(?i:etc|&c){END}\.?", starts="&", triggers=["etc"])
 def et_cetera(found: Found) -> Said:
     return "et cetera" + found.stop(before_names=True)
@@ -164,7 +175,7 @@ def phrase(found: Found) -> Said:
     triggers=[short.lower() for short in _STATES if short.istitle()],
 )
 def state(found: Found) -> Said:
-    if not found.follows(r"\b[A-Z][a-z]+, "):
+    if not found.follows(r"\b[A-Z][a-z]+, |\b[DRI]-"):
         return None
     is_placed = found.follows(r"\b(?:in|from|near|of) (?:[A-Z][a-z]+\.? )*[A-Z][a-z]+, ")
     has_zip = found.precedes(r" \d{5}\b")

@@ -7,7 +7,7 @@ from declaim.text.numbers import grouped
 from declaim.text.pronunciation import is_initialism, is_known
 from declaim.text.vocabulary import words
 
-_ACRONYMS = words(
+ACRONYMS = words(
     """nasa nato unesco unicef opec nafta fema fifa uefa osha nascar nasdaq noaa darpa aids covid
     sars mers laser radar scuba sonar lidar jpeg mpeg gif ascii json yaml toml ram rom sim pin
     zip lan wan dos unix gui captcha ebitda gaap faang potus scotus isis isil swat awol yolo fomo
@@ -40,7 +40,10 @@ SHORT_WORDS = words(
 )
 _INTERJECTION = re.compile(r"h+m+|m+h?m+|sh+|ps+t+|pf+t*|br{2,}|gr{2,}|tsk|z{3,}|nth|ss+h+")
 _ONSET = r"(?:[bcfgp][lr]?|[dt]r?|[cpstw]h|[cpst]hr|s[cklmnptw]|s[cpt]r|spl|sch|[dt]w|kn|wr|[h-z])"
-_CODA = r"(?:[lr]?[bdfgkmnpt]|n[cdgkt]|m[bp]|s[kpt]|[cfpx]t|[crnt]?ch|[gpst]h|ck|ll|ff|tt|rl|[chlrsvwxz])"
+_CODA = (
+    r"(?:[lr]?[bdfgkmnpt]|n[cdgkt]|m[bp]|s[kpt]|[cfpx]t|[crnt]?ch|[gpst]h|ck|ll|ff|tt|rl"
+    r"|[chlrsvwxz])"
+)
 _SAYABLE = (
     rf"{_ONSET}?[aeiouy]{{1,2}}(?:(?>{_CODA}?s?{_ONSET}?(?=[aeiouy]))[aeiouy]{{1,2}})*{_CODA}?s?"
 )
@@ -54,7 +57,7 @@ def spelled(letters: str) -> str:
 def read_capitals(letters: str, is_shouted: bool = False) -> str:
     """A word in capitals. Among other such words (`is_shouted`), it is more likely a word."""
     word = letters.lower()
-    if word in _ACRONYMS or word in SHORT_WORDS:
+    if word in ACRONYMS or word in SHORT_WORDS:
         return word if len(word) > 1 else letters.upper()
     if word in _INITIALISMS or is_initialism(word):
         return spelled(word)
@@ -72,6 +75,8 @@ def read_fragment(letters: str) -> str:
     word = letters.lower()
     if len(word) == 1 or not has_vowel(word):
         return spelled(word)
+    if re.fullmatch("[B-DF-HJ-NP-TV-Z][aeiouy]", letters):
+        return word
     if letters.isupper() or len(word) == 2 or word in _INITIALISMS or not is_known(word):
         return (
             word if word in ("com", "org", "gov") or letters == "co" else read_capitals(word, True)

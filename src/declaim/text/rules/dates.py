@@ -29,6 +29,7 @@ _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 _SUFFIX = r"(?:st|nd|rd|th|ST|ND|RD|TH)?"
 _YEAR = r"(?:1\d{3}|2[01]\d\d)"
 _NO_MORE_DIGITS = rf"{END}(?![.,:/]\d|%)"
+_ERA = r"(?:[-–]\d+)? (?:B\.?C|A\.?D|C\.?E)(?:\.?E)?\b"
 _YEAR_CUES = words(
     """in since year years circa during fiscal until till spring summer autumn fall winter early
     late mid copyright ad"""
@@ -38,7 +39,8 @@ _WEAK_YEAR_CUES = words("by from of before after around between through")
 
 @rule(
     rf"(?P<month>{_MONTH}) (?P<day>{_DAY})(?P<suffix>{_SUFFIX})"
-    rf"(?:(?P<join> ?[-–] ?| (?:and|or|to|through) )(?P<last>{_DAY}){_SUFFIX}(?! {_MONTH}| ?[ap]\.?m))?"
+    rf"(?:(?P<join> ?[-–] ?| (?:and|or|to|through) )(?P<last>{_DAY}){_SUFFIX}"
+    rf"(?! {_MONTH}| ?[ap]\.?m))?"
     rf"{_NO_MORE_DIGITS}(?:(?P<comma>,?) (?P<year>{_YEAR}){_NO_MORE_DIGITS})?",
     triggers=[*_MONTHS, *_SHORT_MONTHS],
 )
@@ -123,7 +125,7 @@ def years_from_to(found: Found) -> Said:
 @rule(rf"(?:{_YEAR}|[1-9]\d\d){_NO_MORE_DIGITS}", starts=DIGITS)
 def year(found: Found) -> Said:
     value, before = int(found.text), found.before.lower()
-    if found.precedes(r" (?:B\.?C|A\.?D|C\.?E)(?:\.?E)?\b") or found.follows(r"\bA\.?D\.? "):
+    if found.precedes(_ERA) or found.follows(r"\bA\.?D\.? "):
         return in_pairs(value)
     is_sum = found.precedes(r" (?:[mb]illion|pounds|dollars)")
     if value < 1000 or is_sum or found.follows(r"(?:card|account|number) end\w+ in "):

@@ -2,16 +2,18 @@
 
 import re
 
-from declaim.text.numbers import cardinal, digits, groups, in_pairs, label, number
-from declaim.text.rules.rule import DIGITS, END, Found, Piece, Said, rule
+from declaim.text.numbers import cardinal, digits, in_pairs, label, number
+from declaim.text.rules.rule import DIGITS, END, Found, Said, rule
+from declaim.text.rules.spelling import spell_out
 
 _SAID_IN_PAIRS = (
     r"(?i:\b(?:room|rm\.|flight|route|highway|hwy\.?|interstate|suite|ste\.|apartment|apt\.?|gate"
-    r"|unit|bus|error|status|form|model|box|track|platform|channel|cell|locker) #?|\bI-|\bH\.R\. )"
+    r"|unit|bus|error|status|form|model|box|track|platform|channel|cell|locker) #?|\b[A-Z]+-|\bH\.R\. )"
 )
 _SAID_IN_DIGITS = (
     r"(?i:\b(?:zip|code|pin|passcode|password|account|extension|ext\.?|serial|id|isbn(?:-1[03])?"
-    r"|tracking|confirmation|invoice|ending|(?:card|account|number) (?:ends|ending) (?:in|with)|combination|ssn|phone|tel\.?|fax|dial|text"
+    r"|tracking|confirmation|invoice|ending"
+    r"|(?:card|account|number) (?:ends|ending) (?:in|with)|combination|ssn|phone|tel\.?|fax|dial|text"
     r"|(?:order|ticket|case|reference|card|policy|badge)(?= number| #| no\.))"
     r"(?: number| no\.| code)?(?: is| was|:)? #?)"
 )
@@ -117,7 +119,7 @@ def labelled_number(found: Found) -> Said:
         return digits(text)
     is_count = found.counts_things or text.endswith("000")
     if text[0] == "0" or len(text) > 15 or (len(text) > 6 and not is_count):
-        return digit_run(text, found.start)
+        return spell_out(text, found.start)
     if is_count:
         return None
     if found.follows(_SAID_IN_DIGITS) or (len(text) > 4 and found.follows("#")):
@@ -125,14 +127,6 @@ def labelled_number(found: Found) -> Said:
     is_model = found.follows_name and not found.follows(r"^\W*\w+ ") and not found.after.islower()
     is_known_model = found.follows(r"\b(?:Boeing|Fortune|Xbox|Porsche|Fahrenheit|Psalm|S&P) ")
     return label(text) if len(text) <= 4 and (is_model or is_known_model) else None
-
-
-def digit_run(text: str, start: int) -> list[Piece]:
-    """Digit by digit, each group with a span of its own."""
-    return [
-        (start + first, start + last, digits(text[first:last]) + "/" * (last < len(text)))
-        for first, last in groups(len(text))
-    ]
 
 
 def _version_part(part: str, index: int) -> str:

@@ -83,15 +83,18 @@ def ratio(found: Found) -> Said:
     return (" by " if is_picture else " to ").join(map(number, terms))
 
 
-@rule(rf"({NUMBER})(?: ?[x×] ?{NUMBER})+(?:{END}|(?=[a-z]{{1,2}}\b))", starts=DIGITS)
+@rule(rf"({NUMBER})(?:[x×]{NUMBER})+(?:{END}|(?=[a-z]{{1,2}}\b))", starts=DIGITS)
 def dimensions(found: Found) -> Said:
     if found.text.startswith("0x"):
         return None
-    terms = re.split(" ?[x×] ?", found.text)
-    # The last term is left to the other rules when a unit or a power may follow it.
-    if found.precedes(rf"[\^{_SUPERSCRIPTS}⁻]| ?[a-z]{{1,2}}\b(?<! is)") or " " in found.text:
-        return None
-    return " by ".join(label(term) if term.isdigit() else number(term) for term in terms)
+    terms = re.split("[x×]", found.text)
+    said = [label(term) if term.isdigit() else number(term) for term in terms]
+    is_sum = found.precedes(rf"[\^{_SUPERSCRIPTS}⁻]| ?=")
+    if is_sum or found.precedes(r" ?(?:[cm]?m|ft|px|in\.)(?![a-z])|in\b"):
+        # The last term is left to the rule that reads its unit or power.
+        joint = " times " if is_sum else " by "
+        return [(found.start, found.end - len(terms[-1]), joint.join([*said[:-1], ""]))]
+    return " by ".join(said)
 
 
 @rule(r"[x×X*](?= ?\.?\d)", starts="x×X*", triggers=["x"])
@@ -123,9 +126,10 @@ def scaled(found: Found) -> Said:
     return f"{number(found[1])} {_SCALES[scale]}"
 
 
-@rule(rf"(\d{{1,4}})['’]?s{END}", starts=DIGITS)
+@rule(rf"(\d{{1,4}}|10{{0,2}}(?:,000)+)['’]?s{END}", starts=DIGITS)
 def plural_number(found: Found) -> Said:
-    return as_plural(label(found[1]))
+    said = number(found[1]).removeprefix("one ") if "," in found[1] else label(found[1])
+    return as_plural(said)
 
 
 @rule(rf"(\d(?:\.\d+)?)[eE]([-+−]?)(\d{{1,3}}){END}", starts=DIGITS)

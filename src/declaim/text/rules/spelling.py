@@ -7,6 +7,7 @@ from declaim.text.numbers import digits, groups, label, two_digits
 from declaim.text.pronunciation import is_initialism
 from declaim.text.pronunciation.dictionary import look_up
 from declaim.text.rules.capitals import (
+    ACRONYMS,
     SHORT_WORDS,
     is_interjection,
     is_spelled_in_lower_case,
@@ -25,7 +26,7 @@ _LETTER_LABELS = words(
     """plan vitamin grade type class exhibit appendix option section part point group series row
     column figure table model team side block wing gate letter hepatitis schedule annex item an"""
 )
-_WORDS_OR_INITIALISMS = words("US IT WHO AM SAT ACT LED PIN OR AD")
+_WORDS_OR_INITIALISMS = words("US IT WHO AM SAT ACT LED OR AD")
 _SUFFIX = r"(?P<suffix>['’](?i:s|d|ll|re|ve|t|m))?"
 
 
@@ -106,13 +107,12 @@ def word(found: Found) -> Said:
     lower = found.text.lower().replace("’", "'")
     stem, apostrophe, suffix = lower.partition("'")
     is_mixed = re.search("[a-z][A-Z]|[A-Z]{2}[a-z]", found.text[: len(stem)])
-    if is_mixed and not (is_initialism(stem) or _is_name(found.text, stem)):
-        pieces = read_code(found.text[: len(stem)], found.start)
-        if suffix in ("", "s"):
-            return [*pieces[:-1], (pieces[-1][0], found.end, pieces[-1][2] + apostrophe + suffix)]
-    if (is_mixed and is_initialism(stem)) or (is_spelled_in_lower_case(stem) and len(stem) > 1):
-        if suffix in ("", "s"):
-            return spelled(stem) + apostrophe + suffix
+    if suffix in ("", "s") and len(stem) > 1:
+        if is_initialism(stem) if is_mixed else is_spelled_in_lower_case(stem):
+            return _ending_in(spell_out(stem, found.start), apostrophe + suffix, found.end)
+        if is_mixed and not _is_name(found.text, stem):
+            pieces = read_code(found.text[: len(stem)], found.start)
+            return _ending_in(pieces, apostrophe + suffix, found.end)
     lower = _shortened(lower)
     return lower if len(lower) <= _LONGEST_WORD else _broken_up(lower, found)
 
@@ -125,8 +125,7 @@ def code(found: Found) -> Said:
         return None
     if re.fullmatch(r"[FC]Y0\d", text):
         return f"{spelled(text[:2])} {two_digits(int(text[2:]))}"
-    pieces = read_code(text, found.start)
-    return [*pieces[:-1], (pieces[-1][0], found.end, pieces[-1][2] + "'s" * bool(found[1]))]
+    return _ending_in(read_code(text, found.start), "'s" * bool(found[1]), found.end)
 
 
 def read_code(text: str, start: int) -> list[Piece]:
@@ -134,12 +133,22 @@ def read_code(text: str, start: int) -> list[Piece]:
     parts = list(_PARTS.finditer(text))
     is_random = sum(part[0].isdigit() for part in parts) > 2 or text.startswith("0x")
     if is_random or (len(parts) > 4 and len(text) < 2.2 * len(parts)):
-        names = [digits(each) or each.upper() for each in text]
-        return [
-            (start + first, start + last, " ".join(names[first:last]) + "/" * (last < len(text)))
-            for first, last in groups(len(text))
-        ]
+        return spell_out(text, start)
     return [(start + part.start(), start + part.end(), _read_part(part[0])) for part in parts]
+
+
+def spell_out(text: str, start: int) -> list[Piece]:
+    """Letter by letter and digit by digit, each group with a span of its own."""
+    names = [digits(each) or each.upper() for each in text]
+    return [
+        (start + first, start + last, " ".join(names[first:last]) + "/" * (last < len(text)))
+        for first, last in groups(len(text))
+    ]
+
+
+def _ending_in(pieces: list[Piece], suffix: str, end: int) -> list[Piece]:
+    start, _, said = pieces[-1]
+    return [*pieces[:-1], (start, end, said + suffix)]
 
 
 def _read_part(part: str) -> str:
@@ -156,7 +165,7 @@ def _read_part(part: str) -> str:
 
 def _is_name(written: str, stem: str) -> bool:
     has_prefix = re.fullmatch(r"(?:Ma?c|De|Di|Du|La|Le|Van|Fitz)[A-Z]+[a-z]*(?:['’]s)?", written)
-    return bool(has_prefix or (len(stem) > 4 and look_up(stem)) or stem in ("ipad", "ebay", "ipod"))
+    return bool(has_prefix or stem in ACRONYMS or (len(stem) > 3 and look_up(stem)))
 
 
 def _is_article(found: Found) -> bool:
@@ -189,12 +198,10 @@ def _is_noun(found: Found, is_shouted: bool) -> bool:
     letters, before, after = found[1], found.before.lower(), found.after.lower()
     if letters == "AD":
         return not is_shouted
-    if letters == "PIN":
+    if letters == "IT" and found["suffix"]:
         return False
     if letters in ("US", "IT") and not is_shouted:
-        is_stressed = letters == "IT" and (
-            before in ("is", "was", "do", "did", "that's") or found["suffix"]
-        )
+        is_stressed = letters == "IT" and before in ("is", "was", "do", "did", "that's")
         return not (is_stressed and not after) and not found.precedes("!")
     if letters == "AM":
         return found.follows(r"\d |\b(?:the|on) |FM/") or after == "radio"

@@ -17,6 +17,7 @@ _SIGNS = table(
 }
 _GREEK = r"[α-ωΑ-Ω]"
 _DECORATION = Unspoken("decoration")
+_KEY = r"\b(?:[Pp]ress|[Dd]ial|[Hh]it)(?: the| \S or)? "
 _OPERAND = r"[\w)%]"
 
 
@@ -59,7 +60,17 @@ def number_or_sharp(found: Found) -> Said:
         return "sharp"
     if found.precedes(r"\d") or (found.precedes(r" \d| of\b") and not found.follows("^#*")):
         return "number"
-    return "pound" if found.follows(r"\b(?:[Pp]ress|the) ") else None
+    return "pound" if found.follows(_KEY) else None
+
+
+@rule(r"\*", starts="*")
+def star_key(found: Found) -> Said:
+    return "star" if found.follows(_KEY) and found.precedes(r"[\d.,]| |$") else None
+
+
+@rule(r"[-−](?![\w-])", starts="-−")
+def minus_of_a_grade(found: Found) -> Said:
+    return "minus" if found.follows(r"\b(?:an?|type|grade) (?:[A-DO]|AB)") else None
 
 
 @rule("/", starts="/")

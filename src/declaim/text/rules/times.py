@@ -11,7 +11,8 @@ _CONTINUES_A_TIME = (
 
 
 @rule(
-    rf"(?P<hour>[01]?\d|2[0-3])(?:[:.](?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)? ?{_HALF_OF_DAY}",
+    rf"(?P<hour>[01]?\d|2[0-3])(?:[:.](?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?"
+    rf" ?{_HALF_OF_DAY}",
     starts=DIGITS,
 )
 def twelve_hour_time(found: Found) -> Said:
@@ -27,7 +28,7 @@ def twelve_hour_time(found: Found) -> Said:
 @rule(r"([01]?\d|2[0-4]):([0-5]\d)(?!\d|:\d|\.\d)", starts=DIGITS)
 def clock_time(found: Found) -> Said:
     hour, minute = int(found[1]), int(found[2])
-    if found.mentions("ratio|odds|scale") and not found.follows(r"\b(?:at|by|until) "):
+    if found.mentions("ratio\\b|odds|scale|dilut|mix") and not found.follows(r"\b(?:at|by|until) "):
         return None
     if hour > 12 or hour == 0 or (found[1].startswith("0") and found.precedes(" (?:hours|hrs)")):
         said = "oh " * (0 < hour < 10) + cardinal(hour)
@@ -59,6 +60,12 @@ def military_time(found: Found) -> Said:
         return None
     minute = int(found[2])
     return f"{two_digits(int(found[1]))} {two_digits(minute) if minute else 'hundred'}"
+
+
+@rule(rf"(\d{{1,3}})h ?([0-5]?\d)m(?:in)?(?: ?([0-5]?\d)s)?{END}", starts=DIGITS)
+def duration_with_units(found: Found) -> Said:
+    counts = zip((found[1], found[2], found[3]), ("hour", "minute", "second"), strict=True)
+    return " ".join(_count(int(count), unit) for count, unit in counts if count)
 
 
 def _count(count: int, unit: str) -> str:

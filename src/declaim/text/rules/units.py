@@ -79,7 +79,7 @@ def part_of_a_measure(found: Found) -> Said:
 def per(found: Found) -> Said:
     is_price = found.follows(r"[$£€¥][\d,.]+[kKM]? ?")
     is_rate = found[1] in _UNITS or found[1] in _PERIODS or found[1] in ("second", "gallon")
-    if not (is_price or (is_rate and found.follows(r"\d ?[A-Za-zμ²³%]*(?:/[a-z]+)? ?"))):
+    if not (is_price or (is_rate and found.follows(r"\d ?[A-Za-zμ²³%]*(?:/[a-z]+)? ?|\bk?m"))):
         return None
     name = _inflect(_UNITS.get(found[1], found[1]), False)
     if found[2]:
@@ -124,6 +124,11 @@ _UNMISTAKABLE = "kg km cm ft lbs oz mph tsp tbsp hrs mins yrs".split()
 def unit_alone(found: Found) -> Said:
     is_plural = found.before.lower() not in ("a", "an", "one", "per", "each", "every")
     return _inflect(_UNITS[found.text.rstrip(".")], is_plural)
+
+
+@rule(r"m(?=/s\b)", starts="m")
+def meters_alone(found: Found) -> Said:
+    return "meters"
 
 
 @rule(r"in\.(?= [a-z]|,)", starts="i")

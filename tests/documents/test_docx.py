@@ -95,7 +95,7 @@ def test_a_table_with_a_bold_first_row(load_body):
     rows = [[run("Fruit", "<w:b/>"), run("Taste", "<w:b/>")], ["Fig", "sweet"]]
     cells = ["".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) for row in rows]
     table = "".join(f"<w:tr>{row}</w:tr>" for row in cells)
-    assert load_body(f"<w:tbl>{table}</w:tbl>").texts == ["Fruit: Fig; Taste: sweet."]
+    assert load_body(f"<w:tbl>{table}</w:tbl>").texts == ["Fruit: Fig. Taste: sweet."]
 
 
 def test_deep_nesting(load_body):

@@ -52,9 +52,9 @@ def test_what_is_left_out_is_listed(load, inner, reason, text):
 @pytest.mark.parametrize(
     ("rows", "texts"),
     [
-        ("<tr><th>Fruit<th>Price<tr><td>Fig<td>$2", ["Fruit: Fig; Price: $2."]),
+        ("<tr><th>Fruit<th>Price<tr><td>Fig<td>$2", ["Fruit: Fig. Price: $2."]),
         ("<tr><td>Fig<td>ripe<tr><td>Plum<td>sour", ["Fig; ripe.", "Plum; sour."]),
-        ("<tr><th>A<th>B<tr><td rowspan=2>x<td>1<tr><td>2", ["A: x; B: 1.", "B: 2."]),
+        ("<tr><th>A<th>B<tr><td rowspan=2>x<td>1<tr><td>2", ["A: x. B: 1.", "B: 2."]),
         ("<tr><th>A<th>Unused<tr><td>x<td>", ["Unused.", "A: x."]),
         ("<tr><td><h1>Title</h1><td><p>One.<p>Two.<tr><td>End.", ["Title", "One.", "Two.", "End."]),
         ("Stray<tr><td>a<td>b<tr><td>c<td>d", ["Stray", "a", "b", "c", "d"]),
@@ -110,7 +110,7 @@ def test_nesting_just_under_the_limit_is_read(load, tag):
         ("**A** _b_ `c` [d](https://example.com) \\* 2 < 3", ["A b c d * 2 < 3"]),
         ("> [!TIP]\n> Go\n> home.", ["Tip: Go home."]),
         ("1. Tea\n1. Jam\n   - [x] Red", ["1. Tea", "2. Jam", "Red"]),
-        ("| A | B |\n|---|---|\n| 1 | 2 |", ["A: 1; B: 2."]),
+        ("| A | B |\n|---|---|\n| 1 | 2 |", ["A: 1. B: 2."]),
         ("Say <your name> to <b>[[Page|them]]</b>.", ["Say your name to them."]),
         ("## Dawn {#dawn}\n\n::: note\nGo.\n:::", ["Dawn", "Go."]),
         ("    Indented prose is read.", ["Indented prose is read."]),

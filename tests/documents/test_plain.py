@@ -101,6 +101,13 @@ def test_titles_parts_and_sections_are_not_chapters(parse):
     assert loaded.at(loaded.script.chapters[1].paragraphs[0].span) == "PART TWO"
 
 
+def test_a_chapter_of_one_short_line_is_kept(parse):
+    assert parse("Chapter 1\n\nWe left\n\nChapter 2\n\nWe came").titles == [
+        "Chapter 1",
+        "Chapter 2",
+    ]
+
+
 def test_a_long_opening_is_a_chapter(load):
     loaded = load(f"{PROSE}\n\n{PROSE}\n\n{PROSE}\n\nChapter 1\n\nGo.\n\nChapter 2\n\nStop.")
     assert loaded.titles == ["book", "Chapter 1", "Chapter 2"]

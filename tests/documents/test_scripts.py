@@ -27,6 +27,11 @@ def test_a_turn_lasts_until_the_next_label_whatever_its_case(load):
     assert loaded.omitted == [("speaker's name", "HOST"), ("speaker's name", "GUEST")]
 
 
+def test_turns_need_no_full_stops(load):
+    loaded = load("ANN: the tide is out\nBEN: so it is\nANN: time to go\nBEN: right")
+    assert [speaker for speaker, _ in loaded.turns] == ["ANN", "BEN", "ANN", "BEN"]
+
+
 def test_a_short_exchange_is_a_script(load):
     assert load("ANN: How are you?\nBEN: Well.").turns == [
         ("ANN", "How are you?"),

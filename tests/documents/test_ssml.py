@@ -68,7 +68,7 @@ def test_hints(speak, tag, attributes, text, reading, value):
 
 def test_voices_and_rates(speak):
     loaded = speak('<voice name="Ann">Go <prosody rate="50%">slowly</prosody>.</voice> Done.')
-    assert loaded.turns == [("Ann", "Go"), ("Ann", "slowly."), (None, "Done.")]
+    assert loaded.turns == [("Ann", "Go,"), ("Ann", "slowly."), (None, "Done.")]
     assert [(x.speed, x.pause_after) for x in loaded.paragraphs] == [(1, 0), (0.5, None), (1, None)]
 
 

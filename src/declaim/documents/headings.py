@@ -35,13 +35,19 @@ def find_headings(draft: Draft) -> None:
     if not chapters:
         chapters = [index for index, heading in found.items() if heading.label]
     # A lone "C" or "7" is no heading.
-    sure = {*counted, *chapters, *(n for n, x in found.items() if x.label or x.title)}
-    for index, block in enumerate(blocks[:-1]):
-        is_subtitle = index - 1 in sure and index - 1 in found and not found[index - 1].title
-        if index in sure or _stands_alone(texts[index], is_subtitle):
-            block.level = block.level or MINOR_HEADING
+    worded = {index for index, heading in found.items() if heading.label or heading.title}
+    _mark_minor(blocks, texts, {n: found[n] for n in {*worded, *counted} & found.keys()})
     for index in chapters:
         blocks[index].level = min(blocks[index].level or FOUND_HEADING, FOUND_HEADING)
+
+
+def _mark_minor(blocks: list[Block], texts: list[str], found: _Found) -> None:
+    for index, block in enumerate(blocks[:-1]):
+        above, below = found.get(index - 1), found.get(index + 1)
+        if above and below and above.label == below.label and index not in found:
+            continue  # It is all the text that its chapter has.
+        if index in found or _stands_alone(texts[index], bool(above and not above.title)):
+            block.level = block.level or MINOR_HEADING
 
 
 def _may_be_heading(block: Block) -> bool:

@@ -147,9 +147,9 @@ class PageReader:
         texts = self._cell_texts(rows)
         self._in_cell = False
         has_header = all(cell.tag == "th" or _is_bold(cell) for cell in rows[0])
-        for sentence in read_rows(texts, has_header):
-            if sentence:
-                self._writer.add(sentence, f"{self._unit} {table.line}", literal=True)
+        for row in read_rows(texts, has_header):
+            if row:
+                self._writer.add(row, f"{self._unit} {table.line}", literal=True)
 
     def _cell_texts(self, rows: list[list[Element]]) -> list[list[str]]:
         """Cells that span are padded, so that each column keeps its place."""

@@ -100,7 +100,7 @@ def _is_name(name: str) -> bool:
 def _speaking(labels: list[_Label], cast: Collection[str], block_count: int) -> list[_Label]:
     """The labels that are speakers. A label wrongly taken for one would lose its word."""
     counts = Counter(label.key for label in labels)
-    sentences = Counter(label.key for label in labels if _is_speech(label.speech))
+    sentences = Counter(label.key for label in labels if _is_speech(label))
     regular = [
         label
         for label in labels
@@ -124,7 +124,11 @@ def _speaking(labels: list[_Label], cast: Collection[str], block_count: int) -> 
     ]
 
 
-def _is_speech(text: str) -> bool:
+def _is_speech(label: _Label) -> bool:
+    """Whether what follows is something said, and not the value of a field such as "Size:"."""
+    text = label.speech
+    if label.name.isupper() and len(text[:200].split()) > 2:
+        return True
     return ends_sentence(text) or text.endswith(("]", "—", "--")) or bool(_TALK.search(text[:200]))
 
 

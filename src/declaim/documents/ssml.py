@@ -119,9 +119,10 @@ class _Reader:
     def _begin_words(self, manner: _Manner, element: Element) -> None:
         """Settle what stands between the last words and the next: a space, a pause, a new voice."""
         if manner != self._manner and self._pieces:
-            runs_on = self._pieces[-1][-1] not in _PUNCTUATION
-            if runs_on and self._pause_due is None and manner.speaker == self._manner.speaker:
-                self._pause_due = 0.0
+            if self._pieces[-1][-1] not in _PUNCTUATION and manner.speaker == self._manner.speaker:
+                # The sentence goes on at another rate, so the voice must not fall or rest.
+                self._append(",")
+                self._pause_due = self._pause_due or 0.0
             self._end_paragraph()
         if not self._pieces:
             self._end_paragraph()

@@ -1,4 +1,4 @@
-"""A table as one sentence a row."""
+"""A table as one paragraph a row."""
 
 from collections.abc import Iterator
 
@@ -9,16 +9,17 @@ _MAX_NAME_LENGTH = 80
 
 
 def read_rows(rows: list[list[str]], has_header: bool) -> Iterator[str]:
-    """Say each cell after its column's name: "Fruit: Apple; Price: $2."."""
+    """Say each cell after its column's name: "Fruit: Apple. Price: $2."."""
     rows = [row for row in rows if any(row)]
     names: list[str] = []
     is_brief = len(rows) > 1 and all(len(cell) <= _MAX_NAME_LENGTH for cell in rows[0])
     if is_brief and (has_header or _heads_numbers(rows)):
         names, *rows = rows
         used = {column for row in rows for column, cell in enumerate(row) if cell}
-        yield _sentence([name for column, name in enumerate(names) if column not in used])
+        yield _joined([name for column, name in enumerate(names) if column not in used], ";")
     for row in rows:
-        yield _sentence([_named(names, column, cell) for column, cell in enumerate(row) if cell])
+        cells = [_named(names, column, cell) for column, cell in enumerate(row) if cell]
+        yield _joined(cells, "." if names else ";")
 
 
 def _heads_numbers(rows: list[list[str]]) -> bool:
@@ -38,9 +39,9 @@ def _named(names: list[str], column: int, cell: str) -> str:
     return f"{name}: {cell}" if name else cell
 
 
-def _sentence(cells: list[str]) -> str:
+def _joined(cells: list[str], separator: str) -> str:
     cells = [cell for cell in cells if cell]
-    marks = [*[";"] * (len(cells) - 1), "."]
+    marks = [*[separator] * (len(cells) - 1), "."]
     return " ".join(
         cell if ends_sentence(cell) or cell[-1] in ":;," else cell + mark
         for cell, mark in zip(cells, marks, strict=False)

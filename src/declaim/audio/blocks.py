@@ -55,7 +55,7 @@ def multiply(rows: Floats, matrix: Floats) -> Floats:
 def to_pcm16(samples: Floats) -> NDArray[np.int16]:
     """Signed 16-bit little-endian samples, clipped at full scale."""
     scaled = np.rint(samples * np.float32(32768))
-    return np.clip(scaled, -32768, 32767, out=scaled).astype("<i2")
+    return np.asarray(np.clip(scaled, -32768, 32767, out=scaled), dtype="<i2")
 
 
 @contextmanager

@@ -13,7 +13,7 @@ import numpy as np
 
 from declaim.audio.blocks import regroup
 from declaim.audio.encoding import Encoding, choose_format, encode
-from declaim.audio.formats.base import Format
+from declaim.audio.formats.base import Format, Lossy
 from declaim.audio.limiter import PeakMeter, disperse, limit, limit_clip
 from declaim.audio.loudness import LoudnessMeter, loudness
 from declaim.audio.resampling import resample, resample_blocks
@@ -56,10 +56,10 @@ def master(
     """
     audio_format, rate = choose_format(path, sample_rate, options)
     lossy = audio_format.lossy
-    ceiling_db = _CEILING_DB - (lossy.overshoot_db if lossy else 0)
     aim_lufs = target_lufs + (lossy.loss_db if lossy else 0)
     with atomic_output(path) as temporary:
         excerpt = _Excerpt(read_blocks(), sample_rate, rate, measured_lufs)
+        ceiling_db = _CEILING_DB - (_headroom_db(lossy, excerpt.programme_seconds) if lossy else 0)
         excerpt.disperse_if_needed(aim_lufs, ceiling_db)
         for attempts_left in reversed(range(_MOST_ATTEMPTS)):
             gain_db, reachable = excerpt.gain_for(aim_lufs, ceiling_db)
@@ -77,6 +77,11 @@ def master(
             f"cannot keep the peaks of {path} under {TRUE_PEAK_DB:g} dB; "
             "choose a higher bitrate or a lower loudness"
         )
+
+
+def _headroom_db(lossy: Lossy, seconds: float) -> float:
+    """The worst overshoot is a rare event: ten times the audio holds one 0.5 dB higher."""
+    return lossy.overshoot_db + 0.5 * math.log10(max(seconds, 60) / 1800)
 
 
 def _encode_and_measure(
@@ -102,7 +107,8 @@ class _Excerpt:
     """Pieces from all through a programme, on which a gain can be tried in little time."""
 
     def __init__(self, blocks: Iterable[Floats], from_rate: int, rate: int, lufs: float) -> None:
-        samples = _spread_pieces(blocks, round(_PIECE_SECONDS * from_rate))
+        samples, stride = _spread_pieces(blocks, round(_PIECE_SECONDS * from_rate))
+        self.programme_seconds = stride * len(samples) / from_rate
         self._bias = loudness(samples, from_rate) - lufs
         self._source, self._from_rate = samples, from_rate
         self._samples, self._rate = resample(samples, from_rate, rate), rate
@@ -110,12 +116,16 @@ class _Excerpt:
         self.dispersed = False
 
     def disperse_if_needed(self, target_lufs: float, ceiling_db: float) -> None:
-        """Disperse the pulses where the limiter alone would have to take much."""
+        """Disperse the pulses where the limiter would take much, and then takes clearly less."""
         gain = target_lufs - self._lufs
-        if math.isfinite(gain) and self._miss(gain, target_lufs, ceiling_db) > _MOST_LIMITING_DB:
-            pieces = [self._source[:0], *disperse([self._source], self._from_rate)]
+        loss = self._miss(gain, target_lufs, ceiling_db) if math.isfinite(gain) else 0
+        if _MOST_LIMITING_DB < loss < math.inf:
+            plain = self._samples
+            pieces = list(disperse([self._source], self._from_rate))
             self._samples = resample(np.concatenate(pieces), self._from_rate, self._rate)
-            self.dispersed = True
+            self.dispersed = self._miss(gain, target_lufs, ceiling_db) < 0.8 * loss
+            if not self.dispersed:
+                self._samples = plain
 
     def gain_for(self, target_lufs: float, ceiling_db: float) -> tuple[float, bool]:
         """The gain in dB that leaves the limited programme at the target, and whether one does."""
@@ -140,8 +150,8 @@ class _Excerpt:
         return target_lufs - (loudness(limited, self._rate) - self._bias)
 
 
-def _spread_pieces(blocks: Iterable[Floats], size: int) -> Floats:
-    """Evenly spaced pieces, joined: all of a short stream, and no more of a longer one."""
+def _spread_pieces(blocks: Iterable[Floats], size: int) -> tuple[Floats, int]:
+    """Every nth piece, joined, and n, which is 1 for a short stream and grows with a longer one."""
     kept: list[Floats] = []
     stride = 1
     for index, piece in enumerate(regroup(blocks, size)):
@@ -149,7 +159,7 @@ def _spread_pieces(blocks: Iterable[Floats], size: int) -> Floats:
             kept.append(piece.copy())
             if len(kept) > _EXCERPT_PIECES:
                 kept, stride = kept[::2], stride * 2
-    return np.concatenate([np.zeros(0, np.float32), *kept])
+    return np.concatenate([np.zeros(0, np.float32), *kept]), stride
 
 
 def _factor(decibels: float) -> np.float32:

@@ -42,7 +42,7 @@ class Lossy:
     read: Callable[[Path, int], Iterator[Floats]]
     """Decodes a file that was written at the given sample rate."""
     overshoot_db: float
-    """How far it raises the true peak of limited speech, at its default bitrate."""
+    """How far it may raise the true peak of half an hour of speech, at its default bitrate."""
     loss_db: float
     """How far it lowers the loudness."""
 

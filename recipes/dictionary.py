@@ -61,6 +61,8 @@ def _beats(phones: str) -> list[bool]:
 def _tidy(word: str, phones: str) -> str:
     if word.startswith("wh"):
         phones = phones.replace("HH W", "W")
+    if word.endswith("ing"):
+        phones = re.sub("NG G$", "NG", phones)
     if re.search(r"(y|ie)('?s)?$", word) and "1" in phones:
         phones = re.sub(r"IY2( Z)?$", r"IY0\1", phones)
     return phones

@@ -67,7 +67,7 @@ def _first_counts(groups: list[_Group]) -> NDArray[np.float64]:
     counts = np.zeros((len(LETTERS), len(_PHONES), len(_PHONES)))
     for group in groups:
         if group.letters.shape == group.phones.shape:
-            np.add.at(counts, (group.letters, group.phones, 0), 1)
+            np.add.at(counts[:, :, 0], (group.letters, group.phones), 1)
     alone = counts[:, 1:, 0]
     counts[:, 1:, 1:] = (alone[:, :, None] + alone[:, None, :]) / 1000
     counts[:, 0, 0] = alone.sum(axis=1) / 5

@@ -21,6 +21,7 @@ from declaim.models.letter_to_sound import LetterToSound
 from declaim.text.pronunciation.dictionary import DICTIONARY_FILE
 from declaim.text.pronunciation.guessing import LETTERS, MODEL_FILE, Guesser
 from declaim.text.pronunciation.phones import Phones, is_vowel, without_stress
+from declaim.training.hardware import mixed_precision
 from recipes.letter_alignment import align
 
 EPOCHS = 10
@@ -97,7 +98,7 @@ def _batches(examples: list[Tensor], seed: int) -> list[Tensor]:
 def _loss(model: LetterToSound, batch: Tensor) -> Tensor:
     """The loss a word, over a full batch so that small batches weigh less."""
     letters, sounds, stresses = batch.permute(2, 1, 0)
-    with torch.autocast("cpu", enabled=torch.cpu.get_capabilities().get("avx512_bf16", False)):
+    with mixed_precision():
         sound_logits, stress_logits = model(letters)
     sound_loss = cross_entropy(sound_logits.float().flatten(0, 1), sounds.ravel(), reduction="sum")
     stress_loss = cross_entropy(

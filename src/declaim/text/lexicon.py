@@ -120,7 +120,7 @@ def format_guessed(phrases: Iterable[Phrase]) -> Iterator[str]:
 def _parse_sounds(said: str) -> tuple[Phones, ...]:
     if _IPA.search(said):
         raise LexiconError(f"{said!r} is IPA; use ARPAbet, or a respelling such as her-MY-oh-nee")
-    if not re.search("[A-Za-z0-9]", said) or re.search("[=\t]", said):
+    if not re.search("[A-Za-z0-9]", said):
         raise LexiconError(f"{said!r} is no pronunciation; use ARPAbet, or respell it in English")
     if phones := parse_arpabet(said):
         return (phones,)

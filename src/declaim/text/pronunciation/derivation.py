@@ -11,6 +11,7 @@ _MOST_STEPS = 3
 _LONGEST_WORD = 40
 _SHORTEST_STEM = 3
 _SHORTEST_PART = 4
+_SHORTEST_DIVISIBLE = 6
 _DOUBLED_IN_STEMS = ("ll", "ss", "ff", "zz")
 
 _AMERICAN_SPELLINGS = tuple(
@@ -18,12 +19,12 @@ _AMERICAN_SPELLINGS = tuple(
     for british, american in (
         (r"(?<=\w{2})our", "or"),
         (r"(?<=\w{2}[iy])s(?=e|ing|ation|able)", "z"),
-        (r"(?<=\w[tbg])re(?=s?$)", "er"),
-        (r"(?<=\w[tbg])red$", "ered"),
+        (r"(?<=\w[tbgv])re(?=s?$)", "er"),
+        (r"(?<=\w[tbgv])red$", "ered"),
         (r"(?<=\w{2})ence(?=s?$|less)", "ense"),
         (r"(?<=\w{2}[aeiou])ll(?=ed|ing|er|or|ous|ist|en)", "l"),
         (r"(?<=\w{2}[aio])l(?=ment|ful)", "ll"),
-        (r"(?<=\w)[ao]e(?=[^aeiou]\w{2})|^[ao]e(?=\w{4})", "e"),
+        (r"ae(?=[cdmo]\w|sth|val)|oe(?=str|so|de|tal|tus|uv|a$)", "e"),
         (r"(?<=\w)ould(?=\w)", "old"),
         (r"(?<=\w{2})mme(?=s?$)", "m"),
         (r"(?<=\w{2})xion", "ction"),
@@ -45,22 +46,23 @@ _PREFIXES = _table(
     "giga G IH2 G AH0, nano N AE2 N OW0, meta M EH2 T AH0, mini M IH2 N IY0, mono M AA2 N OW0,"
     "poly P AA2 L IY0, tele T EH2 L AH0, post P OW2 S T, fore F AO2 R, non N AA2 N, mis M IH2 S,"
     "dis D IH0 S, out AW2 T, pre P R IY2, sub S AH2 B, mid M IH2 D, bio B AY2 OW0, geo JH IY2 OW0,"
-    "eco IY2 K OW0, neo N IY2 OW0, un AH0 N, re R IY0, de D IY0"
+    "eco IY2 K OW0, neo N IY2 OW0, un AH0 N, re R IY0"
 )
 _SUFFIXES = _table(
     "ing IH0 NG, ness N AH0 S, less L AH0 S, ment M AH0 N T, ful F AH0 L, ship SH IH2 P,"
     "hood HH UH2 D, like L AY2 K, wise W AY2 Z, ward W ER0 D, dom D AH0 M, able AH0 B AH0 L,"
     "ably AH0 B L IY0, ish IH0 SH, ism IH2 Z AH0 M, ist IH0 S T, ize AY2 Z, est AH0 S T,"
-    "eth AH0 TH, er ER0, man M AH0 N, men M AH0 N, y IY0"
+    "eth AH0 TH, er ER0, man M AH0 N, men M AH0 N"
 )
 _CONTRACTIONS = _table("'ll AH0 L, 'd AH0 D, 've AH0 V, 're ER0, n't AH0 N T, 'st S T")
 # The dictionary's other three-letter entries are mostly names and scraps that only look like parts.
 _SHORT_PARTS = frozenset(
-    """air ant app arm art ash bag bar bat bed bee bot bow box boy bug bus cab cap car cat cow cup
+    """air ant app arm art ash bag bar bat bed bee bot box boy bug bus cab cap car cat cow cup
     cut day dew dog dry ear egg elf end eye fan fly fog fox gas god gun hat hay hen hip hog hot hub
     hut ice ink jaw jet job key kit lab lap law leg lid lip log low map mat mid mix mud net new nut
     oak off oil old out owl pad pan pay pen pet pie pig pin pit pod pot rag rat raw red rib rod row
-    run saw sea set sky spy sun tag tap tax tea tin tip toe top toy tub war wax way web wet""".split()
+    run saw sea set sky spy sun tag tap tax tea tin tip toe top toy tub war wax way
+    web wet""".split()
 )
 
 
@@ -72,6 +74,7 @@ def derive(word: str) -> Phones | None:
     return next(filter(None, (_derive(word, steps) for steps in range(_MOST_STEPS + 1))), None)
 
 
+@lru_cache(maxsize=1 << 12)
 def is_plain_form(word: str) -> bool:
     """Whether a word is in the dictionary, but for a plural, a possessive or British spelling."""
     stem = word.removesuffix("s").rstrip("'")
@@ -86,7 +89,8 @@ def contracted(word: str, pronounce: Callable[[str], Phones | None]) -> Phones |
         if word.endswith(ending) and (phones := pronounce(word.removesuffix(ending))):
             if ending == "'d":
                 return with_ed(phones)
-            return (*phones, *sounds[is_vowel(phones[-1]) and sounds[0] == "AH0" :])
+            is_elided = is_vowel(phones[-1]) and sounds[0] == "AH0"
+            return (*phones, *(sounds[1:] if is_elided else sounds))
     return None
 
 
@@ -94,7 +98,12 @@ def contracted(word: str, pronounce: Callable[[str], Phones | None]) -> Phones |
 def _derive(word: str, steps: int) -> Phones | None:
     if (phones := look_up(word)) or steps == 0:
         return phones
-    return next(filter(None, _accounts(word, lambda part: _derive(part, steps - 1))), None)
+
+    def sound_of(part: str) -> Phones | None:
+        is_divisible = len(part) >= _SHORTEST_DIVISIBLE or "'" in word
+        return _derive(part, steps - 1 if is_divisible else 0)
+
+    return next(filter(None, _accounts(word, sound_of)), None)
 
 
 def _accounts(word: str, sound_of: Callable[[str], Phones | None]) -> Iterator[Phones | None]:
@@ -156,7 +165,11 @@ def _stems(base: str, suffix: str) -> tuple[str, ...]:
 
 
 def _adding(sounds: Phones) -> Callable[[Phones], Phones]:
-    return lambda phones: (*phones, *sounds[phones[-1] == sounds[0] and not is_vowel(sounds[0]) :])
+    def add(phones: Phones) -> Phones:
+        is_doubled = phones[-1] == sounds[0] and not is_vowel(sounds[0])
+        return (*phones, *(sounds[1:] if is_doubled else sounds))
+
+    return add
 
 
 def _with_ly(phones: Phones) -> Phones:

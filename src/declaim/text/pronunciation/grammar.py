@@ -6,8 +6,10 @@ Scores are added up like log odds: about 1 is a hint, and 5 or more settles the 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import takewhile
 
 from declaim.script import Mark
+from declaim.text.pronunciation.dictionary import look_up
 from declaim.text.pronunciation.spoken import Spoken
 from declaim.text.pronunciation.word_classes import Kind, kind_of
 
@@ -38,7 +40,7 @@ _BEFORE = {
     Kind.MODAL: (7, -1, -5),
     Kind.DO: (2, 1, -3),
     Kind.HAVE: (-3, -4, 6),
-    Kind.BE: (-6, -4, 5),
+    Kind.BE: (-8, -4, 5),
     Kind.TO: (3, -5, -6),
     Kind.OF: (-7, -7, -7),
     Kind.PREPOSITION: (-6, -6, -6),
@@ -52,6 +54,7 @@ _BEFORE = {
     Kind.PLURAL: (2.5, -1.5, 2),
     Kind.NOUN: (-2, 0.5, 0.5),
 }
+_BEFORE_WORD = {"who": (7, 7, 7), "this": (-4, 4, -3), "what": (-5, 1, 0)}
 _AFTER = {
     Kind.EDGE: -0.5,
     Kind.ARTICLE: 4,
@@ -76,6 +79,9 @@ _AFTER = {
     Kind.PAST: -2.5,
 }
 _AUXILIARIES = (Kind.MODAL, Kind.DO)
+_FINITE = (Kind.BE, Kind.HAVE, Kind.PAST, Kind.VERB, *_AUXILIARIES)
+_OPENERS = (Kind.RELATIVE, Kind.CONJUNCTION, Kind.QUESTION, Kind.AND)
+_NOUNS = (Kind.NOUN, Kind.PLURAL, Kind.ADJECTIVE)
 _PRONOUNS = (Kind.SUBJECT, Kind.THIRD_PERSON, Kind.YOU, Kind.IT, Kind.OBJECT, Kind.HER)
 _IN_NOUN_PHRASE = (
     *(Kind.ARTICLE, Kind.QUANTITY, Kind.POINTER, Kind.ADJECTIVE, Kind.NOUN, Kind.PLURAL),
@@ -132,7 +138,61 @@ def _unbroken(words: Sequence[Spoken]) -> int:
 
 def verb_score(context: Context, form: Form) -> float:
     """Above zero if the word looks like a verb; below if like a noun or an adjective."""
-    return _score_before(context.before, form) + _score_after(context.after)
+    return (
+        _score_before(context.before, form)
+        + _score_after(context.after)
+        + _score_clause(context, form)
+    )
+
+
+def modifier_score(context: Context) -> float:
+    """Above zero if the word stands before a noun, and not after a number."""
+    following, previous = (kind_of("".join(side[:1])) for side in (context.after, context.before))
+    return 3 * (following in _NOUNS and previous is not Kind.QUANTITY)
+
+
+def _score_clause(context: Context, form: Form) -> float:
+    """After a noun, the word is likelier to be the verb if the clause has no other."""
+    before, after = _clause(context.before), _clause(context.after)
+    has_later_verb = any(kind in _FINITE for kind in after)
+    if not context.before:
+        return -4 * (has_later_verb and after[0] in _NOUNS)
+    if not before or before[0] not in _NOUNS:
+        return 0
+    if any(kind in _FINITE for kind in before):
+        return -1.5 * (not _awaits_verb([*context.before, ""]))
+    if has_later_verb:
+        return -1
+    if before[0] is Kind.PLURAL:
+        return -5 if _follows_verb_in_s(context.before, before) else 1.5 * (form is Form.BASE)
+    if before[1:2] == [Kind.PLURAL] and _has_past(context.before[0]):
+        return -2
+    if form is not Form.BASE:
+        return 1.5
+    return (2.5 if after else 1) * _is_plural_subject(context.before)
+
+
+def _is_plural_subject(before: Sequence[str]) -> bool:
+    """Whether words that end in a singular noun are plural: "mills in town", "Tom and Ann"."""
+    kinds = set(map(kind_of, before))
+    if kinds & set(_FINITE):
+        return False
+    return Kind.AND in kinds or (Kind.PLURAL in kinds and bool({Kind.OF, Kind.PREPOSITION} & kinds))
+
+
+def _clause(words: Sequence[str]) -> list[Kind]:
+    return list(takewhile(lambda kind: kind not in _OPENERS, map(kind_of, words)))
+
+
+def _follows_verb_in_s(words: Sequence[str], kinds: list[Kind]) -> bool:
+    """Whether what looks like a plural is a verb: "she serves", "the city collects"."""
+    if kinds[1:2] in ([Kind.THIRD_PERSON], [Kind.IT]):
+        return True
+    return kinds[1:3] == [Kind.NOUN, Kind.ARTICLE] and _has_past(words[0].removesuffix("s"))
+
+
+def _has_past(word: str) -> bool:
+    return look_up(word.removesuffix("e") + "ed") is not None
 
 
 def _score_before(before: Sequence[str], form: Form) -> float:
@@ -146,9 +206,7 @@ def _score_before(before: Sequence[str], form: Form) -> float:
         return -3
     if adverbs and kind in (Kind.DO, Kind.NOUN, Kind.ADJECTIVE, Kind.PLURAL, Kind.EDGE):
         return _BEFORE[kind][form] + 3
-    if previous in ("who", "this") and form is Form.THIRD_PERSON:
-        return 4
-    return 5 if previous == "who" else _BEFORE[kind][form]
+    return _BEFORE_WORD.get(previous, _BEFORE[kind])[form]
 
 
 def _without_adverbs(before: Sequence[str]) -> tuple[int, list[str]]:
@@ -183,7 +241,10 @@ def _score_joined(before: Sequence[str], form: Form) -> float:
         return 3
     if kinds[1] is Kind.BE:
         return -2
-    return 2 if form is Form.PAST and Kind.PAST in kinds else -0.5
+    governor = next((kind for kind in kinds if kind is Kind.TO or kind in _FINITE), None)
+    if governor in (Kind.TO, *_AUXILIARIES):
+        return (1.5, -1, -2)[form]
+    return 2 if form is Form.PAST and governor is Kind.PAST else -0.5
 
 
 def _score_after(after: Sequence[str]) -> float:
@@ -192,6 +253,8 @@ def _score_after(after: Sequence[str]) -> float:
         return 0
     if following in ("very", "too", "quite", "please"):
         return 0
+    if kind_of(following) is Kind.PAST and kind_of(second) in _NOUNS:
+        return -1
     return 1 if following == "that" else _AFTER.get(kind_of(following), 0)
 
 
@@ -238,4 +301,6 @@ def habit_score(context: Context) -> float:
     if kind_of(before[0]) is Kind.BE:
         is_object = following in (Kind.GERUND, Kind.ARTICLE, Kind.POINTER, Kind.PLURAL, *_PRONOUNS)
         return 5 if is_object or following in (Kind.EDGE, Kind.RELATIVE, Kind.QUANTITY) else -5
+    if kind_of(before[0]) in _NOUNS and any(kind in _FINITE for kind in _clause(context.after[2:])):
+        return -5
     return 5 if kind_of(before[0]) not in (Kind.EDGE, Kind.AND, Kind.HAVE) else -5

@@ -7,7 +7,14 @@ from functools import cache, partial
 from typing import Any
 
 from declaim.text.pronunciation.dictionary import DATA
-from declaim.text.pronunciation.grammar import Context, Form, habit_score, past_score, verb_score
+from declaim.text.pronunciation.grammar import (
+    Context,
+    Form,
+    habit_score,
+    modifier_score,
+    past_score,
+    verb_score,
+)
 from declaim.text.pronunciation.phones import Phones, with_s
 from declaim.text.pronunciation.spoken import Spoken
 
@@ -20,6 +27,7 @@ _ROLES: dict[str, Callable[[Context], float]] = {
     "past": partial(verb_score, form=Form.PAST),
     "tense": past_score,
     "habit": habit_score,
+    "modifier": modifier_score,
 }
 
 
@@ -85,8 +93,10 @@ def _pair(row: str) -> Iterator[_Sense]:
 
 
 def _sense(row: dict[str, Any]) -> _Sense:
-    cues = {key: frozenset(row[key].split()) for key in ("before", "after", "near") if key in row}
-    return _Sense(**(row | cues | {"phones": tuple(row["phones"].split())}))
+    fields = row | {"phones": tuple(row["phones"].split())}
+    for cue in ("before", "after", "near"):
+        fields[cue] = frozenset(row.get(cue, "").split())
+    return _Sense(**fields)
 
 
 def _plural(sense: _Sense) -> _Sense:

@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from declaim.errors import LexiconError
@@ -13,33 +15,64 @@ MAX_LINE_LENGTH = 1000
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _COMMENT = re.compile(r"^(?:#|//|;;;).*|[\s,;]#(?:\s.*|$)")
 # The first of these that a line holds parts it, so the later ones may be used within an entry.
-_SEPARATORS = (r"=>|->|→|=", r"\t", r":\s", r"\|", ";", ",", ":", r"\s[-–—]\s", r"\s\s")
-_QUOTED = re.compile(r"""["“](.+?)["”]\s*(?:=>|->|[→=\t:|;,]|\s)(.*)""")
+_SEPARATORS = ("=>|->|→|=", r"\t+", r":\s", r"\|", ";", ",", ":", r"\s[-–—]\s", r"\s\s+")
+_QUOTED = re.compile('["“][^"“”]*["”]')
 _CMUDICT_ROW = re.compile(r"(\S+)\s((?:[A-Z]{1,2}\s)*[A-Z]{2}\d(?:\s[A-Z]{1,2}\d?)*)")
-_FIRST_TITLE = re.compile(r"(?i)(?:word|term|name|phrase|written|text|spelling|grapheme)s?")
-_SECOND_TITLE = re.compile(
+_WRITTEN_TITLE = re.compile(r"(?i)(?:word|term|name|phrase|written|text|spelling|grapheme)s?")
+_SAID_TITLE = re.compile(
     r"(?i)(?:pronunciation|respelling|phone|phoneme|arpabet|spoken|alias|replacement|say)s?"
 )
+_HEADER_REACH = 4
 
 Row = tuple[int, str, str]
 """The line's number, what is written, and how it is said."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Layout:
+    """Which lines and cells hold the entries."""
+
+    start: int = 0
+    separators: tuple[str, ...] = _SEPARATORS
+    written: int = 0
+    said: int = 1
+    columns: int = 2
+
+
 def read_rows(path: Path) -> Iterator[Row]:
     lines = [
-        (number, line, _split(line))
+        (number, line)
         for number, raw in enumerate(_read(path).splitlines(), start=1)
         if (line := _content(raw, f"{path}, line {number}"))
     ]
-    # A spreadsheet's row of column titles, and any title above that, are no entries.
-    headers = (at + 1 for at, (_, _, cells) in enumerate(lines[:4]) if _is_header(*cells))
-    for number, line, (written, said) in lines[next(headers, 0) :]:
-        if not written or not said:
+    layout = _layout([line for _, line in lines[:_HEADER_REACH]])
+    for number, line in lines[layout.start :]:
+        cells = _split(line, layout.separators) + [""] * layout.columns
+        written, said, is_overfull = (
+            cells[layout.written],
+            cells[layout.said],
+            any(cells[layout.columns :]),
+        )
+        if is_overfull or not written or not said:
+            fault = "has more than" if is_overfull else "needs both"
             raise LexiconError(
-                f"{path}, line {number}: {line[:60]!r} needs both a word and its pronunciation; "
-                "write WORD = PRONUNCIATION, or start a comment with #"
+                f"{path}, line {number}: {line.strip()[:60]!r} {fault} a word and its "
+                "pronunciation; write WORD = PRONUNCIATION, and start a comment with '# '"
             )
         yield number, written, said
+
+
+def _layout(lines: list[str]) -> _Layout:
+    """A spreadsheet's column titles, if there are any, settle the separator and the order."""
+    for (at, line), separator in product(enumerate(lines), _SEPARATORS):
+        cells = _split(line, (separator,))
+        written, said = (
+            [column for column, cell in enumerate(cells) if title.fullmatch(cell)]
+            for title in (_WRITTEN_TITLE, _SAID_TITLE)
+        )
+        if written and said:
+            return _Layout(at + 1, (separator,), written[0], said[0], len(cells))
+    return _Layout()
 
 
 def _read(path: Path) -> str:
@@ -74,23 +107,16 @@ def _read(path: Path) -> str:
 def _content(line: str, place: str) -> str:
     if len(line) > MAX_LINE_LENGTH:
         raise LexiconError(f"{place} is over {MAX_LINE_LENGTH} characters; give each entry a line")
-    line = re.sub("[\ufeff\u200b\x1a]", "", line).strip().lstrip(",;").strip()
+    line = re.sub("[\ufeff\u200b\x1a]", "", line).strip()
     return _COMMENT.sub("", line).strip().rstrip(",;").strip()
 
 
-def _split(line: str) -> tuple[str, str]:
-    if row := _QUOTED.fullmatch(line):
-        return row[1].strip(), _cell(row[2])
-    for separator in _SEPARATORS:
-        if len(cells := re.split(separator, line, maxsplit=1)) == 2:
-            return _cell(cells[0]), _cell(cells[1])
+def _split(line: str, separators: tuple[str, ...]) -> list[str]:
+    """The line's cells. Quotation marks hide the separators within them."""
+    masked = _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), line)
+    for separator in separators:
+        if edges := [edge for match in re.finditer(separator, masked) for edge in match.span()]:
+            spans = zip([0, *edges[1::2]], [*edges[::2], len(line)], strict=True)
+            return [" ".join(line[start:end].split()).strip('"“” ') for start, end in spans]
     row = _CMUDICT_ROW.fullmatch(line)
-    return (row[1], row[2]) if row else (line, "")
-
-
-def _cell(text: str) -> str:
-    return " ".join(text.split()).strip('"“” ')
-
-
-def _is_header(first: str, second: str) -> bool:
-    return bool(_FIRST_TITLE.fullmatch(first) and _SECOND_TITLE.fullmatch(second))
+    return [row[1], row[2]] if row else [line]

@@ -24,6 +24,8 @@ _KEY_TEXT = (
     "c(?=[eiy])=S,[cq]=K,x=K S,h=HH,j=JH"
 )
 _KEY = [row.rpartition("=")[::2] for row in _KEY_TEXT.split(",")]
+# The dictionary has names such as "shih" and "gee" that a respelling does not mean.
+_KEY_SPELLING = re.compile("^g[eiy]|[aeiou]h|eer|a$")
 _KEY_PATTERN = re.compile("|".join(f"({spelling})" for spelling, _ in _KEY) + "|[a-z]")
 
 
@@ -84,7 +86,7 @@ def _syllable(syllable: str, alone: bool) -> Phones:
     if len(word) == 1 and syllable.isupper():
         return spelled(word)
     known = look_up(word) if (alone or len(word) > 2) and not is_initialism(word) else None
-    if known and "1" in "".join(known) and not re.match("g[eiy]", word):
+    if known and "1" in "".join(known) and not _KEY_SPELLING.search(word):
         return known
     sounds: list[str] = []
     for match in _KEY_PATTERN.finditer(re.sub(r"([^aeiour])\1", r"\1", word)):

@@ -31,4 +31,4 @@ def _guess(word: str) -> Phones | None:
     """None if the word has no vowel, and so can only be spelled."""
     if not re.search("[aeiouy]", word):
         return None
-    return derive(word) or bundled_guesser().guess(without_runs(word.strip("'")))
+    return bundled_guesser().guess(without_runs(word.strip("'")))

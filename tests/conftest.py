@@ -1,4 +1,5 @@
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -20,3 +21,37 @@ def shared():
 @pytest.fixture(autouse=True)
 def _private_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("DECLAIM_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(scope="session")
+def untrained(tmp_path_factory):
+    """Makes small voices with random weights: `untrained(int8=...)` gives (folder, models)."""
+    torch = pytest.importorskip("torch")
+    from declaim.audio.mel import MelSpec
+    from declaim.models.storage import build_model, save_model
+    from declaim.text.tokens import SYMBOLS
+    from declaim.voices import Card
+    from declaim.voices.sizes import SourceFilterSizes, Tacotron2Sizes
+
+    @cache
+    def make(int8):
+        torch.manual_seed(0)
+        sizes = Tacotron2Sizes(128, 2, 5, 128, 32, 128, 3, 64, 128, 1)
+        cards = [
+            Card("random", "voice", "tacotron2", sizes, MelSpec(), "", "", "duration", SYMBOLS, "vocoder"),
+            Card("hiss", "vocoder", "source-filter", SourceFilterSizes(64, 1, 160, 128, 1), MelSpec(), "", ""),
+        ]
+        acoustic, vocoder = models = [build_model(card) for card in cards]
+        with torch.no_grad():
+            for model in models:
+                for weight in model.parameters():
+                    weight += 0.01 * torch.randn_like(weight)
+            acoustic.centre.copy_(torch.tensor([-4.0] * 80 + [5.3]))
+            acoustic.prosody.output.bias[0] = 1.5
+            vocoder.pitch.output.bias[80] = 8  # A clear peak, which rounding cannot move.
+        folder = tmp_path_factory.mktemp("random")
+        save_model(acoustic, cards[0], folder, int8=int8)
+        save_model(vocoder, cards[1], folder / "vocoder", int8=int8)
+        return folder, models
+
+    return make

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 
@@ -60,6 +61,18 @@ def test_a_missing_extra_gets_one_line(monkeypatch, capsys):
     monkeypatch.setattr("declaim.cli.import_module", import_module)
     assert main(["train"]) == 1
     assert capsys.readouterr().err.endswith("pip install 'declaim[train]'\n")
+
+
+def test_a_signal_is_clean_even_if_a_library_disguises_it(monkeypatch, capsys):
+    def import_module(name):
+        try:
+            signal.raise_signal(signal.SIGTERM)
+        except KeyboardInterrupt as interrupt:
+            raise ImportError("initialization failed") from interrupt
+
+    monkeypatch.setattr("declaim.cli.import_module", import_module)
+    assert main(["say"]) == 143
+    assert capsys.readouterr().err == "declaim: stopped\n"
 
 
 def test_a_name_cannot_add_lines_or_drive_the_terminal(capsys):

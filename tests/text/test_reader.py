@@ -168,7 +168,8 @@ def check_promises(text, max_phones=200):
 
 
 FRAGMENTS = [
-    *"0 1 5 12 03 30 555 1984 0142 000 ½ ² Ⅳ $ € % ° : / - – . , ' \" ’ “ ( ) [ ] # @ & + ^ ~ _ \\".split(),
+    *"0 1 5 12 03 30 555 1984 0142 000 ½ ² Ⅳ $ € % °".split(),
+    *": / - – . , ' \" ’ “ ( ) [ ] # @ & + ^ ~ _ \\".split(),
     *"a A I V x m s k kg in St Dr No May Mon pm US www com http:// th e\u0301 ﬁ 東 🎉 \xad".split(),
     *(" ", " ", " ", " ", "\n", "\n\n", "-\n", ". "),
 ]

@@ -61,7 +61,7 @@ def test_words_of_one_written_item_share_its_span():
         ("one\x00 two\x07three", "one two three"),
         ("Dr.\r\nWatson has $4.5\r\nmillion", "doctor watson has four point five million dollars"),
         ("Fish &amp; chips", "fish and chips"),
-        ("nooooooo, goooood", "no good"),
+        ("nooooooo, goooood, SOOO", "no good so"),
         ("𝐁𝐨𝐥𝐝 ٣", "bold three"),
     ],
 )

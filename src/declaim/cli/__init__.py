@@ -47,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        with _sigterm_as_interrupt():
+        with _signals_as_interrupts():
             status = _run(list(sys.argv[1:] if argv is None else argv))
             sys.stdout.flush()
             return status
@@ -61,7 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _abandon_stdout()
         return Status.PIPE_CLOSED
     except OSError as error:
-        tell(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+        tell(f"{error.filename or 'cannot go on'}: {str(error.strerror or error).lower()}")
         _abandon_stdout()
         return Status.FAILED
 
@@ -94,15 +94,25 @@ def _overview() -> argparse.ArgumentParser:
 
 
 @contextmanager
-def _sigterm_as_interrupt() -> Iterator[None]:
-    def stop(*_: object) -> NoReturn:
-        raise _Terminated
+def _signals_as_interrupts() -> Iterator[None]:
+    """Turn Ctrl-C and SIGTERM into exceptions, whatever a library makes of them on the way up."""
+    interrupts: list[KeyboardInterrupt] = []
 
-    previous = signal.signal(signal.SIGTERM, stop)
+    def stop(number: int, _: object) -> NoReturn:
+        interrupts.append(_Terminated() if number == signal.SIGTERM else KeyboardInterrupt())
+        raise interrupts[-1]
+
+    heeded = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) != signal.SIG_IGN]
+    previous = {number: signal.signal(number, stop) for number in heeded}
     try:
         yield
+    except Exception:
+        if interrupts:
+            raise interrupts[0] from None
+        raise
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)
 
 
 def _abandon_stdout() -> None:

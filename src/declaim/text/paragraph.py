@@ -1,7 +1,7 @@
 """One paragraph to its phrases, each with the pause that its own punctuation asks for."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from declaim.script import Hint, Mark, Paragraph, Phrase, Remark, Span, Word
@@ -9,6 +9,7 @@ from declaim.text import pauses
 from declaim.text.cleaning import Cleaned
 from declaim.text.hints import hinted_items
 from declaim.text.items import Item
+from declaim.text.pauses import Draft
 from declaim.text.phrasing import add_breaths, cut_to_fit, sentences
 from declaim.text.pronunciation import Spoken, pronounce
 from declaim.text.punctuation import punctuate
@@ -28,15 +29,6 @@ class Lines:
         self._line -= self._text.count(self._line_end, offset, self._offset)
         self._offset = offset
         return f"line {self._line}"
-
-
-@dataclass(frozen=True, slots=True)
-class Draft:
-    """A phrase whose pause may yet give way to the layout, unless the writer asked for it."""
-
-    phrase: Phrase
-    paragraph: Paragraph
-    is_pause_asked: bool = False
 
 
 class ParagraphReader:

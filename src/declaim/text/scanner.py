@@ -25,6 +25,12 @@ _ARTICLE_OR_PRONOUN = re.compile(
     + ")I [a-z]{2}(?<! of)"
 )
 _MARKS = {",": Mark.COMMA, "/": Mark.BREATH}
+# Words that rules say and the dictionary lacks.
+_SOUNDS = {
+    "miz": "M IH1 Z",
+    "gigabit": "G IH1 G AH0 B IH2 T",
+    "gigabits": "G IH1 G AH0 B IH2 T S",
+}
 # As words of their own these are said otherwise than as prefixes.
 _PREFIXES = {"re": ("R", "IY1"), "de": ("D", "IY1"), "bi": ("B", "AY1"), "un": ("AH1", "N")}
 
@@ -59,7 +65,9 @@ def spoken_items(said: str, start: int, end: int) -> list[Item]:
         word = token.rstrip(",/.")
         if any(map(str.isalpha, word)):
             mark = _MARKS.get(token[-1], Mark.NONE)
-            items.append(Item(word.lower(), start, end, is_letter=word[0].isupper(), mark=mark))
+            phones = tuple(_SOUNDS.get(word, "").split())
+            is_letter = word[0].isupper()
+            items.append(Item(word.lower(), start, end, False, is_letter, mark, phones=phones))
     return items
 
 

@@ -8,13 +8,14 @@ from declaim.text.rules.spelling import spell_out
 
 _SAID_IN_PAIRS = (
     r"(?i:\b(?:room|rm\.|flight|route|highway|hwy\.?|interstate|suite|ste\.|apartment|apt\.?|gate"
-    r"|unit|bus|error|status|form|model|box|track|platform|channel|cell|locker) #?|\b[A-Z]+-|\bH\.R\. )"
+    r"|unit|bus|error|status|form|model|box|track|platform|channel|cell|locker) #?"
+    r"|\b[A-Z]+-|\bH\.R\. )"
 )
 _SAID_IN_DIGITS = (
     r"(?i:\b(?:zip|code|pin|passcode|password|account|extension|ext\.?|serial|id|isbn(?:-1[03])?"
     r"|tracking|confirmation|invoice|ending"
-    r"|(?:card|account|number) (?:ends|ending) (?:in|with)|combination|ssn|phone|tel\.?|fax|dial|text"
-    r"|(?:order|ticket|case|reference|card|policy|badge)(?= number| #| no\.))"
+    r"|(?:card|account|number) (?:ends|ending) (?:in|with)|combination|ssn|phone|tel\.?"
+    r"|fax|dial|text|(?:order|ticket|case|reference|card|policy|badge)(?= number| #| no\.))"
     r"(?: number| no\.| code)?(?: is| was|:)? #?)"
 )
 _STREET = (

@@ -83,11 +83,11 @@ def ratio(found: Found) -> Said:
     return (" by " if is_picture else " to ").join(map(number, terms))
 
 
-@rule(rf"({NUMBER})(?:[x×]{NUMBER})+(?:{END}|(?=[a-z]{{1,2}}\b))", starts=DIGITS)
+@rule(rf"({NUMBER})(?:[x×X]{NUMBER})+(?:{END}|(?=[a-z]{{1,2}}\b))", starts=DIGITS)
 def dimensions(found: Found) -> Said:
     if found.text.startswith("0x"):
         return None
-    terms = re.split("[x×]", found.text)
+    terms = re.split("[x×X]", found.text)
     said = [label(term) if term.isdigit() else number(term) for term in terms]
     is_sum = found.precedes(rf"[\^{_SUPERSCRIPTS}⁻]| ?=")
     if is_sum or found.precedes(r" ?(?:[cm]?m|ft|px|in\.)(?![a-z])|in\b"):

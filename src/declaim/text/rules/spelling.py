@@ -77,7 +77,7 @@ def single_letter(found: Found) -> Said:
 @rule(rf"([A-Z]{{2,}})(?:(?P<plural>s)|{_SUFFIX}){END}(?!['’][A-Za-z])", starts=CAPITALS)
 def capitals(found: Found) -> Said:
     letters, suffix = found[1], found["suffix"][1:].lower()
-    if not is_plain(letters.lower()) and (len(letters) > 6 and re.search("[AEIOU]", letters)):
+    if len(letters) > _LONGEST_WORD or re.search(r"[^AEIOU]([AEIOU])\1\1|(.)\2{3}", letters):
         return None
     if suffix not in ("", "s"):
         return f"{letters.lower()}'{suffix}"

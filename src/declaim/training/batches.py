@@ -1,0 +1,81 @@
+"""Examples, padded into tensors for an acoustic model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from declaim.text.timing import frame_layout, takes_time
+from declaim.text.tokens import SYMBOLS
+from declaim.training.alignment import Example
+from declaim.training.features import load_features
+
+# Few distinct shapes keep the CPU's compiled kernels in their cache.
+_TOKEN_MULTIPLE = 8
+_STEP_MULTIPLE = 8
+_IDS = {symbol: index for index, symbol in enumerate(SYMBOLS)}
+
+
+class Batch(NamedTuple):
+    tokens: Tensor
+    """(batch, tokens), like the next two; zero is padding."""
+    durations: Tensor
+    timed: Tensor
+    owners: Tensor
+    """(batch, frames), like the next two."""
+    hz: Tensor
+    voiced: Tensor
+    timing: Tensor
+    """(batch, frames, 4)"""
+    mel: Tensor
+    """(batch, frames, bands)"""
+
+    @property
+    def token_mask(self) -> Tensor:
+        return (self.tokens > 0)[..., None]
+
+    @property
+    def frame_mask(self) -> Tensor:
+        frames = torch.arange(self.mel.shape[1])
+        return (frames < self.durations.sum(1, keepdim=True))[..., None]
+
+
+def group_by_length(examples: Sequence[Example], frames: int, rng: np.random.Generator) -> list[list[Example]]:
+    """One epoch's batches, of about `frames` frames each, in random order."""
+    lengths = np.array([example.frames for example in examples])
+    groups: list[list[Example]] = [[]]
+    for index in np.argsort(lengths * rng.uniform(0.92, 1.08, len(lengths))):
+        if groups[-1] and (len(groups[-1]) + 1) * lengths[index] > frames:
+            groups.append([])
+        groups[-1].append(examples[index])
+    return [groups[index] for index in rng.permutation(len(groups))]
+
+
+def collate(examples: Sequence[Example], frames_per_step: int) -> Batch:
+    tokens = _round_up(max(len(example.durations) for example in examples), _TOKEN_MULTIPLE)
+    frames = _round_up(max(example.frames for example in examples), _STEP_MULTIPLE * frames_per_step)
+    rows = []
+    for example in examples:
+        features = load_features(example.features)
+        padding = (0, tokens - len(example.durations))
+        layout = frame_layout(example.durations, frames)
+        taken = example.start + np.minimum(np.arange(frames), example.frames - 1)
+        rows.append(
+            (
+                np.pad([_IDS[symbol] for symbol in example.tokens.symbols], padding),
+                np.pad(example.durations, padding),
+                np.pad(takes_time(example.tokens), padding),
+                layout.owners,
+                features.hz[taken],
+                features.voiced[taken],
+                layout.timing,
+                features.mel[taken],
+            )
+        )
+    return Batch(*(torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True)))
+
+
+def _round_up(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple

@@ -1,0 +1,73 @@
+"""What training needs of each recording, computed once and kept on disk."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save_file
+
+from declaim.audio.mel import MelSpec, mel_spectrogram
+from declaim.audio.pitch import locked_phase, track_pitch
+from declaim.audio.reading import read_audio
+from declaim.errors import AudioError
+from declaim.files import atomic_output
+from declaim.speech import Floats
+
+SPEECH_RMS = 0.1
+_FORMAT = 1
+_SAMPLE_SCALE = 16384
+_SHORTEST_FRAMES = 16
+_MARGIN_FRAMES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    pcm: NDArray[np.int16]
+    """(frames * hop,)"""
+    mel: Floats
+    """(frames, bands)"""
+    hz: Floats
+    voiced: NDArray[np.bool_]
+    """(frames,), like `hz`."""
+    phase: NDArray[np.float64]
+    """See `locked_phase`."""
+
+    def samples(self, start: int, stop: int) -> Floats:
+        return self.pcm[start:stop] / np.float32(_SAMPLE_SCALE)
+
+
+def analyse(samples: Floats, spec: MelSpec) -> Features:
+    """Trim a recording's dead ends, bring its speech to one level, and measure it."""
+    frames = samples[: len(samples) // spec.hop * spec.hop].reshape(-1, spec.hop)
+    power = np.mean(frames**2, axis=1)
+    if len(frames) < _SHORTEST_FRAMES or power.max() < 1e-10:
+        raise AudioError("the recording is silent or too short")
+    level = power[power > 1e-3 * power.max()].mean()
+    audible = np.flatnonzero(power > 1e-5 * level)
+    frames = frames[max(0, audible[0] - _MARGIN_FRAMES) : audible[-1] + 1 + _MARGIN_FRAMES]
+    levelled = np.clip(frames.ravel() * (SPEECH_RMS / np.sqrt(level)), -1.99, 1.99)
+    hz, voiced = track_pitch(levelled, spec.sample_rate, spec.hop)
+    return Features(
+        np.rint(levelled * _SAMPLE_SCALE).astype(np.int16),
+        mel_spectrogram(levelled, spec),
+        hz,
+        voiced,
+        locked_phase(levelled, spec.sample_rate, hz, voiced, spec.hop),
+    )
+
+
+def cache_features(audio: Path, spec: MelSpec, folder: Path) -> Path:
+    """The file in `folder` that holds this recording's features, made if need be."""
+    key = hashlib.sha256(f"{_FORMAT} {spec}".encode() + audio.read_bytes()).hexdigest()[:24]
+    path = folder / f"{key}.safetensors"
+    if not path.exists():
+        features = analyse(read_audio(audio, spec.sample_rate), spec)
+        with atomic_output(path) as partial:
+            save_file({name: getattr(features, name) for name in Features.__slots__}, partial)
+    return path
+
+
+def load_features(path: Path) -> Features:
+    return Features(**load_file(path))

@@ -1,0 +1,1 @@
+"""What each model learns from: its batches and its losses."""

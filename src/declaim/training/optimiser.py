@@ -1,0 +1,65 @@
+"""Muon for hidden matrices and AdamW for the rest, behind one learning rate."""
+
+from collections import defaultdict
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from declaim.training.hardware import fast_dtype
+
+_MOMENTUM = 0.92
+_WEIGHT_DECAY = 0.03
+
+
+class Optimiser:
+    """Orthogonalising a matrix's update (Jordan et al., 2024) saves steps, which a CPU lacks."""
+
+    def __init__(self, model: nn.Module) -> None:
+        self._matrices: dict[tuple[int, int], list[Tensor]] = defaultdict(list)
+        others = []
+        for name, weight in model.named_parameters():
+            shape = (len(weight), weight[0].numel())
+            if min(shape) >= 64 and "embedding" not in name and "output" not in name:
+                self._matrices[shape].append(weight)
+            else:
+                others.append(weight)
+        self._momenta = {
+            shape: torch.zeros(len(weights), *shape) for shape, weights in self._matrices.items()
+        }
+        self._adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True)
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        self._adam.param_groups[0]["lr"] = rate
+        self._adam.step()
+        for shape, weights in self._matrices.items():
+            gradients = torch.stack([_gradient(weight).reshape(shape) for weight in weights])
+            momentum = self._momenta[shape].lerp_(gradients, 1 - _MOMENTUM)
+            updates = _orthogonalise(gradients.lerp_(momentum, _MOMENTUM))
+            # This scale gives the update the size that AdamW's would have.
+            scale = rate * 0.3 * max(shape) ** 0.5
+            for weight, update in zip(weights, updates, strict=True):
+                weight.mul_(1 - rate * _WEIGHT_DECAY).sub_(update.reshape(weight.shape), alpha=scale)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"momenta": list(self._momenta.values()), "adam": self._adam.state_dict()}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self._momenta = dict(zip(self._momenta, state["momenta"], strict=True))
+        self._adam.load_state_dict(state["adam"])
+
+
+def _gradient(weight: Tensor) -> Tensor:
+    return torch.zeros_like(weight) if weight.grad is None else weight.grad
+
+
+def _orthogonalise(matrices: Tensor) -> Tensor:
+    """Bring the singular values of (count, rows, columns) near one, by Newton-Schulz iteration."""
+    tall = matrices.shape[1] > matrices.shape[2]
+    x = (matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)).to(fast_dtype())
+    x = x.mT.contiguous() if tall else x
+    for _ in range(4):
+        gram = x @ x.mT
+        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+    return (x.mT if tall else x).float()

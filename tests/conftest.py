@@ -38,8 +38,27 @@ def untrained(tmp_path_factory):
         torch.manual_seed(0)
         sizes = Tacotron2Sizes(128, 2, 5, 128, 32, 128, 3, 64, 128, 1)
         cards = [
-            Card("random", "voice", "tacotron2", sizes, MelSpec(), "", "", "duration", SYMBOLS, "vocoder"),
-            Card("hiss", "vocoder", "source-filter", SourceFilterSizes(64, 1, 160, 128, 1), MelSpec(), "", ""),
+            Card(
+                "random",
+                "voice",
+                "tacotron2",
+                sizes,
+                MelSpec(),
+                "",
+                "",
+                "duration",
+                SYMBOLS,
+                "vocoder",
+            ),
+            Card(
+                "hiss",
+                "vocoder",
+                "source-filter",
+                SourceFilterSizes(64, 1, 160, 128, 1),
+                MelSpec(),
+                "",
+                "",
+            ),
         ]
         acoustic, vocoder = models = [build_model(card) for card in cards]
         with torch.no_grad():

@@ -39,3 +39,7 @@ class TrainingError(DeclaimError):
 
 class MissingExtraError(DeclaimError):
     """An optional package or program is needed and not installed."""
+
+
+def missing_extra(need: str, extra: str) -> MissingExtraError:
+    return MissingExtraError(f"{need}; in Declaim's source folder, run: pip install '.[{extra}]'")

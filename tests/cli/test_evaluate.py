@@ -12,9 +12,6 @@ from declaim.speech import Speech, TimedWord
 class OneSampleAWord:
     name, sample_rate = "counter", 2
 
-    def check(self, delivery):
-        pass
-
     def say(self, text, **delivery):
         words = tuple(TimedWord(word, 0, 1, (0, 1)) for word in text.split())
         return Speech(np.ones(len(words), np.float32), self.sample_rate, words)

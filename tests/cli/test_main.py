@@ -60,7 +60,7 @@ def test_a_missing_extra_gets_one_line(monkeypatch, capsys):
 
     monkeypatch.setattr("declaim.cli.import_module", import_module)
     assert main(["train"]) == 1
-    assert capsys.readouterr().err.endswith("pip install 'declaim[train]'\n")
+    assert capsys.readouterr().err.endswith("pip install '.[train]'\n")
 
 
 def test_a_signal_is_clean_even_if_a_library_disguises_it(monkeypatch, capsys):

@@ -64,7 +64,9 @@ def test_pieces_start_and_end_in_silence(voice):
 
 @pytest.mark.parametrize("speed", [0.25, 0.5, 2])
 def test_speed_sets_the_length(voice, speed):
-    assert voice.say(TEXT, speed=speed).seconds * speed == pytest.approx(voice.say(TEXT).seconds, rel=0.05)
+    assert voice.say(TEXT, speed=speed).seconds * speed == pytest.approx(
+        voice.say(TEXT).seconds, rel=0.05
+    )
 
 
 def test_every_phone_keeps_a_frame_at_top_speed(voice):

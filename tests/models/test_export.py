@@ -27,7 +27,9 @@ def defined_mel(model, durations):
     hints, contexts = model.attention(encodings, tone, *(part[None] for part in layout))
     frames, detail = model.decoder(contexts, model.decoder.run_free(contexts), 0)
     noise = np.random.default_rng(0).standard_normal((1, length, model.sizes.noise), np.float32)
-    return model.render(frames[:, :length], (detail + hints)[:, :length], torch.tensor(noise))[0].numpy()
+    return model.render(frames[:, :length], (detail + hints)[:, :length], torch.tensor(noise))[
+        0
+    ].numpy()
 
 
 def spoken_mel(stored):

@@ -8,7 +8,6 @@ import pytest
 import soundfile
 
 import declaim
-from declaim.errors import VoiceError
 from declaim.speech import Take
 
 
@@ -24,10 +23,6 @@ class ToneVoice:
     streams: int = 0
     max_phones = 200
     checked_by = "durations"
-
-    def check(self, delivery):
-        if delivery.pitch:
-            raise VoiceError(f"{self.name} cannot change its pitch; leave out --pitch")
 
     def take_key(self, phrase, delivery):
         sounds = [(word.phones, word.mark) for word in phrase.words]

@@ -46,7 +46,7 @@ def test_a_cast_name_needs_to_be_in_only_one_file(write, voice, make_voice, tmp_
 @pytest.mark.parametrize(
     ("options", "error"),
     [
-        ({"pitch": 2}, VoiceError),
+        ({"cast": {"host": "nobody"}}, VoiceError),
         ({"format": "doc"}, UsageError),
         ({"cast": {"nobody": None}}, UsageError),
         ({"report": "all.json"}, UsageError),

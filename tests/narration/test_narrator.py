@@ -135,7 +135,7 @@ def test_a_faulty_take_is_a_problem_even_from_the_cache(narrate, voice, spoil):
     [
         ("", {}, DeclaimError, "script.txt"),
         ("?! ... 🎉", {}, NothingToSayError, "nothing to say"),
-        ("Hello.", {"pitch": 2}, VoiceError, "pitch"),
+        ("Hello.", {"voice": "nobody"}, VoiceError, "nobody"),
         ("Hello.", {"speed": 9}, UsageError, "speed"),
         ("Hello.", {"loudness": 16}, UsageError, "loudness"),
         ("Hello.", {"chapters": "2"}, UsageError, "no chapter 2"),

@@ -2,10 +2,10 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
-from declaim.models.letter_to_sound import LetterToSound  # noqa: E402
-from declaim.text.pronunciation.guessing import LETTERS, Guesser, bundled_guesser  # noqa: E402
-from recipes import letter_to_sound as recipe  # noqa: E402
-from recipes.letter_alignment import align  # noqa: E402
+from declaim.models.letter_to_sound import LetterToSound
+from declaim.text.pronunciation.guessing import LETTERS, Guesser, bundled_guesser
+from recipes import letter_to_sound as recipe
+from recipes.letter_alignment import align
 
 
 @pytest.fixture(scope="module")

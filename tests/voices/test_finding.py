@@ -40,7 +40,9 @@ def test_a_vocoder_is_no_voice(copy):
         find_voice(copy / "vocoder")
 
 
-@pytest.mark.parametrize("file", ["voice.json", "decoder.onnx", "weights.safetensors", "vocoder/weights.safetensors"])
+@pytest.mark.parametrize(
+    "file", ["voice.json", "decoder.onnx", "weights.safetensors", "vocoder/weights.safetensors"]
+)
 @pytest.mark.parametrize("harm", ["truncated", "missing"])
 def test_damage_is_named_in_one_line(copy, file, harm):
     path = copy / file
@@ -52,7 +54,14 @@ def test_damage_is_named_in_one_line(copy, file, harm):
 
 @pytest.mark.parametrize(
     "change",
-    [{"sizes": 3}, {"mel": {"hop": 0}}, {"gain_db": "loud"}, {"vocoder": "../x"}, {"files": {}}, {"symbols": []}],
+    [
+        {"sizes": 3},
+        {"mel": {"hop": 0}},
+        {"gain_db": "loud"},
+        {"vocoder": "../x"},
+        {"files": {}},
+        {"symbols": []},
+    ],
 )
 def test_a_badly_edited_card_is_refused(copy, change):
     edit_card(copy, **change)

@@ -61,7 +61,11 @@ def _candidates(samples: Floats, times: NDArray[np.floating]) -> tuple[Floats, F
     by_lag = 0.25 * (earlier + later) + 0.5 * np.maximum(earlier, later)
 
     shortest = int(_ANALYSIS_RATE / HIGHEST_HZ) + 1
-    left, middle, right = by_lag[:, shortest - 1 : -2], by_lag[:, shortest:-1], by_lag[:, shortest + 1 :]
+    left, middle, right = (
+        by_lag[:, shortest - 1 : -2],
+        by_lag[:, shortest:-1],
+        by_lag[:, shortest + 1 :],
+    )
     shift = np.clip(0.5 * (left - right) / np.minimum(left - 2 * middle + right, -1e-9), -0.5, 0.5)
     lags = np.arange(shortest, longest) + shift
     peaks = middle - 0.25 * (left - right) * shift - 0.04 * np.log2(lags / shortest)

@@ -12,7 +12,7 @@ from typing import NamedTuple, NoReturn
 
 import declaim
 from declaim.cli.terminal import Status, tell
-from declaim.errors import DeclaimError, MissingExtraError, UsageError
+from declaim.errors import DeclaimError, UsageError, missing_extra
 
 
 class Command(NamedTuple):
@@ -78,9 +78,7 @@ def _run(argv: list[str]) -> int:
     except ModuleNotFoundError as error:
         if command.extra is None or (error.name or "declaim").startswith("declaim"):
             raise
-        raise MissingExtraError(
-            f"`declaim {name}` needs {error.name}; run: pip install 'declaim[{command.extra}]'"
-        ) from error
+        raise missing_extra(f"`declaim {name}` needs {error.name}", command.extra) from error
 
 
 def _overview() -> argparse.ArgumentParser:

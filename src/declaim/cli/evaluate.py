@@ -28,7 +28,6 @@ def run(arguments: argparse.Namespace) -> int:
     sentences = read_sentences(arguments.sentences, arguments.lines)
     check_speakable(sentences, lexicon)
     voice = voice_from(arguments)
-    voice.check(delivery)
     use_threads(arguments.threads)
     panel = Panel(arguments.judge or TITLES)
 

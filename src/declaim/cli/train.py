@@ -15,10 +15,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("dataset", type=Path, metavar="DATASET", help="a folder with metadata.csv and wavs/")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="the folder to make")
     length = parser.add_mutually_exclusive_group()
-    length.add_argument("--minutes", type=float, metavar="N", help=f"training time ({_DEFAULT_MINUTES})")
+    length.add_argument(
+        "--minutes", type=float, metavar="N", help=f"training time ({_DEFAULT_MINUTES})"
+    )
     length.add_argument("--steps", type=int, metavar="N", help="training steps, in all stages")
-    add("--from", dest="start", default="default", metavar="VOICE", help="starting weights, or none")
-    add("--model", choices=["tacotron2", "source-filter"], default="tacotron2", help="a voice, or a vocoder alone")
+    add(
+        "--from", dest="start", default="default", metavar="VOICE", help="starting weights, or none"
+    )
+    add(
+        "--model",
+        choices=["tacotron2", "source-filter"],
+        default="tacotron2",
+        help="a voice, or a vocoder alone",
+    )
     add("--preset", choices=["compact"], default="compact", help="the sizes, with --from none")
     add("--attention", choices=["duration"], default="duration", help="the decoder's attention")
     add("--vocoder", metavar="NAME|FOLDER", help="give the voice this vocoder, and train none")

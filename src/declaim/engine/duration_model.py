@@ -15,6 +15,8 @@ from declaim.voices.sizes import Tacotron2Sizes
 
 _LONGEST_TOKEN_SECONDS = 1.0
 _DECODER_LAYERS = 2
+_FEWEST_ROWS = 2
+"""A lone row takes another 8-bit kernel, whose rounding would make a phrase depend on its batch."""
 
 
 class Request(NamedTuple):
@@ -73,15 +75,16 @@ class DurationModel:
         """Each phrase's frames and detail. Longest first, the batch shrinks as phrases end."""
         order = sorted(range(len(contexts)), key=lambda index: -len(contexts[index]))
         lengths = np.array([len(contexts[index]) for index in order])
-        sizes, shape = self._sizes, (lengths[0], len(order))
-        inputs = np.empty((*shape, sizes.decoder), np.float32)
+        sizes, shape = self._sizes, (lengths[0], max(len(order), _FEWEST_ROWS))
+        inputs = np.zeros((*shape, sizes.decoder), np.float32)
         for row, index in enumerate(order):
             inputs[: lengths[row], row] = contexts[index]
         frames = np.empty((*shape, sizes.frames_per_step, self._spec.bands + 1), np.float32)
         detail = np.empty((*shape, sizes.frames_per_step, sizes.detail), np.float32)
-        hidden = cell = np.zeros((_DECODER_LAYERS, len(order), sizes.decoder), np.float32)
+        hidden = cell = np.zeros((_DECODER_LAYERS, shape[1], sizes.decoder), np.float32)
         previous = np.zeros_like(frames[0, :, -1])
-        for step, live in enumerate((lengths > np.arange(lengths[0])[:, None]).sum(1).tolist()):
+        unfinished = (lengths > np.arange(lengths[0])[:, None]).sum(1)
+        for step, live in enumerate(np.maximum(unfinished, _FEWEST_ROWS).tolist()):
             frames[step, :live], detail[step, :live], hidden, cell = self._decoder(
                 context=inputs[step, :live],
                 previous=previous[:live],
@@ -90,6 +93,9 @@ class DurationModel:
             )
             previous = frames[step, :, -1]
         return [
-            (np.concatenate(frames[: lengths[row], row]), np.concatenate(detail[: lengths[row], row]))
+            (
+                np.concatenate(frames[: lengths[row], row]),
+                np.concatenate(detail[: lengths[row], row]),
+            )
             for row in np.argsort(order)
         ]

@@ -39,7 +39,9 @@ def load_voice(
 ) -> "Voice":
     """Load a bundled voice by name, or a voice folder; with no name, the default."""
     stored = find_voice(name)
-    return Voice(stored, find_vocoder(vocoder) if vocoder else stored.own_vocoder(), threads, device)
+    return Voice(
+        stored, find_vocoder(vocoder) if vocoder else stored.own_vocoder(), threads, device
+    )
 
 
 class Voice:
@@ -117,18 +119,19 @@ class Voice:
         settings = (float(phrase.speed * delivery.speed), float(delivery.pitch), delivery.seed)
         return hashlib.sha256(repr((self._identity, symbols, settings)).encode()).hexdigest()
 
-    def check(self, delivery: Delivery) -> None:
-        """Refuse a delivery that this voice cannot give."""
-
     def _speak(self, phrases: list[Phrase], delivery: Delivery) -> list[Take]:
         takes = [EMPTY_TAKE] * len(phrases)
         requests = {
-            index: _request(phrase, delivery) for index, phrase in enumerate(phrases) if phrase.words
+            index: _request(phrase, delivery)
+            for index, phrase in enumerate(phrases)
+            if phrase.words
         }
         decoded = self._model.decode(list(requests.values()))
         for (index, request), (mel, durations) in zip(requests.items(), decoded, strict=False):
             samples = self._vocoder.vocode(mel, request.rng, delivery.pitch) * self._gain
-            takes[index] = finish_take(phrases[index], request.tokens, durations, samples, self.card.mel)
+            takes[index] = finish_take(
+                phrases[index], request.tokens, durations, samples, self.card.mel
+            )
         return takes
 
     def _piece(self, phrase: Phrase, take: Take, speed: float) -> Speech:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import soxr
 
-from declaim.errors import MissingExtraError
+from declaim.errors import missing_extra
 from declaim.speech import Floats
 
 RATE = 16000
@@ -16,9 +16,7 @@ def require(package: str) -> Path:
     """The folder of a package of the `evaluate` extra, found without importing it."""
     spec = find_spec(package)
     if spec is None or spec.origin is None:
-        raise MissingExtraError(
-            f"judging speech needs the package {package}; run: pip install 'declaim[evaluate]'"
-        )
+        raise missing_extra(f"judging speech needs the package {package}", "evaluate")
     return Path(spec.origin).parent
 
 

@@ -118,7 +118,9 @@ def _trace(model: nn.Module, graph: _Graph) -> onnx.ModelProto:
             file,  # type: ignore[arg-type]
             input_names=list(graph.inputs),
             output_names=list(graph.outputs),
-            dynamic_axes={name: {axis: f"{name}_length"} for name, (_, axis) in graph.inputs.items()},
+            dynamic_axes={
+                name: {axis: f"{name}_length"} for name, (_, axis) in graph.inputs.items()
+            },
             opset_version=20,
             do_constant_folding=False,
             dynamo=False,

@@ -22,7 +22,9 @@ class Conv(nn.Conv1d):
         # Seen as a channels-last image, the input reaches the CPU's fast kernels uncopied.
         image = masked(x, mask).transpose(1, 2).unsqueeze(2)
         padding = (0, self.kernel_size[0] // 2)
-        y = functional.conv2d(image, self.weight.unsqueeze(2), self.bias, 1, padding, 1, self.groups)
+        y = functional.conv2d(
+            image, self.weight.unsqueeze(2), self.bias, 1, padding, 1, self.groups
+        )
         return y.squeeze(2).transpose(1, 2)
 
 

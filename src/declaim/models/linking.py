@@ -13,7 +13,9 @@ _RUNTIME_DOMAIN = "com.microsoft"
 _INT8_ARITHMETIC = 4
 
 
-def link_weights(model: onnx.ModelProto, stored: dict[str, Tensor], path: Path, prefix: str) -> None:
+def link_weights(
+    model: onnx.ModelProto, stored: dict[str, Tensor], path: Path, prefix: str
+) -> None:
     """Replace each initializer named `prefix` + a stored name with a reference into `path`."""
     graph, ranges = model.graph, byte_ranges(path)
 
@@ -51,7 +53,10 @@ def _decoder(weight: TensorProto) -> list[onnx.NodeProto]:
     }
     node = helper.make_node
     return [
-        *(node("Constant", [], [k], value=numpy_helper.from_array(v)) for k, v in constants.items()),
+        *(
+            node("Constant", [], [k], value=numpy_helper.from_array(v))
+            for k, v in constants.items()
+        ),
         node("Cast", [name + CODES], [f"{name}/float"], to=TensorProto.FLOAT),
         node("Sub", [f"{name}/float", f"{name}/zero"], [f"{name}/signed"]),
         node("Unsqueeze", [name + SCALES, f"{name}/axis"], [f"{name}/step"]),

@@ -55,4 +55,6 @@ def bands_to_bins(spec: MelSpec, fft_size: int) -> Tensor:
     """(bands, bins) that interpolates between band centres, and holds beyond them."""
     hz = np.fft.rfftfreq(fft_size, 1 / spec.sample_rate)
     centres = band_edges(spec)[1:-1]
-    return torch.tensor(np.stack([np.interp(hz, centres, row) for row in np.eye(spec.bands)])).float()
+    return torch.tensor(
+        np.stack([np.interp(hz, centres, row) for row in np.eye(spec.bands)])
+    ).float()

@@ -25,7 +25,9 @@ def load_model(stored: Stored) -> Tacotron2 | SourceFilter:
     return model.eval()
 
 
-def save_model(model: Tacotron2 | SourceFilter, card: Card, folder: Path, *, int8: bool = True) -> Card:
+def save_model(
+    model: Tacotron2 | SourceFilter, card: Card, folder: Path, *, int8: bool = True
+) -> Card:
     folder.mkdir(parents=True, exist_ok=True)
     card = replace(card, files=export(model, folder, int8=int8))
     write_card(card, folder)

@@ -84,7 +84,6 @@ class Casting:
                     if choice in (None, "default"):
                         self._loaded.setdefault(voice.name, voice)
                 choice = self._loaded[choice]
-        choice.check(options.delivery)
         return choice
 
 

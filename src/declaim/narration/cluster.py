@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-from declaim.errors import DeclaimError, MissingExtraError
+from declaim.errors import DeclaimError, missing_extra
 from declaim.files import atomic_output
 from declaim.narration.jobs import Job, Outcome, check_distinct, read_input
 from declaim.narration.narrator import Narrator
@@ -116,8 +116,7 @@ def _connect(address: str) -> Iterator[Any]:
     try:
         distributed = import_module("distributed")
     except ModuleNotFoundError as error:
-        message = "--scheduler needs Dask; run: pip install 'declaim[cluster]'"
-        raise MissingExtraError(message) from error
+        raise missing_extra("--scheduler needs Dask", "cluster") from error
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -42,7 +42,9 @@ class Batch(NamedTuple):
         return (frames < self.durations.sum(1, keepdim=True))[..., None]
 
 
-def group_by_length(examples: Sequence[Example], frames: int, rng: np.random.Generator) -> list[list[Example]]:
+def group_by_length(
+    examples: Sequence[Example], frames: int, rng: np.random.Generator
+) -> list[list[Example]]:
     """One epoch's batches, of about `frames` frames each, in random order."""
     lengths = np.array([example.frames for example in examples])
     groups: list[list[Example]] = [[]]
@@ -55,7 +57,9 @@ def group_by_length(examples: Sequence[Example], frames: int, rng: np.random.Gen
 
 def collate(examples: Sequence[Example], frames_per_step: int) -> Batch:
     tokens = _round_up(max(len(example.durations) for example in examples), _TOKEN_MULTIPLE)
-    frames = _round_up(max(example.frames for example in examples), _STEP_MULTIPLE * frames_per_step)
+    frames = _round_up(
+        max(example.frames for example in examples), _STEP_MULTIPLE * frames_per_step
+    )
     rows = []
     for example in examples:
         features = load_features(example.features)

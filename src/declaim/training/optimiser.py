@@ -40,7 +40,9 @@ class Optimiser:
             # This scale gives the update the size that AdamW's would have.
             scale = rate * 0.3 * max(shape) ** 0.5
             for weight, update in zip(weights, updates, strict=True):
-                weight.mul_(1 - rate * _WEIGHT_DECAY).sub_(update.reshape(weight.shape), alpha=scale)
+                weight.mul_(1 - rate * _WEIGHT_DECAY).sub_(
+                    update.reshape(weight.shape), alpha=scale
+                )
 
     def state_dict(self) -> dict[str, Any]:
         return {"momenta": list(self._momenta.values()), "adam": self._adam.state_dict()}
@@ -61,5 +63,7 @@ def _orthogonalise(matrices: Tensor) -> Tensor:
     x = x.mT.contiguous() if tall else x
     for _ in range(4):
         gram = x @ x.mT
-        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+        x = torch.baddbmm(
+            x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445
+        )
     return (x.mT if tall else x).float()

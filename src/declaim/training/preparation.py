@@ -8,13 +8,13 @@ import numpy as np
 
 from declaim.audio.mel import MelSpec
 from declaim.errors import AudioError, TrainingError
+from declaim.text import read_text
 from declaim.training.alignment import (
     Example,
     Transcribed,
     align_clips,
     examples_of,
 )
-from declaim.text import read_text
 from declaim.training.dataset import Clip
 from declaim.training.features import cache_features
 
@@ -34,7 +34,9 @@ def transcribe(clips: Sequence[Clip], spec: MelSpec, cache: Path) -> list[Transc
             log.warning("Left out %s: its transcript is empty or cannot be read", clip.name)
         else:
             try:
-                usable.append(Transcribed(clip.name, cache_features(clip.audio, spec, cache), words))
+                usable.append(
+                    Transcribed(clip.name, cache_features(clip.audio, spec, cache), words)
+                )
             except AudioError as error:
                 log.warning("Left out %s: %s", clip.name, error)
     if not usable:

@@ -62,7 +62,17 @@ def train(plan: Plan) -> None:
 def _make_voice(plan: Plan, spec: MelSpec, clips: Sequence[Transcribed], folder: Path) -> None:
     name = plan.output.name
     sizes = plan.start.card.sizes if plan.start else Tacotron2Sizes()
-    card = Card(name, "voice", "tacotron2", sizes, spec, *_credits(plan), "duration", SYMBOLS, VOCODER_FOLDER)
+    card = Card(
+        name,
+        "voice",
+        "tacotron2",
+        sizes,
+        spec,
+        *_credits(plan),
+        "duration",
+        SYMBOLS,
+        VOCODER_FOLDER,
+    )
     model = load_model(plan.start) if plan.start else build_model(card)
     assert isinstance(model, Tacotron2)
     examples = aligned_examples(clips)
@@ -97,7 +107,9 @@ def _make_vocoder(
     save_model(_run(plan, VocoderObjective(model, recordings), "vocoder", budget), card, folder)
 
 
-def _predicted_recordings(voice: Stored, clips: Sequence[Transcribed], folder: Path) -> list[Recording]:
+def _predicted_recordings(
+    voice: Stored, clips: Sequence[Transcribed], folder: Path
+) -> list[Recording]:
     model, examples = load_model(voice), aligned_examples(clips)
     assert isinstance(model, Tacotron2)
     log.info("Predicting mels with %s", voice.card.name)

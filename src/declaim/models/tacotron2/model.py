@@ -35,7 +35,7 @@ class Tacotron2(nn.Module):
         self.register_buffer("unit", unit, persistent=False)
 
     def encode(self, tokens: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
-        """Encodings, log frame counts (batch, tokens), and pitch and loudness (batch, tokens, 2)."""
+        """Encodings, log frame counts (batch, tokens), and tone (batch, tokens, 2)."""
         embedded, encoded = self.encoder(tokens, mask)
         encodings = encoded + 0.3 * embedded
         prosody = self.prosody(encodings, mask)

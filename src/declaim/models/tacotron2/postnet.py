@@ -20,7 +20,12 @@ class HarmonicPostNet(nn.Module):
         self.output = zeroed(nn.Linear(sizes.postnet, 2 * spec.bands))
 
     def forward(
-        self, envelope: Tensor, log_pitch: Tensor, detail: Tensor, noise: Tensor, mask: Tensor | None
+        self,
+        envelope: Tensor,
+        log_pitch: Tensor,
+        detail: Tensor,
+        noise: Tensor,
+        mask: Tensor | None,
     ) -> Tensor:
         """What to add to the envelope, (batch, frames, bands), in natural logs.
 

@@ -11,7 +11,8 @@ def contest(critics: nn.ModuleList, views: list[tuple[Tensor, Tensor]]) -> tuple
     """The maker's loss and the critics', from one real and one made view for each critic."""
     with mixed_precision():
         verdicts = [
-            (critic(real), critic(made)) for critic, (real, made) in zip(critics, views, strict=True)
+            (critic(real), critic(made))
+            for critic, (real, made) in zip(critics, views, strict=True)
         ]
     return (
         torch.stack([deception_loss(*pair) for pair in verdicts]).mean(),

@@ -74,15 +74,20 @@ class Tacotron2Objective:
         terms = {
             "envelope": 0.7 * _mean(errors[..., :-1], batch.frame_mask),
             "mel": _mean((made - real).abs(), mask) / MEL_UNIT,
-            "pitch": 0.2 * _mean(errors[..., -1:], batch.frame_mask * (0.2 + batch.voiced[..., None])),
+            "pitch": 0.2
+            * _mean(errors[..., -1:], batch.frame_mask * (0.2 + batch.voiced[..., None])),
             "duration": 0.1 * _mean(deviance, batch.timed),
             "tone": 0.3 * _mean(tone_errors, (batch.durations > 0)[..., None]),
         }
         if not finishing:
             return Losses(terms)
-        real, made = (((mel - self.model.centre[:-1]) * mask / MEL_UNIT)[..., None] for mel in (real, made))
+        real, made = (
+            ((mel - self.model.centre[:-1]) * mask / MEL_UNIT)[..., None] for mel in (real, made)
+        )
         deception, critic = contest(self.critic, [(real, made)] * len(self.critic))
-        terms["adversarial"] = self.adversarial_weight * ramp(progress, self.finishing_from) * deception
+        terms["adversarial"] = (
+            self.adversarial_weight * ramp(progress, self.finishing_from) * deception
+        )
         return Losses(terms, critic)
 
     @torch.no_grad()
@@ -90,19 +95,23 @@ class Tacotron2Objective:
         """Give the predicted pitch the spread that the speaker's has in `examples`."""
         batch = collate(examples, model.sizes.frames_per_step)
         decoded = self._decode(model, batch, free=False)
-        wanted, predicted = (tone[..., 0][batch.durations > 0] for tone in (decoded.wanted_tone, decoded.tone))
+        wanted, predicted = (
+            tone[..., 0][batch.durations > 0] for tone in (decoded.wanted_tone, decoded.tone)
+        )
         model.liveliness.copy_((wanted.std() / predicted.std()).nan_to_num(1).clamp(1, 1.3))
 
     @torch.no_grad()
     def predicted_mels(self) -> Iterator[tuple[Example, Floats]]:
-        """The mel, (frames, bands), that the model makes of each example's true timing and pitch."""
+        """The mel, (frames, bands), that the model makes of each example's timing and pitch."""
         model = self.model
         for group in group_by_length(self._examples, 3 * _BATCH_FRAMES, np.random.default_rng(0)):
             batch = collate(group, model.sizes.frames_per_step)
             decoded = self._decode(model, batch, free=True)
             noise = torch.randn(*decoded.frames.shape[:2], model.sizes.noise)
             with mixed_precision():
-                mels = model.render(decoded.with_true_pitch(), decoded.detail, noise, batch.frame_mask)
+                mels = model.render(
+                    decoded.with_true_pitch(), decoded.detail, noise, batch.frame_mask
+                )
             for example, mel in zip(group, mels, strict=True):
                 yield example, mel[: example.frames].numpy()
 
@@ -117,7 +126,9 @@ class Tacotron2Objective:
     def _decode(self, model: Tacotron2, batch: Batch, free: bool) -> _Pass:
         """With `free`, the decoder is fed its own frames, so it meets what speaking will bring."""
         wanted = model.standardise(self._envelope(batch.mel.clamp(min=_QUIETEST)), batch.hz)
-        wanted_tone = _token_means(batch, torch.stack([wanted[..., -1], wanted[..., :-1].mean(-1)], -1))
+        wanted_tone = _token_means(
+            batch, torch.stack([wanted[..., -1], wanted[..., :-1].mean(-1)], -1)
+        )
         with mixed_precision():
             encodings, log_durations, tone = model.encode(batch.tokens, batch.token_mask)
             hints, contexts = model.attention(encodings, wanted_tone, batch.owners, batch.timing)

@@ -74,13 +74,23 @@ class VocoderObjective:
         }
         if self.repulsion:
             other = (periodic + self.model.noise_part(filters, noise.roll(1, 0)))[:, inner]
-            terms["repulsion"] = -self.repulsion * torch.stack([functional.l1_loss(v(other).mel, b.mel) for v, (_, b) in zip(self._views, views)]).mean()
+            terms["repulsion"] = (
+                -self.repulsion
+                * torch.stack(
+                    [
+                        functional.l1_loss(v(other).mel, b.mel)
+                        for v, (_, b) in zip(self._views, views)
+                    ]
+                ).mean()
+            )
         if progress < self.adversarial_from:
             return Losses(terms)
         fine = tuple(_picture(view.power[: _CROPS // 2]) for view in views[2])
         quick = tuple(_picture(view.power[: _CROPS // 2]) for view in views[0])
         deception, critic = contest(self.critic, [fine, quick])
-        terms["adversarial"] = self.adversarial_weight * ramp(progress, self.adversarial_from) * deception
+        terms["adversarial"] = (
+            self.adversarial_weight * ramp(progress, self.adversarial_from) * deception
+        )
         return Losses(terms, critic)
 
     def _crop(self, recording: Recording, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
@@ -122,7 +132,9 @@ class _View:
 
     def __call__(self, samples: Tensor) -> _Analysis:
         size = len(self._window)
-        spectra = torch.view_as_real(torch.fft.rfft(samples.unfold(1, size, size // 4) * self._window))
+        spectra = torch.view_as_real(
+            torch.fft.rfft(samples.unfold(1, size, size // 4) * self._window)
+        )
         real, imaginary = spectra.unbind(-1)
         power = real * real + imaginary * imaginary + _POWER_FLOOR
         return _Analysis(spectra, power, 0.5 * (power @ self._bank + _POWER_FLOOR).log())

@@ -1,0 +1,68 @@
+"""The datasets that the bundled voices learn from: `python -m recipes.corpora NAME`."""
+
+import argparse
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from recipes.kokoro_corpus import kokoro_sentences
+from recipes.piper_corpus import piper_sentences
+from recipes.recording import Teacher, record
+
+HOURS = {"piper": 4.02, "af_heart": 2.4, "am_michael": 0.9}
+_KOKORO_SEEDS = {"af_heart": 0, "am_michael": 1}
+
+
+def add_folders(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--material", type=Path, required=True, help="the folder of texts; see docs/voices.md")
+    add("--work", type=Path, default=user_cache_path("declaim-recipes"), help="kept, to resume")
+
+
+def record_corpus(name: str, material: Path, work: Path, processes: int) -> Path:
+    """Record what is still missing of one teacher's dataset, and return its folder."""
+    texts = material / "ljspeech-transcripts.txt", material / "texts" / "sherlock-holmes.txt"
+    sentences = (
+        piper_sentences(*texts)
+        if name == "piper"
+        else kokoro_sentences(*texts, _KOKORO_SEEDS[name])
+    )
+    reserved = {
+        _letters(line)
+        for file in (material / "sentences").glob("*.txt")
+        for line in file.read_text(encoding="utf-8").splitlines()
+    }
+    allowed = [sentence for sentence in sentences if _letters(sentence) not in reserved]
+    record(_teacher(name), allowed, work / name, HOURS[name], processes)
+    return work / name
+
+
+def _teacher(name: str) -> Callable[[], Teacher]:
+    if name == "piper":
+        from recipes.teachers.piper import PiperTeacher
+
+        return PiperTeacher
+    from recipes.teachers.kokoro import KokoroTeacher
+
+    return partial(KokoroTeacher, name)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", text.lower())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=list(HOURS))
+    parser.add_argument("--processes", type=int, default=os.cpu_count())
+    add_folders(parser)
+    arguments = parser.parse_args()
+    print(record_corpus(arguments.name, arguments.material, arguments.work, arguments.processes))
+
+
+if __name__ == "__main__":
+    main()

@@ -93,8 +93,8 @@ def _tacotron2(model: Tacotron2) -> dict[str, _Graph]:
 
 def _source_filter(model: SourceFilter) -> dict[str, _Graph]:
     def predict(mel: Tensor) -> tuple[Tensor, ...]:
-        logits, filters = model(mel)
-        return model.pitch.estimate(logits), *filters
+        logits, bend, filters = model(mel)
+        return model.pitch.estimate(logits) * bend.exp(), *filters
 
     inputs = {"mel": (torch.zeros(1, 9, model.spec.bands), 1)}
     return {"filters.onnx": _Graph(predict, inputs, ("hz", "real", "imaginary", "noise"))}

@@ -18,6 +18,8 @@ from declaim.models.layers import ConvNeXt, zeroed
 from declaim.models.spectra import Envelope, bands_to_bins
 from declaim.voices.sizes import SourceFilterSizes
 
+BEND_UNIT = 0.03
+
 
 class Filters(NamedTuple):
     """Each (batch, frames * FILTERS_PER_FRAME, bins): a complex gain, and a real one for noise."""
@@ -76,12 +78,17 @@ class SourceFilter(nn.Module):
         self.outputs = nn.ModuleList(
             zeroed(nn.Linear(sizes.width, FILTERS_PER_FRAME * self.bins)) for _ in range(4)
         )
+        self.bend_output = zeroed(nn.Linear(sizes.width, 1))
         spread = bands_to_bins(spec, size).repeat(1, FILTERS_PER_FRAME)
         self.register_buffer("spread", spread, persistent=False)
         self.register_buffer("window", torch.hann_window(size), persistent=False)
 
-    def forward(self, mel: Tensor) -> tuple[Tensor, Filters]:
-        """(batch, frames, bands) to pitch logits and filters."""
+    def forward(self, mel: Tensor) -> tuple[Tensor, Tensor, Filters]:
+        """(batch, frames, bands) to pitch logits, a bend (batch, frames) and filters.
+
+        The bend is added to the log pitch. It is how the fundamental's phase hurries and lags
+        around consonants, which the filters' phases count on.
+        """
         envelope = self.envelope(mel)
         features = torch.cat([_standardised(envelope), mel - envelope], dim=-1)
         hidden = self.body(features)
@@ -93,7 +100,7 @@ class SourceFilter(nn.Module):
         gain = (level + gain).exp() / (real * real + imaginary * imaginary + 1e-3).sqrt()
         parts = (gain * real, gain * imaginary, (level + noise - 1.5).exp())
         filters = Filters(*(part.reshape(mel.shape[0], -1, self.bins) for part in parts))
-        return self.pitch(features), filters
+        return self.pitch(features), BEND_UNIT * self.bend_output(hidden).float()[..., 0], filters
 
     def voiced_part(self, filters: Filters, harmonics: Tensor) -> Tensor:
         """Filter the harmonic source's spectra, (batch, filter frames, bins), into samples."""

@@ -67,7 +67,7 @@ class Run(Generic[Model]):
         self._average = copy.deepcopy(objective.model)
         self._optimiser = Optimiser(objective.model)
         self._critic_optimiser = torch.optim.AdamW(
-            objective.critic.parameters(), 5e-4, betas=(0.7, 0.98), fused=True
+            [{"params": list(objective.critic.parameters())}], 7e-4, betas=(0.6, 0.98), fused=True
         )
         self._step, self._seconds = 0, 0.0
         if checkpoint.exists():

@@ -59,11 +59,10 @@ def _gradient(weight: Tensor) -> Tensor:
 def _orthogonalise(matrices: Tensor) -> Tensor:
     """Bring the singular values of (count, rows, columns) near one, by Newton-Schulz iteration."""
     tall = matrices.shape[1] > matrices.shape[2]
-    x = (matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)).to(fast_dtype())
-    x = x.mT.contiguous() if tall else x
+    x = matrices.div_(matrices.norm(dim=(1, 2), keepdim=True) + 1e-12).to(fast_dtype())
     for _ in range(4):
-        gram = x @ x.mT
-        x = torch.baddbmm(
-            x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445
-        )
-    return (x.mT if tall else x).float()
+        gram = x.mT @ x if tall else x @ x.mT
+        factor = torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+        factor.diagonal(dim1=1, dim2=2).add_(3.4445)
+        x = x @ factor if tall else factor @ x
+    return x

@@ -46,7 +46,7 @@ class _Pass(NamedTuple):
 class Tacotron2Objective:
     rate = 2e-3
     finishing_from = 0.5
-    adversarial_weight = 0.05
+    adversarial_weight = 0.1
 
     def __init__(self, model: Tacotron2, examples: Sequence[Example]) -> None:
         self.model = model
@@ -81,10 +81,8 @@ class Tacotron2Objective:
         }
         if not finishing:
             return Losses(terms)
-        real, made = (
-            ((mel - self.model.centre[:-1]) * mask / MEL_UNIT)[..., None] for mel in (real, made)
-        )
-        deception, critic = contest(self.critic, [(real, made)] * len(self.critic))
+        real, made = ((mel - self.model.centre[:-1]) * mask / MEL_UNIT for mel in (real, made))
+        deception, critic = contest(self.critic, real, made)
         terms["adversarial"] = (
             self.adversarial_weight * ramp(progress, self.finishing_from) * deception
         )

@@ -39,7 +39,7 @@ def test_the_loss_falls(objective, kind, term, tmp_path, monkeypatch):
     run = loop.Run(objective(kind), tmp_path / "run.checkpoint", 0)
     run.train(loop.Budget(steps=24), lambda step, progress, losses: seen.append(losses))
     assert seen[-1][term] < 0.85 * seen[0][term]
-    assert "critic" in seen[-1]
+    assert ("critic" in seen[-1]) == (kind == "acoustic")
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(objective, tmp_path, monkeypatch):

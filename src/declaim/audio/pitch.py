@@ -1,5 +1,7 @@
 """The pitch of a recording, and the phase of its fundamental."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import soxr
 from numpy.lib.stride_tricks import sliding_window_view
@@ -94,25 +96,35 @@ def _cheapest_path(octaves: Floats, costs: Floats) -> NDArray[np.int64]:
 
 
 def locked_phase(
-    samples: Floats, sample_rate: int, hz: Floats, voiced: NDArray[np.bool_], hop: int
+    samples: Floats,
+    sample_rate: int,
+    hz: Floats,
+    voiced: NDArray[np.bool_],
+    hop: int,
+    pulses: Sequence[float] = (),
 ) -> NDArray[np.float64]:
     """The fundamental's phase in cycles at every PHASE_HOP-th sample, both ends included.
 
     Integrated pitch drifts from the recording. Demodulating by it leaves that drift as an angle,
     which is added back, so that harmonics made from the result line up with the recording's.
+    `pulses` are positions outside the voiced frames at which a cycle is known to begin.
     """
     step = 4
     narrow = soxr.resample(samples, sample_rate, sample_rate / step)
     positions = np.arange(len(narrow)) * step
     centres = (np.arange(len(hz)) + 0.5) * hop
     cycles = np.cumsum(np.interp(positions, centres, hz)) * step / sample_rate
+    typical_hz = float(np.median(hz[voiced])) if voiced.any() else _TYPICAL_HZ
     # Four periods put the neighbouring harmonics well outside the window's main lobe.
-    window = np.hanning(2 * round(2 * sample_rate / step / float(np.median(hz))) + 1)
+    window = np.hanning(2 * round(2 * sample_rate / step / typical_hz) + 1)
     demodulated = np.convolve(narrow * np.exp(-2j * np.pi * cycles), window)
     demodulated = demodulated[len(window) // 2 :][: len(narrow)]
     # In noise the angle is random: following it would teach a vocoder to hiss with harmonics.
     trusted = np.interp(positions, centres, voiced) > 0.5
+    angles = np.angle(demodulated) / (2 * np.pi)
+    marks = np.minimum(np.asarray(pulses) // step, len(narrow) - 1).astype(np.int64)
+    angles[marks], trusted[marks] = -cycles[marks], True
     if trusted.any():
-        drift = np.unwrap(np.angle(demodulated[trusted])) / (2 * np.pi)
+        drift = np.unwrap(angles[trusted], period=1)
         cycles += np.interp(positions, positions[trusted], drift)
     return np.interp(np.arange(0, len(hz) * hop + 1, PHASE_HOP), positions, cycles)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
+from declaim.audio.creak import find_creak, with_creak
 from declaim.audio.mel import MelSpec, mel_spectrogram
 from declaim.audio.pitch import locked_phase, track_pitch
 from declaim.audio.reading import read_audio
@@ -16,7 +17,7 @@ from declaim.files import atomic_output
 from declaim.speech import Floats
 
 SPEECH_RMS = 0.1
-_FORMAT = 1
+_FORMAT = 2
 _SAMPLE_SCALE = 16384
 _SHORTEST_FRAMES = 16
 _MARGIN_FRAMES = 8
@@ -31,6 +32,9 @@ class Features:
     hz: Floats
     voiced: NDArray[np.bool_]
     """(frames,), like `hz`."""
+    source_hz: Floats
+    sounding: NDArray[np.bool_]
+    """The same for a vocoder's source, which also follows creak."""
     phase: NDArray[np.float64]
     """See `locked_phase`."""
 
@@ -49,12 +53,17 @@ def analyse(samples: Floats, spec: MelSpec) -> Features:
     frames = frames[max(0, audible[0] - _MARGIN_FRAMES) : audible[-1] + 1 + _MARGIN_FRAMES]
     levelled = np.clip(frames.ravel() * (SPEECH_RMS / np.sqrt(level)), -1.99, 1.99)
     hz, voiced = track_pitch(levelled, spec.sample_rate, spec.hop)
+    creak = find_creak(levelled, spec.sample_rate, voiced, spec.hop)
+    source_hz, sounding = with_creak(hz, voiced, creak, spec.sample_rate, spec.hop)
+    pulses = [pulse for run in creak for pulse in run]
     return Features(
         np.rint(levelled * _SAMPLE_SCALE).astype(np.int16),
         mel_spectrogram(levelled, spec),
         hz,
         voiced,
-        locked_phase(levelled, spec.sample_rate, hz, voiced, spec.hop),
+        source_hz,
+        sounding,
+        locked_phase(levelled, spec.sample_rate, source_hz, voiced, spec.hop, pulses),
     )
 
 

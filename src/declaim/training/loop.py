@@ -36,7 +36,8 @@ class Objective(Protocol[Model]):
     """What one model learns from."""
 
     model: Model
-    critic: nn.Module
+    critic: nn.ModuleList
+    """Empty if the model has no adversary."""
     rate: float
 
     def losses(self, step: int, rng: np.random.Generator, progress: float) -> Losses:

@@ -7,7 +7,7 @@ from torch.nn import functional
 from declaim.models.layers import BiLSTM, Conv, ConvNeXt
 from declaim.voices.sizes import Tacotron2Sizes
 
-_DROPOUT = 0.1
+_DROPOUT = 0.15
 
 
 class Encoder(nn.Module):

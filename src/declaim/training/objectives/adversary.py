@@ -11,7 +11,9 @@ def contest(critics: nn.ModuleList, real: Tensor, made: Tensor) -> tuple[Tensor,
     with mixed_precision():
         scores = [(critic(real), critic(made)) for critic in critics]
     deception = [(of_made - 1).square().mean() for _, of_made in scores]
-    errors = [(of_real - 1).square().mean() + of_made.square().mean() for of_real, of_made in scores]
+    errors = [
+        (of_real - 1).square().mean() + of_made.square().mean() for of_real, of_made in scores
+    ]
     return torch.stack(deception).mean(), torch.stack(errors).mean()
 
 

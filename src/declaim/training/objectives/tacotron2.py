@@ -25,6 +25,8 @@ _CROP_FRAMES = 96
 """The post-net sees only a few frames around it, so crops teach it at a fraction of the cost."""
 _PRENET_DROPOUT = 0.5
 _QUIETEST = -10.5
+_FINISHING_FROM = 0.4
+"""The share of a run after which the decoder runs free and the critics join in."""
 
 
 class _Pass(NamedTuple):
@@ -45,8 +47,6 @@ class _Pass(NamedTuple):
 
 class Tacotron2Objective:
     rate = 2e-3
-    finishing_from = 0.5
-    adversarial_weight = 0.1
 
     def __init__(self, model: Tacotron2, examples: Sequence[Example]) -> None:
         self.model = model
@@ -63,7 +63,7 @@ class Tacotron2Objective:
         self.model.centre.copy_(frames[sample.frame_mask[..., 0]].mean(0))
 
     def losses(self, step: int, rng: np.random.Generator, progress: float) -> Losses:
-        batch, finishing = self._batch(step), progress >= self.finishing_from
+        batch, finishing = self._batch(step), progress >= _FINISHING_FROM
         decoded = self._decode(self.model, batch, free=finishing)
         errors = (decoded.frames - decoded.wanted).abs()
         real, made, mask = self._render_crops(batch, decoded, rng)
@@ -83,9 +83,7 @@ class Tacotron2Objective:
             return Losses(terms)
         real, made = ((mel - self.model.centre[:-1]) * mask / MEL_UNIT for mel in (real, made))
         deception, critic = contest(self.critic, real, made)
-        terms["adversarial"] = (
-            self.adversarial_weight * ramp(progress, self.finishing_from) * deception
-        )
+        terms["adversarial"] = 0.1 * ramp(progress, _FINISHING_FROM) * deception
         return Losses(terms, critic)
 
     @torch.no_grad()

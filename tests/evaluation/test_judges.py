@@ -34,7 +34,7 @@ def test_windows_return_to_their_clips_and_silence_is_not_heard():
 @pytest.mark.parametrize("name", TITLES)
 def test_a_missing_package_is_one_line(monkeypatch, name):
     monkeypatch.setattr(judging, "find_spec", lambda package: None)
-    with pytest.raises(MissingExtraError, match=r"^[^\n]*declaim\[evaluate\]'$"):
+    with pytest.raises(MissingExtraError, match=r"^[^\n]*\.\[evaluate\]'$"):
         Panel([name])
 
 

@@ -46,7 +46,7 @@ def test_a_cast_name_needs_to_be_in_only_one_file(write, voice, make_voice, tmp_
 @pytest.mark.parametrize(
     ("options", "error"),
     [
-        ({"cast": {"host": "nobody"}}, VoiceError),
+        ({"voice": "nobody"}, VoiceError),
         ({"format": "doc"}, UsageError),
         ({"cast": {"nobody": None}}, UsageError),
         ({"report": "all.json"}, UsageError),
@@ -55,7 +55,7 @@ def test_a_cast_name_needs_to_be_in_only_one_file(write, voice, make_voice, tmp_
 def test_a_mistake_for_every_file_is_raised_once(write, voice, tmp_path, options, error):
     sources = [write("One.", "a.txt"), write("Two.", "b.txt")]
     with pytest.raises(error):
-        declaim.narrate_catalogue(sources, tmp_path / "out", voice=voice, **options)
+        declaim.narrate_catalogue(sources, tmp_path / "out", **{"voice": voice, **options})
     assert not (tmp_path / "out").exists()
 
 

@@ -104,5 +104,5 @@ def test_an_address_with_no_scheduler(narrate, monkeypatch):
 
 def test_the_missing_extra_is_named(narrate, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(MissingExtraError, match=r"declaim\[cluster\]"):
+    with pytest.raises(MissingExtraError, match=r"\.\[cluster\]"):
         narrate("Hello.", scheduler="unused")

@@ -191,3 +191,9 @@ def test_shared_stress_cases(shared):
     for line in (shared / "cases/stress.jsonl").read_text(encoding="utf-8").split("\n"):
         if line:
             check_promises(json.loads(line)["text"])
+
+
+def test_a_terminals_colour_codes_are_omitted():
+    phrases = list(read_text("It is \x1b[1;32mgreen\x1b[0m today."))
+    assert [word.word for p in phrases for word in p.words] == ["it", "is", "green", "today"]
+    assert [remark.text for p in phrases for remark in p.omitted] == ["\x1b[1;32m", "\x1b[0m"]

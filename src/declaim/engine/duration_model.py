@@ -15,8 +15,7 @@ from declaim.voices.sizes import Tacotron2Sizes
 
 _LONGEST_TOKEN_SECONDS = 1.0
 _DECODER_LAYERS = 2
-_FEWEST_ROWS = 2
-"""A lone row takes another 8-bit kernel, whose rounding would make a phrase depend on its batch."""
+_ROW_GROUP = 4
 
 
 class Request(NamedTuple):
@@ -75,7 +74,7 @@ class DurationModel:
         """Each phrase's frames and detail. Longest first, the batch shrinks as phrases end."""
         order = sorted(range(len(contexts)), key=lambda index: -len(contexts[index]))
         lengths = np.array([len(contexts[index]) for index in order])
-        sizes, shape = self._sizes, (lengths[0], max(len(order), _FEWEST_ROWS))
+        sizes, shape = self._sizes, (lengths[0], _whole_groups(len(order)))
         inputs = np.zeros((*shape, sizes.decoder), np.float32)
         for row, index in enumerate(order):
             inputs[: lengths[row], row] = contexts[index]
@@ -84,7 +83,7 @@ class DurationModel:
         hidden = cell = np.zeros((_DECODER_LAYERS, shape[1], sizes.decoder), np.float32)
         previous = np.zeros_like(frames[0, :, -1])
         unfinished = (lengths > np.arange(lengths[0])[:, None]).sum(1)
-        for step, live in enumerate(np.maximum(unfinished, _FEWEST_ROWS).tolist()):
+        for step, live in enumerate(map(_whole_groups, unfinished.tolist())):
             frames[step, :live], detail[step, :live], hidden, cell = self._decoder(
                 context=inputs[step, :live],
                 previous=previous[:live],
@@ -99,3 +98,8 @@ class DurationModel:
             )
             for row in np.argsort(order)
         ]
+
+
+def _whole_groups(rows: int) -> int:
+    """Leftover rows take other kernels, whose rounding would make a phrase depend on its batch."""
+    return -(-rows // _ROW_GROUP) * _ROW_GROUP

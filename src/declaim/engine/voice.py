@@ -105,7 +105,7 @@ class Voice:
             lexicon = load_lexicon(Path(lexicon))
         phrases, again, peek = tee(read_text(text, lexicon, max_phones=self.max_phones), 3)
         if not any(phrase.words for phrase in peek):
-            raise NothingToSayError("the text has no words that can be spoken; give English text")
+            raise NothingToSayError("there is nothing to say in the text; give it English words")
         pairs = zip(again, self.takes(phrases, delivery), strict=True)
         return (self._piece(phrase, take, speed) for phrase, take in pairs)
 

@@ -33,7 +33,7 @@ class Network:
         weights = Weights.load(folder / "model.safetensors", self._dtype) / "model"
         self._encoder, self._decoder = weights / "encoder", weights / "decoder"
         self._layers = range(json.loads((folder / "config.json").read_bytes())["decoder_layers"])
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self._rules = json.loads((folder / "generation_config.json").read_bytes())
 
     @torch.inference_mode()

@@ -21,6 +21,7 @@ _UNCLEAN = re.compile(
     r"|(?P<space>[ ]\s++|[^\S ]\s*+)"
     r"|(?P<accent>[\u0300-\u036f]++)"
     r"|(?P<entity>&(?:amp|nbsp|quot|apos|lt|gt|mdash|ndash|hellip);)"
+    r"|(?P<colour>\x1b\[[\d;]{0,30}[A-Za-z])"
     r"|[^ -~]"
 )
 _LIST_MARKER = re.compile(
@@ -128,6 +129,8 @@ class Cleaned:
 
     def _replacement(self, match: re.Match[str]) -> str:
         source, (start, end) = self.source, match.span()
+        if match.lastgroup == "colour":
+            return "❖"  # A terminal's code is decoration, and is listed as such.
         if match.lastgroup == "space":
             if _SPACED_THOUSANDS.match(source, start):
                 return ","

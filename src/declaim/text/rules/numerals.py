@@ -62,6 +62,8 @@ def fraction_or_rating(found: Found) -> Said:
         is_scale = bottom in (5, 10, 100) and not found.after and not found.mentions("=|equal")
         if found.follows(r"(?i:page|step|part|slide) "):
             return f"{number(top)} of {cardinal(bottom)}"
+        if found.mentions(r"\bodds\b"):
+            return f"{number(top)} to {cardinal(bottom)}"
         if is_rating or (is_scale and (bottom != 5 or not is_proper)) or top == found[3]:
             return f"{number(top)} out of {cardinal(bottom)}"
     if is_proper and (bottom <= 20 or bottom in (32, 64, 100, 1000) or top == "1"):
@@ -162,7 +164,9 @@ def range_or_minus(found: Found) -> Said:
         return None
     is_heading = found.follows(r"(?i:\b(?:chapter|part|step|day|episode|lesson)) \d+ ")
     is_word_between = found.follows(r"\d (?!am|pm)[a-z]+ ?|\d-[a-z]+")
-    return None if (is_spaced and is_heading) or is_word_between else "to"
+    is_label = found.follows(r"\d[a-z]") and found.precedes(r"\d+\b(?![.,]\d)")
+    is_label = is_label and found.follows(r"(?i:rule|section|form|article|schedule) \w+")
+    return None if (is_spaced and is_heading) or is_word_between or is_label else "to"
 
 
 @rule(rf"\d{{1,3}}(?: \d{{3}})*(?: 000){END}", starts=DIGITS)

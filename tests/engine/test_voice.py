@@ -75,7 +75,7 @@ def test_every_phone_keeps_a_frame_at_top_speed(voice):
         assert word.end - word.start >= count * 256 / 22050 - 1e-4
 
 
-@pytest.mark.parametrize("semitones", [-3, 3])
+@pytest.mark.parametrize("semitones", [-3, 3, 6])
 def test_pitch_moves_by_semitones_at_the_same_length(voice, semitones):
     plain, shifted = voice.say(TEXT), voice.say(TEXT, pitch=semitones)
     assert shifted.seconds == plain.seconds

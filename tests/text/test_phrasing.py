@@ -124,3 +124,10 @@ def test_an_edit_changes_no_other_phrase(edit):
     phrases = shown(f"{before} It was so. {edit} {after}").split(" | ")
     assert phrases[0] == shown(before)
     assert phrases[-2:] == shown(after).split(" | ")
+
+
+def test_a_run_of_one_word_is_said_one_at_a_time():
+    phrases = list(read_text("He typed the the the the end."))
+    assert [phrase.text for phrase in phrases] == ["He typed the", "the", "the", "the end."]
+    assert phrases[1].words[0].phones == ("DH", "IY1")
+    assert len(list(read_text("It was very very very good. No, no, no, no, no."))) == 2

@@ -11,7 +11,7 @@ from declaim.text.timing import frame_layout, takes_time, whole_frames
 from declaim.text.tokens import NO_WORD, SYMBOLS, Tokens
 from declaim.voices import Stored
 from declaim.voices.card import damaged
-from declaim.voices.sizes import Tacotron2Sizes
+from declaim.voices.sizes import PITCH_UNIT, Tacotron2Sizes
 
 _LONGEST_TOKEN_SECONDS = 1.0
 _DECODER_LAYERS = 2
@@ -43,8 +43,11 @@ class DurationModel:
             for name in ("encoder", "attention", "decoder", "postnet")
         )
 
-    def decode(self, requests: Sequence[Request]) -> Iterator[Decoded]:
-        """Only the recurrent steps are batched. Nothing is padded, so nothing can leak."""
+    def decode(self, requests: Sequence[Request], semitones: float = 0.0) -> Iterator[Decoded]:
+        """Only the recurrent steps are batched. Nothing is padded, so nothing can leak.
+
+        `semitones` moves the harmonics that the post-net draws.
+        """
         durations, hints, contexts = zip(*map(self._attend, requests), strict=True)
         for request, counts, hint, (frames, detail) in zip(
             requests, durations, hints, self._recur(contexts), strict=True
@@ -52,6 +55,7 @@ class DurationModel:
             length = int(counts.sum())
             noise = request.rng.standard_normal((1, length, self._sizes.noise), np.float32)
             detail = (detail + hint)[None, :length]
+            frames[:, -1] += semitones / 12 * np.log(2) / PITCH_UNIT
             (mel,) = self._postnet(frames=frames[None, :length], detail=detail, noise=noise)
             yield Decoded(mel[0], counts)
 

@@ -28,6 +28,9 @@ ENGINE_VERSION = 1
 """Raised whenever the same weights and tokens come to sound different, to outdate cached takes."""
 VOICE_LUFS = -20.0
 _CEILING_DB = -1.0
+_DRAWN_SEMITONES = 3.0
+"""A change of pitch up to this is drawn into the mel, so that the vocoder's filters suit its
+excitation. Beyond it the mel would be unlike any in training, and the excitation moves alone."""
 
 
 def load_voice(
@@ -126,9 +129,10 @@ class Voice:
             for index, phrase in enumerate(phrases)
             if phrase.words
         }
-        decoded = self._model.decode(list(requests.values()))
+        drawn = min(max(delivery.pitch, -_DRAWN_SEMITONES), _DRAWN_SEMITONES)
+        decoded = self._model.decode(list(requests.values()), drawn)
         for (index, request), (mel, durations) in zip(requests.items(), decoded, strict=False):
-            samples = self._vocoder.vocode(mel, request.rng, delivery.pitch) * self._gain
+            samples = self._vocoder.vocode(mel, request.rng, delivery.pitch - drawn) * self._gain
             takes[index] = finish_take(
                 phrases[index], request.tokens, durations, samples, self.card.mel
             )

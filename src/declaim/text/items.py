@@ -38,3 +38,4 @@ class Item:
     trail: int = 0
     """How many characters after `end` are its punctuation."""
     ends_sentence: bool = False
+    ends_phrase: bool = False

@@ -10,7 +10,7 @@ from declaim.text.cleaning import Cleaned
 from declaim.text.hints import hinted_items
 from declaim.text.items import Item
 from declaim.text.pauses import Draft
-from declaim.text.phrasing import add_breaths, cut_to_fit, sentences
+from declaim.text.phrasing import add_breaths, cut_to_fit, part_repeats, sentences
 from declaim.text.pronunciation import Spoken, pronounce
 from declaim.text.punctuation import punctuate
 from declaim.text.questions import mark_questions
@@ -48,6 +48,7 @@ class ParagraphReader:
         resumes = False
         for sentence in sentences(punctuate(cleaned.text, items)):
             spoken = _spoken(sentence)
+            part_repeats(spoken)
             self._pronounce(spoken)
             if any(len(item.phones) > max_phones for item in spoken):
                 sentence = [part for item in sentence for part in _divided(item, max_phones)]
@@ -93,6 +94,8 @@ class ParagraphReader:
         span, asked = self._span(piece), piece[-1].pause
         remarks = [(self._remark(item), item.unspoken) for item in piece if item.unspoken]
         by_mark = pauses.after_mark(words[-1].mark) if words else 0.0
+        if piece[-1].ends_phrase:
+            by_mark = pauses.FORCED_SPLIT
         phrase = Phrase(
             text=" ".join(self._cleaned.source[span[0] : span[1]].split()),
             span=span,

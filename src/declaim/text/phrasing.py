@@ -1,7 +1,7 @@
 """Where a voice breathes, and where a sentence too long for one go is cut."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby, pairwise
 from math import ceil
 
 from declaim.script import Mark
@@ -18,6 +18,7 @@ from declaim.text.vocabulary import (
 WORDS_IN_A_BREATH = 16
 _FEWEST_WORDS_IN_A_BREATH = 4
 _MOST_WORDS_HELD = 400
+_FEWEST_COUNTED_REPEATS = 4
 _MARK_COSTS = {Mark.COLON: 0.3, Mark.DASH: 0.8, Mark.ELLIPSIS: 0.8, Mark.COMMA: 1.8, Mark.BREATH: 4}
 _SUBJECTS = words("i you he she it we they there then nobody everybody everyone someone")
 _RELATIVES = words("which who whom whose that")
@@ -41,10 +42,20 @@ def sentences(items: Iterable[Item]) -> Iterator[list[Item]]:
             held = held[cut:]
 
 
+def part_repeats(spoken: Sequence[Item]) -> None:
+    """Give each of a run of one word a phrase of its own: in one breath they blur into a hum."""
+    for _, same in groupby(spoken, lambda item: item.word):
+        bare = [item for item in list(same)[:-1] if item.is_verbatim and item.mark is Mark.NONE]
+        if len(bare) + 1 >= _FEWEST_COUNTED_REPEATS:
+            for item in bare:
+                item.mark, item.ends_phrase = Mark.COMMA, True
+
+
 def cut_to_fit(spoken: Sequence[Item], max_phones: int) -> list[int]:
     """The indices at which pieces start, so that each has at most `max_phones` phones."""
     offsets = [0, *accumulate(len(item.phones) for item in spoken)]
-    starts, pending = [], [(0, len(spoken))]
+    forced = [index for index, item in enumerate(spoken[:-1], 1) if item.ends_phrase]
+    starts, pending = [], list(pairwise([0, *forced, len(spoken)]))[::-1]
     while pending:
         start, end = pending.pop()
         if offsets[end] - offsets[start] <= max_phones or end - start == 1:

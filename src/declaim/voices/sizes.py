@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+MEL_UNIT = 2.0
+PITCH_UNIT = 0.2
+"""One unit of the duration decoder's standardised frames, in natural logs."""
+
 
 @dataclass(frozen=True, slots=True)
 class Tacotron2Sizes:

@@ -7,11 +7,7 @@ from declaim.audio.mel import MelSpec
 from declaim.models.tacotron2.duration_decoder import DurationAttention, DurationDecoder
 from declaim.models.tacotron2.encoder import Encoder, ProsodyPredictor
 from declaim.models.tacotron2.postnet import HarmonicPostNet
-from declaim.voices.sizes import Tacotron2Sizes
-
-MEL_UNIT = 2.0
-PITCH_UNIT = 0.2
-"""One unit of a standardised frame, in natural logs."""
+from declaim.voices.sizes import MEL_UNIT, PITCH_UNIT, Tacotron2Sizes
 
 
 class Tacotron2(nn.Module):

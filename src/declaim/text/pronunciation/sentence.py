@@ -17,8 +17,8 @@ def _forms(**phones: str) -> dict[str, Pronunciation]:
 # The dictionary holds the weak forms of these words.
 _BEFORE_VOWEL = _forms(the="DH IY0", to="T UW0")
 _BEFORE_PAUSE = _forms(
-    a="EY1", an="AE1 N", of="AH1 V", to="T UW1", was="W AH1 Z", **{"and": "AE1 N D", "in": "IH1 N"}
-)
+    a="EY1", an="AE1 N", of="AH1 V", the="DH IY1", to="T UW1", was="W AH1 Z"
+) | _forms(**{"and": "AE1 N D", "in": "IH1 N"})
 
 
 def pronounce(words: Sequence[Spoken]) -> list[Pronunciation]:

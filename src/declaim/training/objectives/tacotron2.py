@@ -11,13 +11,14 @@ from torch.nn import functional
 from declaim.models.discriminators import FrameCritic, PatchCritic
 from declaim.models.layers import select_steps
 from declaim.models.spectra import Envelope
-from declaim.models.tacotron2.model import MEL_UNIT, Tacotron2
+from declaim.models.tacotron2.model import Tacotron2
 from declaim.speech import Floats
 from declaim.training.alignment import Example
 from declaim.training.batches import Batch, collate, group_by_length
 from declaim.training.hardware import mixed_precision
 from declaim.training.loop import Losses
 from declaim.training.objectives.adversary import contest, ramp
+from declaim.voices.sizes import MEL_UNIT
 
 _BATCH_FRAMES = 4000
 _CROPS = 14

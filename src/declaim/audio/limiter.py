@@ -98,7 +98,7 @@ class _Limiter:
         peaks = _frame_peaks(samples, self._ceiling)
         if peaks.max() <= self._ceiling:
             return frames.flatten()
-        cuts: Floats = 1 - np.float32(self._ceiling) / np.maximum(peaks, self._ceiling)
+        cuts: Floats = np.asarray(1 - self._ceiling / np.maximum(peaks, self._ceiling), np.float32)
         # Widened before it is smoothed, a cut is at its full depth on both edges of its frame.
         cuts = _widen(cuts, self._half_ramp, self._half_ramp + 1 + self._hold)
         gains = (1 - np.convolve(cuts, self._ramp, "same")).astype(np.float32)

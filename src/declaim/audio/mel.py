@@ -50,7 +50,7 @@ def band_edges(spec: MelSpec) -> NDArray[np.float64]:
         for hz in (spec.low_hz, spec.high_hz)
     )
     mels = np.linspace(low, high, spec.bands + 2)
-    return np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * _LOG_STEP))
+    return np.asarray(np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * _LOG_STEP)))
 
 
 @cache

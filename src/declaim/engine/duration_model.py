@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from declaim.engine.pace import hurried, squeeze
 from declaim.engine.runtime import Graph
 from declaim.speech import Floats, Ints
 from declaim.text.timing import frame_layout, takes_time, whole_frames
@@ -53,10 +55,14 @@ class DurationModel:
             requests, durations, hints, self._recur(contexts), strict=True
         ):
             length = int(counts.sum())
-            noise = request.rng.standard_normal((1, length, self._sizes.noise), np.float32)
-            detail = (detail + hint)[None, :length]
+            frames, detail = frames[:length], (detail + hint)[:length]
+            if request.speed > 1:
+                shorter = hurried(counts, _phones(request.tokens), request.speed)
+                frames, detail = squeeze(frames, counts, shorter), squeeze(detail, counts, shorter)
+                counts = shorter
             frames[:, -1] += semitones / 12 * np.log(2) / PITCH_UNIT
-            (mel,) = self._postnet(frames=frames[None, :length], detail=detail, noise=noise)
+            noise = request.rng.standard_normal((1, len(frames), self._sizes.noise), np.float32)
+            (mel,) = self._postnet(frames=frames[None], detail=detail[None], noise=noise)
             yield Decoded(mel[0], counts)
 
     def _attend(self, request: Request) -> tuple[Ints, Floats, Floats]:
@@ -64,9 +70,8 @@ class DurationModel:
         ids = np.array([[self._ids[symbol] for symbol in request.tokens.symbols]], np.int64)
         encodings, predicted, tone = self._encoder(tokens=ids)
         longest = _LONGEST_TOKEN_SECONDS / self._spec.frame_seconds
-        wanted = np.fmin(predicted[0], longest) * takes_time(request.tokens) / request.speed
-        phones = np.array(request.tokens.word_indices) != NO_WORD
-        durations = whole_frames(wanted, at_least=phones.astype(np.int64))
+        wanted = np.fmin(predicted[0], longest) * takes_time(request.tokens) / min(request.speed, 1)
+        durations = whole_frames(wanted, at_least=_phones(request.tokens).astype(np.int64))
         stride = self._sizes.frames_per_step
         layout = frame_layout(durations, -(-int(durations.sum()) // stride) * stride)
         hints, contexts = self._attention(
@@ -102,6 +107,10 @@ class DurationModel:
             )
             for row in np.argsort(order)
         ]
+
+
+def _phones(tokens: Tokens) -> NDArray[np.bool_]:
+    return np.asarray(np.array(tokens.word_indices) != NO_WORD)
 
 
 def _whole_groups(rows: int) -> int:

@@ -29,8 +29,8 @@ ENGINE_VERSION = 1
 VOICE_LUFS = -20.0
 _CEILING_DB = -1.0
 _DRAWN_SEMITONES = 3.0
-"""A change of pitch up to this is drawn into the mel, so that the vocoder's filters suit its
-excitation. Beyond it the mel would be unlike any in training, and the excitation moves alone."""
+"""A rise in pitch up to this is drawn into the mel, so that the vocoder's filters suit it. The
+excitation alone does the rest: a higher mel is unlike any in training, and a lower one creaks."""
 
 
 def load_voice(
@@ -129,7 +129,7 @@ class Voice:
             for index, phrase in enumerate(phrases)
             if phrase.words
         }
-        drawn = min(max(delivery.pitch, -_DRAWN_SEMITONES), _DRAWN_SEMITONES)
+        drawn = min(max(delivery.pitch, 0), _DRAWN_SEMITONES)
         decoded = self._model.decode(list(requests.values()), drawn)
         for (index, request), (mel, durations) in zip(requests.items(), decoded, strict=False):
             samples = self._vocoder.vocode(mel, request.rng, delivery.pitch - drawn) * self._gain

@@ -33,7 +33,7 @@ def link_weights(
     for tensor in graph.initializer:
         name = tensor.name.removeprefix(prefix)
         if name + CODES in stored:
-            packed[tensor.name] = stored[name + CODES].shape
+            packed[tensor.name] = tuple(stored[name + CODES].shape)
             initializers += [reference(name + CODES), reference(name + SCALES)]
             decoders += _decoder(tensor)
         else:

@@ -66,7 +66,7 @@ def state_chain(words: Sequence[Word]) -> Ints:
 
 def fits(utterance: Utterance) -> bool:
     """Whether there are frames enough for the first and last state of every phone."""
-    return len(utterance.cepstra) >= 2 * np.count_nonzero(utterance.states) / STATES_PER_PHONE
+    return len(utterance.cepstra) >= 2 * int(np.count_nonzero(utterance.states)) / STATES_PER_PHONE
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,7 +39,7 @@ class Features:
     """See `locked_phase`."""
 
     def samples(self, start: int, stop: int) -> Floats:
-        return self.pcm[start:stop] / np.float32(_SAMPLE_SCALE)
+        return self.pcm[start:stop].astype(np.float32) / np.float32(_SAMPLE_SCALE)
 
 
 def analyse(samples: Floats, spec: MelSpec) -> Features:

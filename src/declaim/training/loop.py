@@ -103,7 +103,9 @@ class Run(Generic[Model]):
         losses = self._objective.losses(self._step, rng, progress)
         model.zero_grad()
         total = torch.stack(list(losses.model.values())).sum()
-        total.backward(inputs=list(model.parameters()), retain_graph=losses.critic is not None)
+        torch.autograd.backward(
+            total, inputs=list(model.parameters()), retain_graph=losses.critic is not None
+        )
         if not nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True).isfinite():
             raise TrainingError(
                 f"training diverged at step {self._step}; run it again with another --seed "
@@ -112,7 +114,7 @@ class Run(Generic[Model]):
         values = {name: loss.item() for name, loss in losses.model.items()}
         if losses.critic is not None:
             critic.zero_grad()
-            losses.critic.backward(inputs=list(critic.parameters()))
+            torch.autograd.backward(losses.critic, inputs=list(critic.parameters()))
             self._critic_optimiser.step()
             values["critic"] = losses.critic.item()
         self._step += 1

@@ -34,4 +34,4 @@ class HarmonicPostNet(nn.Module):
         comb = self.comb(log_pitch)
         hidden = self.body(torch.cat([envelope, 0.5 * comb, detail, 0.3 * noise], dim=-1), mask)
         voiced, unvoiced = self.output(hidden).float().chunk(2, dim=-1)
-        return ((voiced + comb - 0.5).exp() + (unvoiced - 1.5).exp()).log()
+        return torch.log((voiced + comb - 0.5).exp() + (unvoiced - 1.5).exp())

@@ -93,7 +93,7 @@ def _pair(row: str) -> Iterator[_Sense]:
 
 
 def _sense(row: dict[str, Any]) -> _Sense:
-    fields = row | {"phones": tuple(row["phones"].split())}
+    fields: dict[str, Any] = row | {"phones": tuple(row["phones"].split())}
     for cue in ("before", "after", "near"):
         fields[cue] = frozenset(row.get(cue, "").split())
     return _Sense(**fields)

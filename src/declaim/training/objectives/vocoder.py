@@ -102,7 +102,7 @@ class VocoderObjective:
         positions = np.arange(frames.start * spec.hop, frames.stop * spec.hop)
         cycles = np.interp(positions / PHASE_HOP, np.arange(len(features.phase)), features.phase)
         turns = np.diff(features.phase[:: spec.hop // PHASE_HOP])[frames]
-        periods = np.repeat(spec.sample_rate / features.source_hz[frames], spec.hop)
+        periods = np.repeat(np.float32(spec.sample_rate) / features.source_hz[frames], spec.hop)
         source = analyse_source(harmonics(cycles, periods), spec.hop)
         return (
             mel[frames],

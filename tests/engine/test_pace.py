@@ -1,0 +1,21 @@
+import numpy as np
+import pytest
+
+from declaim.engine.pace import hurried, squeeze
+
+DURATIONS = np.array([2, 3, 20, 0, 24, 1, 9, 5])
+PHONES = np.array([0, 1, 1, 0, 0, 1, 1, 0], bool)
+
+
+def test_pauses_and_long_sounds_give_way_most():
+    shorter = hurried(DURATIONS, PHONES, 2)
+    assert shorter.sum() == 32
+    assert shorter[1] / 3 > shorter[2] / 20 > shorter[4] / 24
+
+
+@pytest.mark.parametrize("speed", [1.01, 1.5, 4])
+def test_each_phone_keeps_frames_of_its_own(speed):
+    shorter, tokens = hurried(DURATIONS, PHONES, speed), np.arange(8, dtype=np.float32)
+    squeezed = squeeze(np.repeat(tokens, DURATIONS)[:, None], DURATIONS, shorter)
+    assert (shorter[PHONES] >= 1).all()
+    np.testing.assert_allclose(squeezed[:, 0], np.repeat(tokens, shorter), atol=0.5)

@@ -167,6 +167,11 @@ def test_every_book_of_a_joined_file_is_kept(parse):
     ]
 
 
+def test_text_that_follows_a_licence_is_kept(parse):
+    afterword = "These are my own thoughts on the book. " * 30
+    assert parse(f"{GUTENBERG}\n{afterword}").texts[-1] == afterword.strip()
+
+
 def test_sherlock_holmes(shared, view):
     plain, accented = (
         view(load_document(shared / "data" / "texts" / f"sherlock-holmes{suffix}.txt"))

@@ -19,11 +19,14 @@ _END = re.compile(
 _FIRST_MENTION = re.compile(r"(?:The )?Project Gutenberg|This e-?book is for the use of", re.I)
 _CREDIT = re.compile(r"(?:Produced|E-?text prepared|Transcribed|This e-?\w+ was \w+) (?:by|from)\b")
 _PICTURE = re.compile(r"\[Illustration\b[^\[\]]{0,1000}\]")
+_NAME = re.compile("Gutenberg|GUTENBERG")
+_LONGEST_LICENCE_GAP = 4000
+_LONGEST_LICENCE_TAIL = 600
 
 
 def omit_boilerplate(draft: Draft) -> None:
     """Leave out all but the book. A file may hold several books, one after another."""
-    if not re.search("Gutenberg|GUTENBERG", draft.text):
+    if not _NAME.search(draft.text):
         return
     cuts = list(_boilerplate(draft))
     if cuts:
@@ -48,8 +51,20 @@ def _boilerplate(draft: Draft) -> Iterator[tuple[Span, str]]:
         found = opening.search(text, position, marker.start())
         position = _after_credits(draft, marker.end())
         yield ((found or marker).start(), position), "Project Gutenberg header"
-    if end := _END.search(text, position):
-        yield (end.start(), len(text)), "Project Gutenberg licence"
+    while end := _END.search(text, position):
+        position = _licence_end(draft, end.end())
+        yield (end.start(), position), "Project Gutenberg licence"
+
+
+def _licence_end(draft: Draft, offset: int) -> int:
+    """A licence names the project often, so text that goes on without doing so is the user's."""
+    while mention := _NAME.search(draft.text, offset, offset + _LONGEST_LICENCE_GAP):
+        offset = mention.end()
+    if len(draft.text) - offset < _LONGEST_LICENCE_TAIL:
+        return len(draft.text)
+    index = bisect_left(draft.blocks, offset, key=lambda block: block.end)
+    ends = [block.end for block in draft.blocks[index : index + 1]]
+    return next((end for end in ends if end - offset < _LONGEST_LICENCE_TAIL), offset)
 
 
 def _after_credits(draft: Draft, offset: int) -> int:

@@ -117,7 +117,7 @@ def book(shop: Workshop) -> Iterator[Row]:
     wanted = [chapter.title for chapter in load_document(shop.book).chapters]
     yield "Chapters that ffprobe lists", len(titles), titles == wanted
 
-    meter = ["-map", "0:a", "-af", "ebur128=peak=true:framelog=quiet", "-f", "null", "-"]
+    meter = ["-map", "0:a", "-af", "ebur128=peak=true:framelog=verbose", "-f", "null", "-"]
     summary = _tool("ffmpeg", "-nostats", "-i", audio, *meter).stderr.decode(errors="replace")
     lufs, peak = (float(re.findall(rf"\s{key}: +(\S+)", summary)[-1]) for key in ("I", "Peak"))
     yield "Loudness, LUFS (-16 within 0.5)", lufs, abs(lufs + 16) <= 0.5

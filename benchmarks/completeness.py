@@ -15,7 +15,7 @@ from declaim.errors import NothingToSayError
 from declaim.evaluation.errors import word_errors
 from declaim.evaluation.faults import find_faults
 from declaim.evaluation.panel import LITERAL
-from declaim.text import read_text
+from declaim.text import spoken_words
 
 _WHO = "the farmer, my sister, a stranger, our teacher, the captain, his uncle, the doctor"
 _DID = (
@@ -91,7 +91,7 @@ def examine(system: System, judges: Judges, kind: str, text: str) -> Outcome:
 
 def _sounds(text: str) -> list[str]:
     """Phones without stress, so that "bee" is a fair hearing of "B"."""
-    words = (word for phrase in read_text(text) for word in phrase.words)
+    words = spoken_words(text)
     return [phone.rstrip("012") for word in words for phone in word.phones]
 
 

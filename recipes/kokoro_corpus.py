@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from declaim.text import read_text
+from declaim.text import spoken_words
 from recipes.drills import drill_sentences
 from recipes.prose import book_sentences, lj_speech_sentences
 
@@ -82,7 +82,7 @@ class _Coverage:
 
     def _units(self, sentence: str) -> dict[_Unit, float]:
         """What a sentence would teach, and the worth of each; nothing if a word is guessed."""
-        words = [word for phrase in read_text(sentence) for word in phrase.words]
+        words = spoken_words(sentence)
         if any(word.guessed for word in words):
             return {}
         phones = [phone for word in words for phone in word.phones]

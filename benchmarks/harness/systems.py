@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.harness.store import Store, digest
 from declaim.errors import NothingToSayError
 from declaim.speech import Floats, Speech
-from declaim.text import read_text
+from declaim.text import spoken_words
 
 if TYPE_CHECKING:
     from recipes.teachers.kokoro import KokoroTeacher
@@ -31,7 +31,7 @@ class System(ABC):
 
     def reading(self, text: str) -> str:
         """The words that it sets out to say, against which skips and repeats are counted."""
-        return " ".join(word.word for phrase in read_text(text) for word in phrase.words)
+        return " ".join(word.word for word in spoken_words(text))
 
 
 class Declaim(System):
@@ -107,7 +107,7 @@ class Kokoro(Peer):
     def _input(self, text: str) -> str:
         from recipes.teachers.kokoro_phonemes import kokoro_phonemes
 
-        return kokoro_phonemes([word for phrase in read_text(text) for word in phrase.words])
+        return kokoro_phonemes(spoken_words(text))
 
     def _read(self, text: str) -> Floats:
         return self._teacher.read(text)

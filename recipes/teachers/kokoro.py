@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from onnx.utils import Extractor
 from platformdirs import user_cache_path
 
-from declaim.text import read_text
+from declaim.text import spoken_words
 from recipes.teachers.kokoro_generator import NODES, Generator
 from recipes.teachers.kokoro_phonemes import kokoro_phonemes
 
@@ -62,7 +62,7 @@ class KokoroTeacher:
         return np.asarray(self._stock.run(None, self._inputs(text))[0], np.float32).ravel()
 
     def _inputs(self, text: str) -> dict[str, NDArray[np.generic]]:
-        symbols = kokoro_phonemes([word for phrase in read_text(text) for word in phrase.words])
+        symbols = kokoro_phonemes(spoken_words(text))
         if not 0 < len(symbols) <= _MAX_SYMBOLS:
             raise ValueError(f"Kokoro reads 1 to {_MAX_SYMBOLS} symbols, not {len(symbols)}")
         return {

@@ -4,19 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from declaim.engine.pace import hurried, squeeze
 from declaim.engine.runtime import Graph
 from declaim.speech import Floats, Ints
-from declaim.text.timing import frame_layout, takes_time, whole_frames
-from declaim.text.tokens import NO_WORD, SYMBOLS, Tokens
+from declaim.text.timing import frame_layout, is_phone, round_up, takes_time, whole_frames
+from declaim.text.tokens import SYMBOLS, Tokens
 from declaim.voices import Stored
 from declaim.voices.card import damaged
-from declaim.voices.sizes import PITCH_UNIT, Tacotron2Sizes
+from declaim.voices.sizes import DECODER_LAYERS, PITCH_UNIT, Tacotron2Sizes
 
 _LONGEST_TOKEN_SECONDS = 1.0
-_DECODER_LAYERS = 2
 _ROW_GROUP = 4
 
 
@@ -57,7 +55,7 @@ class DurationModel:
             length = int(counts.sum())
             frames, detail = frames[:length], (detail + hint)[:length]
             if request.speed > 1:
-                shorter = hurried(counts, _phones(request.tokens), request.speed)
+                shorter = hurried(counts, is_phone(request.tokens), request.speed)
                 frames, detail = squeeze(frames, counts, shorter), squeeze(detail, counts, shorter)
                 counts = shorter
             frames[:, -1] += semitones / 12 * np.log(2) / PITCH_UNIT
@@ -71,9 +69,9 @@ class DurationModel:
         encodings, predicted, tone = self._encoder(tokens=ids)
         longest = _LONGEST_TOKEN_SECONDS / self._spec.frame_seconds
         wanted = np.fmin(predicted[0], longest) * takes_time(request.tokens) / min(request.speed, 1)
-        durations = whole_frames(wanted, at_least=_phones(request.tokens).astype(np.int64))
+        durations = whole_frames(wanted, at_least=is_phone(request.tokens).astype(np.int64))
         stride = self._sizes.frames_per_step
-        layout = frame_layout(durations, -(-int(durations.sum()) // stride) * stride)
+        layout = frame_layout(durations, round_up(int(durations.sum()), stride))
         hints, contexts = self._attention(
             encodings=encodings, tone=tone, owners=layout.owners[None], timing=layout.timing[None]
         )
@@ -89,7 +87,7 @@ class DurationModel:
             inputs[: lengths[row], row] = contexts[index]
         frames = np.empty((*shape, sizes.frames_per_step, self._spec.bands + 1), np.float32)
         detail = np.empty((*shape, sizes.frames_per_step, sizes.detail), np.float32)
-        hidden = cell = np.zeros((_DECODER_LAYERS, shape[1], sizes.decoder), np.float32)
+        hidden = cell = np.zeros((DECODER_LAYERS, shape[1], sizes.decoder), np.float32)
         previous = np.zeros_like(frames[0, :, -1])
         unfinished = (lengths > np.arange(lengths[0])[:, None]).sum(1)
         for step, live in enumerate(map(_whole_groups, unfinished.tolist())):
@@ -109,10 +107,6 @@ class DurationModel:
         ]
 
 
-def _phones(tokens: Tokens) -> NDArray[np.bool_]:
-    return np.asarray(np.array(tokens.word_indices) != NO_WORD)
-
-
 def _whole_groups(rows: int) -> int:
     """Leftover rows take other kernels, whose rounding would make a phrase depend on its batch."""
-    return -(-rows // _ROW_GROUP) * _ROW_GROUP
+    return round_up(rows, _ROW_GROUP)

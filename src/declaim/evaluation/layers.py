@@ -15,11 +15,6 @@ from torch.nn import functional
 _QUERIES_IN_CACHE = 250
 
 
-def fastest_dtype() -> torch.dtype:
-    """bfloat16 where the CPU multiplies it natively, several times as fast as float32."""
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
-
-
 @dataclass(frozen=True, slots=True)
 class Weights:
     """Named tensors. `weights / "encoder"` is the part whose names start so."""

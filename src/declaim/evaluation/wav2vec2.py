@@ -10,7 +10,8 @@ from torch import Tensor
 from torch.nn.functional import conv1d, gelu, normalize
 
 from declaim.evaluation.judging import RATE
-from declaim.evaluation.layers import Weights, fastest_dtype
+from declaim.evaluation.layers import Weights
+from declaim.models.precision import fast_dtype
 from declaim.speech import Floats
 
 _STRIDES = (2, 2, 2, 2, 2, 2)
@@ -21,7 +22,7 @@ _MARGIN = RATE // 5
 
 class Network:
     def __init__(self, folder: Path) -> None:
-        self._dtype = fastest_dtype()
+        self._dtype = fast_dtype()
         weights = Weights.load(folder / "model.safetensors", self._dtype)
         self._body, self._head = weights / "wav2vec2", weights / "lm_head"
         position = self._body / "encoder.pos_conv_embed.conv"

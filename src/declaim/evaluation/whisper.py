@@ -12,7 +12,8 @@ from torch.nn.functional import gelu
 from declaim.audio.mel import MelSpec, filter_bank
 from declaim.audio.stft import hann, stft
 from declaim.evaluation.judging import RATE
-from declaim.evaluation.layers import Weights, fastest_dtype
+from declaim.evaluation.layers import Weights
+from declaim.models.precision import fast_dtype
 from declaim.speech import Floats
 
 _SPEC = MelSpec(RATE, fft_size=400, window_size=400, hop=160)
@@ -29,7 +30,7 @@ Memory = list[list[Tensor]]
 
 class Network:
     def __init__(self, folder: Path) -> None:
-        self._dtype = fastest_dtype()
+        self._dtype = fast_dtype()
         weights = Weights.load(folder / "model.safetensors", self._dtype) / "model"
         self._encoder, self._decoder = weights / "encoder", weights / "decoder"
         self._layers = range(json.loads((folder / "config.json").read_bytes())["decoder_layers"])

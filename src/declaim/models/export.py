@@ -12,10 +12,10 @@ from torch import Tensor, nn
 
 from declaim.models.linking import link_weights
 from declaim.models.source_filter import SourceFilter
-from declaim.models.tacotron2.duration_decoder import LAYERS
 from declaim.models.tacotron2.model import Tacotron2
 from declaim.models.weights import save_weights
 from declaim.voices.card import WEIGHTS_FILE, file_digest
+from declaim.voices.sizes import DECODER_LAYERS
 
 
 class _Graph(NamedTuple):
@@ -74,8 +74,8 @@ def _tacotron2(model: Tacotron2) -> dict[str, _Graph]:
             {
                 "context": (torch.zeros(batch, sizes.decoder), 0),
                 "previous": (torch.zeros(batch, width), 0),
-                "hidden": (torch.zeros(LAYERS, batch, sizes.decoder), 1),
-                "cell": (torch.zeros(LAYERS, batch, sizes.decoder), 1),
+                "hidden": (torch.zeros(DECODER_LAYERS, batch, sizes.decoder), 1),
+                "cell": (torch.zeros(DECODER_LAYERS, batch, sizes.decoder), 1),
             },
             ("frames", "detail", "next_hidden", "next_cell"),
         ),

@@ -15,7 +15,7 @@ from declaim.narration.studio import Segment
 from declaim.narration.tape import Tape
 from declaim.script import Mark, Phrase, Word
 from declaim.speech import Delivery, Take
-from declaim.text import read_text
+from declaim.text import spoken_words
 
 _RULES = "1"  # Raise it when the rules here change, so that cached verdicts are not used.
 _SLOWER, _FASTER = 0.9, 1.08
@@ -34,7 +34,7 @@ class Hearing:
 
 
 def compare(words: Sequence[Word], transcript: str) -> Hearing:
-    heard = [word for phrase in read_text(transcript) for word in phrase.words]
+    heard = spoken_words(transcript)
     mishearings, errors, loses_words = [], 0, not heard
     for difference in differences([word.word for word in words], [word.word for word in heard]):
         written, found = words[difference.written], heard[difference.heard]

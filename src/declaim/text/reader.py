@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from declaim.errors import UsageError
-from declaim.script import Chapter, Paragraph, Phrase, Script
+from declaim.script import Chapter, Paragraph, Phrase, Script, Word
 from declaim.text.pauses import Draft, settled, with_asked_pauses
 
 if TYPE_CHECKING:
@@ -23,6 +23,11 @@ def read_text(
     edges = [0, *(edge for blank in _BLANK_LINE.finditer(text) for edge in blank.span()), len(text)]
     paragraphs = tuple(map(Paragraph, zip(edges[::2], edges[1::2], strict=True)))
     return read_script(Script(text, (Chapter("", paragraphs),)), lexicon, max_phones=max_phones)
+
+
+def spoken_words(text: str) -> tuple[Word, ...]:
+    """The words of a plain string, without its phrases."""
+    return tuple(word for phrase in read_text(text) for word in phrase.words)
 
 
 def read_script(

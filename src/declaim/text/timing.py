@@ -26,9 +26,14 @@ def frame_layout(durations: Ints, frames: int) -> FrameLayout:
     return FrameLayout(owners[rows], np.stack(columns, axis=1).astype(np.float32)[rows])
 
 
+def is_phone(tokens: Tokens) -> np.typing.NDArray[np.bool_]:
+    """(tokens,): those that belong to a word."""
+    return np.asarray(np.array(tokens.word_indices) != NO_WORD)
+
+
 def takes_time(tokens: Tokens) -> np.typing.NDArray[np.bool_]:
     """(tokens,): phones, the two ends, and marks that stand between words."""
-    phones = np.array(tokens.word_indices) != NO_WORD
+    phones = is_phone(tokens)
     inside = np.arange(len(phones)) < np.flatnonzero(phones)[-1]
     pauses = np.isin(tokens.symbols, MARKS) & inside
     return np.asarray(phones | pauses | np.isin(tokens.symbols, (START, RESUME, END)))
@@ -39,3 +44,7 @@ def whole_frames(wanted: Floats, at_least: Ints) -> Ints:
     floor = np.cumsum(at_least)
     spare = np.maximum(np.rint(np.cumsum(wanted, dtype=np.float64)).astype(np.int64) - floor, 0)
     return np.diff(np.maximum.accumulate(spare) + floor, prepend=0)
+
+
+def round_up(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple

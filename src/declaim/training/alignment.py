@@ -12,7 +12,7 @@ from declaim.audio.mel import MelSpec
 from declaim.audio.resampling import resample
 from declaim.script import Mark, Word
 from declaim.speech import Floats, Ints
-from declaim.text import read_text
+from declaim.text import spoken_words
 from declaim.text.timing import takes_time
 from declaim.text.tokens import Tokens, tokenize
 from declaim.training.aligner import (
@@ -66,10 +66,6 @@ class Alignment:
     silences: list[int]
     """The frames before each word, and after the last."""
     misfit: float
-
-
-def spoken_words(text: str) -> tuple[Word, ...]:
-    return tuple(word for phrase in read_text(text) for word in phrase.words)
 
 
 def utterance_of(clip: Transcribed) -> Utterance:

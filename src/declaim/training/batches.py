@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from declaim.text.timing import frame_layout, takes_time
+from declaim.text.timing import frame_layout, round_up, takes_time
 from declaim.text.tokens import SYMBOLS
 from declaim.training.alignment import Example
 from declaim.training.features import load_features
@@ -56,10 +56,8 @@ def group_by_length(
 
 
 def collate(examples: Sequence[Example], frames_per_step: int) -> Batch:
-    tokens = _round_up(max(len(example.durations) for example in examples), _TOKEN_MULTIPLE)
-    frames = _round_up(
-        max(example.frames for example in examples), _STEP_MULTIPLE * frames_per_step
-    )
+    tokens = round_up(max(len(example.durations) for example in examples), _TOKEN_MULTIPLE)
+    frames = round_up(max(example.frames for example in examples), _STEP_MULTIPLE * frames_per_step)
     rows = []
     for example in examples:
         features = load_features(example.features)
@@ -79,7 +77,3 @@ def collate(examples: Sequence[Example], frames_per_step: int) -> Batch:
             )
         )
     return Batch(*(torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True)))
-
-
-def _round_up(count: int, multiple: int) -> int:
-    return -(-count // multiple) * multiple

@@ -5,6 +5,8 @@ import platform
 
 import torch
 
+from declaim.models.precision import fast_dtype
+
 _M_TRIM_THRESHOLD = -1
 _M_MMAP_THRESHOLD = -3
 
@@ -18,11 +20,6 @@ def prepare_process(threads: int | None) -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, 1 << 30)
         libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
-
-
-def fast_dtype() -> torch.dtype:
-    """bfloat16 where the CPU multiplies it natively; emulated, it is slower than float32."""
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 def mixed_precision() -> torch.autocast:

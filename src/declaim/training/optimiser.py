@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from declaim.training.hardware import fast_dtype
+from declaim.models.precision import fast_dtype
 
 _MOMENTUM = 0.92
 _WEIGHT_DECAY = 0.03

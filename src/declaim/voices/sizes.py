@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+DECODER_LAYERS = 2
 MEL_UNIT = 2.0
 PITCH_UNIT = 0.2
 """One unit of the duration decoder's standardised frames, in natural logs."""

@@ -9,12 +9,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from declaim.models.layers import select_steps
-from declaim.voices.sizes import Tacotron2Sizes
+from declaim.voices.sizes import DECODER_LAYERS, Tacotron2Sizes
 
 State = tuple[Tensor, Tensor]
 """The LSTMs' outputs and cells, each (layers, batch, decoder)."""
-
-LAYERS = 2
 
 
 class DurationAttention(nn.Module):
@@ -58,7 +56,9 @@ class DurationDecoder(nn.Module):
         super().__init__()
         self.frame_width, self.detail_width = bands + 1, sizes.detail
         self.prenet = PreNet(self.frame_width, sizes.prenet)
-        self.lstm = nn.LSTM(sizes.decoder + sizes.prenet, sizes.decoder, LAYERS, batch_first=True)
+        self.lstm = nn.LSTM(
+            sizes.decoder + sizes.prenet, sizes.decoder, DECODER_LAYERS, batch_first=True
+        )
         self.detail = nn.Linear(2 * sizes.decoder, sizes.frames_per_step * sizes.detail)
         self.output = nn.Linear(2 * sizes.decoder, sizes.frames_per_step * self.frame_width)
 
@@ -88,7 +88,7 @@ class DurationDecoder(nn.Module):
 
     def run_free(self, contexts: Tensor) -> Tensor:
         """Decode from its own frames, as in speaking; returns the `previous` that it fed itself."""
-        blank = contexts.new_zeros(LAYERS, len(contexts), self.lstm.hidden_size).float()
+        blank = contexts.new_zeros(DECODER_LAYERS, len(contexts), self.lstm.hidden_size).float()
         state = (blank, blank)
         previous = [blank.new_zeros(len(contexts), self.frame_width)]
         for context in contexts.unbind(1)[:-1]:

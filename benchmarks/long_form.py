@@ -21,16 +21,15 @@ from typing import Any
 import numpy as np
 import soundfile
 
+from benchmarks.harness import stopwatch
 from benchmarks.harness.bench import launch, parser_for
 from benchmarks.harness.markdown import met, print_table, print_title
-from benchmarks.harness.material import Material
+from benchmarks.harness.material import BOOK, Material
 from declaim.cli.options import positive_integer
 from declaim.documents import load_document
 from declaim.errors import DeclaimError, MissingExtraError
 
-_BOOK = "data/texts/sherlock-holmes.txt"
 _ADDRESS = "data/texts/state-of-the-union-1946.txt"
-_STOPWATCH = Path(__file__).parent / "harness" / "stopwatch.py"
 _PATIENCE_SECONDS = 7200
 _KILLS = 5
 
@@ -57,10 +56,10 @@ class Workshop:
     arguments: argparse.Namespace
 
     def start(self, *arguments: object, cache: str, timed: bool = False) -> subprocess.Popen[str]:
-        stopwatch = [sys.executable, "-I", "-S", _STOPWATCH] if timed else []
+        timer = stopwatch.COMMAND if timed else ()
         narrate = [sys.executable, "-m", "declaim", "narrate", "--voice", self.arguments.voice]
         return subprocess.Popen(
-            [str(part) for part in (*stopwatch, *narrate, *arguments)],
+            [str(part) for part in (*timer, *narrate, *arguments)],
             cwd=self.folder,
             env={**os.environ, "DECLAIM_CACHE": str(self.folder / cache)},
             stdout=subprocess.PIPE,
@@ -86,7 +85,7 @@ class Workshop:
 
     @property
     def book(self) -> Path:
-        return Path(self.arguments.book or self.material.path(_BOOK)).resolve()
+        return Path(self.arguments.book or self.material.path(BOOK)).resolve()
 
 
 def finish(process: subprocess.Popen[str]) -> str:

@@ -1,26 +1,32 @@
-"""Whole-process time and memory, from text to a WAV file, beside Piper's own program."""
+"""Whole-process time and memory, from text to a file, beside Piper's own program and Kokoro."""
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import soundfile
 
-from benchmarks.harness.bench import BUNDLED, launch, parser_for
+from benchmarks.harness import stopwatch
+from benchmarks.harness.bench import launch, parser_for
 from benchmarks.harness.markdown import print_table, print_title
-from benchmarks.harness.material import Material
-from benchmarks.harness.systems import PIPER
+from benchmarks.harness.material import ADDRESS, BOOK, Material
 from declaim.cli.options import positive_integer
+from declaim.documents import load_document
 from declaim.errors import DeclaimError
+from recipes.teachers.piper import download_piper
 
-_ADDRESS = "data/texts/state-of-the-union-2016.txt"
 _GREETING = "Hello."
 _GREETING_RUNS = 5
-_STOPWATCH = Path(__file__).parent / "harness" / "stopwatch.py"
+_KOKORO_SHARE = 30
+"""Kokoro reads one part in this many of the text, since all of it would take a quarter hour."""
+
+Command = Sequence[str | Path]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,22 +41,13 @@ class Run:
         return self.audio_seconds / self.wall_seconds
 
 
-def command_for(system: str, source: Path | str) -> list[str | Path]:
-    """The command that speaks a file or a string, but for its output's name."""
-    if system == PIPER:
-        from recipes.teachers.piper import download_piper
-
-        text: list[str | Path] = ["-i", source] if isinstance(source, Path) else [source]
-        return [sys.executable, "-m", "piper", "-m", download_piper(), *text, "-f"]
-    verb = "narrate" if isinstance(source, Path) else "say"
-    return [sys.executable, "-m", "declaim", verb, source, "--voice", system, "-o"]
-
-
-def run_once(command: Sequence[str | Path]) -> Run:
+@contextmanager
+def _finished(command: Command, suffix: str) -> Iterator[tuple[str, Path]]:
+    """What a command prints, and the file that is its last argument. Its cache starts empty."""
     with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, "speech.wav")
+        output = Path(folder, f"speech{suffix}")
         finished = subprocess.run(
-            [sys.executable, "-I", "-S", _STOPWATCH, *command, output],
+            [*command, output],
             env={**os.environ, "DECLAIM_CACHE": str(Path(folder, "cache"))},
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -58,13 +55,17 @@ def run_once(command: Sequence[str | Path]) -> Run:
         )
         if finished.returncode:
             raise DeclaimError(f"{' '.join(map(str, command))} failed: {finished.stderr.strip()}")
-        wall, cpu, peak = map(float, finished.stdout.split())
+        yield finished.stdout, output
+
+
+def run_once(command: Command, suffix: str = ".wav") -> Run:
+    with _finished([*stopwatch.COMMAND, *command], suffix) as (printed, output):
+        wall, cpu, peak = map(float, printed.split())
         return Run(wall, cpu, peak, soundfile.info(output).duration)
 
 
-def race(systems: Sequence[str], source: Path | str, runs: int) -> dict[str, Run]:
-    """Each system's median run. They take turns, so that other load falls on all alike."""
-    commands = {system: command_for(system, source) for system in systems}
+def race(commands: Mapping[str, Command], runs: int) -> dict[str, Run]:
+    """Each command's median run. They take turns, so that other load falls on all alike."""
     rounds = [{name: run_once(command) for name, command in commands.items()} for _ in range(runs)]
     return {
         name: sorted((each[name] for each in rounds), key=lambda run: run.wall_seconds)[runs // 2]
@@ -72,43 +73,97 @@ def race(systems: Sequence[str], source: Path | str, runs: int) -> dict[str, Run
     }
 
 
-def _print_race(caption: str, results: dict[str, Run]) -> None:
-    header = ["System", "Wall s", "CPU s", "Audio s", "Times real time", "Peak MB"]
-    rows = [
-        [
-            name,
-            f"{run.wall_seconds:.2f}",
-            f"{run.cpu_seconds:.2f}",
-            f"{run.audio_seconds:.1f}",
-            f"{run.times_real_time:.1f}",
-            f"{run.peak_megabytes:.0f}",
-        ]
-        for name, run in results.items()
+@contextmanager
+def _one_core() -> Iterator[None]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def _print_race(caption: str, results: dict[str, Run], words: Mapping[str, int]) -> None:
+    """Voices speak at different paces, so speed is given both by text and by audio."""
+    piper, rows = results["Piper"], []
+    for name, run in results.items():
+        pace = run.wall_seconds / words[name]
+        figures = (run.wall_seconds, run.cpu_seconds, 1000 * pace, run.times_real_time)
+        ratios = (
+            piper.wall_seconds / words["Piper"] / pace,
+            run.times_real_time / piper.times_real_time,
+        )
+        rows.append(
+            [
+                name,
+                words[name],
+                *(f"{x:.2f}" for x in (*figures, *ratios)),
+                f"{run.peak_megabytes:.0f}",
+            ]
+        )
+    header = [
+        "Words",
+        "Wall s",
+        "CPU s",
+        "Wall ms a word",
+        "Times real time",
+        "Times Piper, by text",
     ]
-    # Voices speak at different paces, so the two ratios differ.
-    if piper := results.get(PIPER):
-        header += ["Times Piper's speed, by text", "By audio"]
-        for row, run in zip(rows, results.values(), strict=True):
-            row.append(f"{piper.wall_seconds / run.wall_seconds:.1f}")
-            row.append(f"{run.times_real_time / piper.times_real_time:.1f}")
-    print_table(caption, header, rows)
+    print_table(caption, ["System", *header, "By audio", "Peak MB"], rows)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = parser_for(__doc__)
     add = parser.add_argument
-    add("--systems", nargs="+", default=[*BUNDLED, PIPER], metavar="NAME", help="voices, or piper")
-    add("--text", type=Path, metavar="FILE", help="default: the 2016 State of the Union address")
-    add("--runs", type=positive_integer, default=1, metavar="N", help="of that text (default: 1)")
+    add("--voice", default="default", metavar="NAME|FOLDER")
+    add("--runs", type=positive_integer, default=1, metavar="N", help="of the address (default: 1)")
     arguments = parser.parse_args(argv)
-    text = arguments.text or Material(arguments.data).path(_ADDRESS)
+    material, python = Material(arguments.data), [sys.executable, "-m"]
+    address = material.path(ADDRESS)
+    piper: Command = [*python, "piper", "-m", download_piper()]
+
+    def ours(verb: str, source: str | Path, program: str = "declaim") -> Command:
+        return [*python, program, verb, source, "--voice", arguments.voice, "-o"]
 
     print_title("Speed", ["Each run is a new process with an empty cache and default settings."])
     # The greeting goes first, and so brings every program's files into memory for the long text.
-    greeting = race(arguments.systems, _GREETING, _GREETING_RUNS)
-    _print_race(f'"{_GREETING}", the median of {_GREETING_RUNS} runs:', greeting)
-    runs = f"the median of {arguments.runs} runs" if arguments.runs > 1 else "one run"
-    _print_race(f"`{text.name}`, {runs}:", race(arguments.systems, text, arguments.runs))
+    greeting = race(
+        {"Declaim": ours("say", _GREETING), "Piper": [*piper, _GREETING, "-f"]}, _GREETING_RUNS
+    )
+    _print_race(
+        f'"{_GREETING}", the median of {_GREETING_RUNS} runs:', greeting, dict.fromkeys(greeting, 1)
+    )
+
+    results = race(
+        {"Declaim": ours("narrate", address), "Piper": [*piper, "-i", address, "-f"]},
+        arguments.runs,
+    )
+    results["Declaim, to MP3"] = run_once(ours("narrate", address), ".mp3")
+    with _one_core():
+        results["Declaim, one core"] = run_once(ours("narrate", address))
+    spoken = address.read_text(encoding="utf-8").split()
+    words = dict.fromkeys(results, len(spoken))
+    with tempfile.TemporaryDirectory() as folder:
+        text, book = Path(folder, "text.txt"), load_document(material.path(BOOK)).text.split()
+        others: dict[str, tuple[list[str], Command]] = {
+            "Declaim, ten times the words, of a novel": (
+                book[: 10 * len(spoken)],
+                ours("narrate", text),
+            ),
+            "Kokoro, one core, the opening": (
+                spoken[: len(spoken) // _KOKORO_SHARE],
+                [*python, "benchmarks.harness.kokoro_say", text],
+            ),
+        }
+        for name, (chosen, command) in others.items():
+            text.write_text(" ".join(chosen), encoding="utf-8")
+            results[name], words[name] = run_once(command), len(chosen)
+    _print_race(f"`{address.name}`, to WAV:", results, words)
+
+    with _finished(ours("narrate", address, "benchmarks.harness.stages"), ".wav") as (printed, _):
+        stages: dict[str, float] = json.loads(printed)
+    rows = [(k, f"{v:.2f}", f"{v / sum(stages.values()):.0%}") for k, v in stages.items()]
+    print_table("Where Declaim's time goes:", ["Stage", "CPU s", "Share"], rows)
     return 0
 
 

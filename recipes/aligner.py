@@ -5,13 +5,14 @@ The bundled one heard Piper's reading (`recipes.voices` records it) and rhasspy'
 
 import argparse
 import tempfile
+from dataclasses import astuple
 from pathlib import Path
 
-from declaim.audio.mel import MelSpec
+from declaim.text import spoken_words
 from declaim.training.aligner import BUNDLED_ALIGNER, Aligner, Utterance, fits
-from declaim.training.alignment import utterance_of
-from declaim.training.dataset import read_dataset
-from declaim.training.preparation import transcribe
+from declaim.training.alignment import Transcribed, utterance_of
+from declaim.training.datasets.clips import read_dataset
+from declaim.training.features import cache_features
 
 CLIPS_FROM_EACH = 300
 
@@ -22,7 +23,10 @@ def main() -> None:
     utterances: list[Utterance] = []
     with tempfile.TemporaryDirectory() as cache:
         for dataset in parser.parse_args().datasets:
-            clips = transcribe(read_dataset(dataset)[:CLIPS_FROM_EACH], MelSpec(), Path(cache))
+            clips = [
+                Transcribed(name, cache_features(audio, Path(cache)), spoken_words(text))
+                for name, text, audio in map(astuple, read_dataset(dataset)[:CLIPS_FROM_EACH])
+            ]
             utterances += filter(fits, map(utterance_of, clips))
     utterances.sort(key=lambda utterance: len(utterance.cepstra))
     Aligner.learn(utterances).save(BUNDLED_ALIGNER)

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from recipes.clara_corpus import clara_sentences
 from recipes.kokoro_corpus import kokoro_sentences
 from recipes.piper_corpus import piper_sentences
 from recipes.recording import Teacher, record
 
-HOURS = {"piper": 4.02, "af_heart": 2.4, "am_michael": 0.9}
+HOURS = {"piper": 4.02, "af_heart": 2.4, "am_michael": 0.9, "clara-reading": 6.0}
 _KOKORO_SEEDS = {"af_heart": 0, "am_michael": 1}
 
 
@@ -26,11 +27,10 @@ def add_folders(parser: argparse.ArgumentParser) -> None:
 def record_corpus(name: str, material: Path, work: Path, processes: int) -> Path:
     """Record what is still missing of one teacher's dataset, and return its folder."""
     texts = material / "ljspeech-transcripts.txt", material / "texts" / "sherlock-holmes.txt"
-    sentences = (
-        piper_sentences(*texts)
-        if name == "piper"
-        else kokoro_sentences(*texts, _KOKORO_SEEDS[name])
-    )
+    if name in _KOKORO_SEEDS:
+        sentences = kokoro_sentences(*texts, _KOKORO_SEEDS[name])
+    else:
+        sentences = piper_sentences(*texts) if name == "piper" else clara_sentences(*texts)
     reserved = {
         _letters(line)
         for file in (material / "sentences").glob("*.txt")
@@ -46,6 +46,10 @@ def _teacher(name: str) -> Callable[[], Teacher]:
         from recipes.teachers.piper import PiperTeacher
 
         return PiperTeacher
+    if name == "clara-reading":
+        from recipes.teachers.clara import ClaraTeacher
+
+        return ClaraTeacher
     from recipes.teachers.kokoro import KokoroTeacher
 
     return partial(KokoroTeacher, name)

@@ -6,7 +6,7 @@ import string
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-_DIGITS = "zero one two three four five six seven eight nine".split()
+DIGITS = "zero one two three four five six seven eight nine".split()
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 
@@ -24,16 +24,16 @@ def drill_sentences(prose: Sequence[str], count: int, seed: int) -> list[str]:
         return ".".join(rng.choices(string.ascii_uppercase, k=rng.randint(2, 5))) + "."
 
     def digits() -> str:
-        return " ".join(rng.choices(_DIGITS, k=rng.randint(3, 5)))
+        return " ".join(rng.choices(DIGITS, k=rng.randint(3, 5)))
 
     def number() -> str:
-        tens = f"{rng.choice(_TENS)} {rng.choice(_DIGITS[1:])}"
+        tens = f"{rng.choice(_TENS)} {rng.choice(DIGITS[1:])}"
         small = rng.choice([tens, tens, rng.choice(_TEENS), rng.choice(_TENS)])
-        return rng.choice([small, f"{rng.choice(_DIGITS[1:])} hundred {small}"])
+        return rng.choice([small, f"{rng.choice(DIGITS[1:])} hundred {small}"])
 
     def amount() -> str:
         unit = rng.choice(["percent", "million dollars", "billion dollars", "thousand", "miles"])
-        return f"{number()}{rng.choice(['', ' point ' + rng.choice(_DIGITS)])} {unit}"
+        return f"{number()}{rng.choice(['', ' point ' + rng.choice(DIGITS)])} {unit}"
 
     kinds: list[Callable[[], str]] = [
         lambda: f"{rng.choice(['The', 'Our', 'Every'])} {letters()} {words(1, 1)[0]} is ready.",

@@ -22,7 +22,7 @@ from declaim.text.pronunciation.dictionary import DICTIONARY_FILE
 from declaim.text.pronunciation.guessing import LETTERS, MODEL_FILE, Guesser
 from declaim.text.pronunciation.phones import Phones, is_vowel, without_stress
 from declaim.training.hardware import mixed_precision
-from recipes.letter_alignment import align
+from declaim.training.letter_alignment import align
 
 EPOCHS = 10
 BATCH_WORDS = 256

@@ -17,23 +17,39 @@ from declaim.voices.card import VOCODER_FOLDER, read_card, write_card
 from declaim.voices.finding import BUNDLED
 from recipes.corpora import HOURS, add_folders, record_corpus
 
+SLT = "slt"
+"""The one corpus of recordings, which is in the material's folder."""
+
 
 class Stage(NamedTuple):
     name: str
     corpus: str
-    steps: int
-    start: str | None = None
-    vocoder: str | None = None
-    """The stage that made this voice's vocoder; None if this stage makes a vocoder."""
+    options: str
+    """Of `declaim train`, run in the work folder. ./NAME is an earlier stage."""
 
 
 STAGES = (
-    Stage("clara-vocoder", "af_heart", 4600),
-    Stage("piper-student", "piper", 1300, vocoder="clara-vocoder"),
-    Stage("clara-draft", "af_heart", 1400, "piper-student", "clara-vocoder"),
-    Stage("clara", "af_heart", 1400, "clara-draft", "clara-vocoder"),
-    Stage("miles-vocoder", "am_michael", 1800, "clara-vocoder"),
-    Stage("miles", "am_michael", 1000, "clara", "miles-vocoder"),
+    Stage("clara-vocoder", "af_heart", "--steps 4600 --from none --model source-filter"),
+    Stage("piper-student", "piper", "--steps 1300 --from none --vocoder ./clara-vocoder"),
+    Stage(
+        "clara-draft", "af_heart", "--steps 1400 --from ./piper-student --vocoder ./clara-vocoder"
+    ),
+    Stage("clara", "af_heart", "--steps 1400 --from ./clara-draft --vocoder ./clara-vocoder"),
+    Stage("miles-vocoder", "am_michael", "--steps 1800 --from ./clara-vocoder"),
+    Stage("miles", "am_michael", "--steps 1000 --from ./clara --vocoder ./miles-vocoder"),
+    Stage(
+        "tacotron2",
+        "clara-reading",
+        "--steps 1700 --from none --attention location --vocoder clara",
+    ),
+    Stage(
+        "transformer",
+        "clara-reading",
+        "--steps 1900 --from none --model transformer --vocoder clara",
+    ),
+    Stage("wavenet-draft", "af_heart", "--steps 2000 --from none --model wavenet"),
+    Stage("wavenet", "af_heart", "--steps 1200 --from ./wavenet-draft --mels-from ./tacotron2"),
+    Stage("slt", SLT, "--minutes 18 --threads 1 --from clara"),
 )
 
 _KOKORO_DATA = (
@@ -45,12 +61,25 @@ _PIPER_SPEECH = (
 )
 _HEART_SPEECH = f"{HOURS['af_heart']} hours by Kokoro-82M's af_heart"
 _MICHAEL_SPEECH = f"{HOURS['am_michael']} hours by Kokoro-82M's am_michael"
+_CLARA_SPEECH = f"{_PIPER_SPEECH}, then {_HEART_SPEECH}"
+_READING = f"{HOURS['clara-reading']:.0f} hours by clara, which learned from {_CLARA_SPEECH}"
 _SPEECH = {
-    "clara": f"{_PIPER_SPEECH}, then {_HEART_SPEECH}",
+    "clara": _CLARA_SPEECH,
     "clara-vocoder": _HEART_SPEECH,
-    "miles": f"{_PIPER_SPEECH}, then {_HEART_SPEECH}, then {_MICHAEL_SPEECH}",
+    "miles": f"{_CLARA_SPEECH}, then {_MICHAEL_SPEECH}",
     "miles-vocoder": f"{_HEART_SPEECH}, then {_MICHAEL_SPEECH}",
+    "tacotron2": _READING,
+    "transformer": _READING,
+    "wavenet": _HEART_SPEECH,
+    "slt": _CLARA_SPEECH,
+    "slt-vocoder": _HEART_SPEECH,
 }
+_ARCTIC_DATA = (
+    "57 minutes of recordings: CMU ARCTIC slt, by John Kominek and Alan W Black. Before them: "
+)
+_ARCTIC_LICENCE = (
+    "CMU ARCTIC's, in NOTICE; these are weights, and not the original data. Otherwise "
+)
 _LICENCES = {
     "voice": "MIT. Teachers: Kokoro-82M, Apache-2.0; Piper's voice, MIT; LJ Speech, public domain.",
     "vocoder": "MIT. Teacher: Kokoro-82M, Apache-2.0.",
@@ -58,33 +87,42 @@ _LICENCES = {
 
 
 def train(stage: Stage, material: Path, work: Path) -> None:
-    dataset = record_corpus(stage.corpus, material, work, os.cpu_count() or 1)
-    start = work / stage.start if stage.start else "none"
-    kind = ["--vocoder", work / stage.vocoder] if stage.vocoder else ["--model", "source-filter"]
-    options = ["-o", work / stage.name, "--from", start, "--steps", stage.steps, *kind]
-    command = [sys.executable, "-m", "declaim", "train", dataset, *options]
-    subprocess.run([str(part) for part in command], check=True)
+    dataset = material / SLT
+    if stage.corpus != SLT:
+        dataset = record_corpus(stage.corpus, material, work, os.cpu_count() or 1)
+    command = [sys.executable, "-m", "declaim", "train", dataset.resolve(), "-o", stage.name]
+    subprocess.run([*map(str, command), *stage.options.split()], cwd=work, check=True)
 
 
-def bundle(name: str, trained: Path) -> None:
-    """Copy a voice into the package, with the credits of all that it learned from."""
+def bundle(name: str, trained: Path, material: Path) -> None:
+    """Copy a voice or vocoder into the package, with the credits of all that it learned from."""
     shutil.rmtree(BUNDLED / name, ignore_errors=True)
     folder = shutil.copytree(trained, BUNDLED / name)
     for part, place in {name: folder, f"{name}-vocoder": folder / VOCODER_FOLDER}.items():
-        card = read_card(place)
-        data = f"Synthetic speech: {_SPEECH[part]}. {_KOKORO_DATA}"
-        write_card(replace(card, name=part, data=data, licence=_LICENCES[card.kind]), place)
+        if part in _SPEECH:
+            card, is_arctic = read_card(place), name == SLT
+            data = f"{_ARCTIC_DATA * is_arctic}Synthetic speech: {_SPEECH[part]}. {_KOKORO_DATA}"
+            licence = _ARCTIC_LICENCE * is_arctic + _LICENCES[card.kind]
+            write_card(replace(card, name=part, data=data, licence=licence), place)
+            if is_arctic:
+                shutil.copyfile(material / SLT / "COPYING", place / "NOTICE")
+        elif place.exists():  # It is a copy of a bundled vocoder, whose name will do.
+            write_card(replace(read_card(folder), vocoder=read_card(place).name), folder)
+            shutil.rmtree(place)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="STAGE", help="default: all, in order")
     add_folders(parser)
     arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True, exist_ok=True)
     for stage in STAGES:
-        if not (arguments.work / stage.name).exists():
-            train(stage, arguments.material, arguments.work)
-    for name in ("clara", "miles"):
-        bundle(name, arguments.work / name)
+        if stage.name in (arguments.names or [stage.name]):
+            if not (arguments.work / stage.name).exists():
+                train(stage, arguments.material, arguments.work)
+            if stage.name in _SPEECH and not stage.name.endswith("-vocoder"):
+                bundle(stage.name, arguments.work / stage.name, arguments.material)
 
 
 if __name__ == "__main__":

@@ -31,12 +31,12 @@ def untrained(tmp_path_factory):
     from declaim.models.storage import build_model, save_model
     from declaim.text.tokens import SYMBOLS
     from declaim.voices import Card
-    from declaim.voices.sizes import SourceFilterSizes, Tacotron2Sizes
+    from declaim.voices.sizes import DurationSizes, SourceFilterSizes
 
     @cache
     def make(int8):
         torch.manual_seed(0)
-        sizes = Tacotron2Sizes(128, 2, 5, 128, 32, 128, 3, 64, 128, 1)
+        sizes = DurationSizes(128, 2, 5, 128, 32, 128, 3, 64, 128, 1)
         cards = [
             Card(
                 "random",

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import timeit
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -10,6 +11,7 @@ from typing import NoReturn
 from platformdirs import user_cache_path
 
 from benchmarks.harness.judges import Judges
+from benchmarks.harness.markdown import print_title
 from benchmarks.harness.material import Material
 from benchmarks.harness.store import Store
 from benchmarks.harness.systems import System, load_system
@@ -65,6 +67,34 @@ class Bench:
     def notes(self, systems: Sequence[System]) -> list[str]:
         warning = "**A quick run on tuning text, not for publication.**"
         return [*(system.note for system in systems), warning if self.material.tuning else ""]
+
+
+def run_parts(
+    title: str,
+    description: str | None,
+    parts: Sequence[Callable[["Bench", argparse.Namespace], None]],
+    add_options: Callable[[argparse.ArgumentParser], None] = lambda parser: None,
+    argv: Sequence[str] | None = None,
+) -> int:
+    """The `main` of a benchmark whose parts are named on the command line, and print tables."""
+    by_name = {part.__name__: part for part in parts}
+    parser = parser_for(description)
+    parser.add_argument(
+        "parts", nargs="+", choices=by_name, metavar="PART", help=", ".join(by_name)
+    )
+    add_options(parser)
+    add_bench_options(parser)
+    arguments = parser.parse_args(argv)
+    bench = Bench(arguments)
+    print_title(title, bench.notes([]))
+    for name in arguments.parts:
+        by_name[name](bench, arguments)
+    return 0
+
+
+def timed(work: Callable[[], object], runs: int = 1) -> float:
+    """The wall seconds of the quickest run."""
+    return min(timeit.repeat(work, number=1, repeat=runs))
 
 
 def speak(system: System, texts: Sequence[str]) -> list[Speech]:

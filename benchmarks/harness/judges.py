@@ -3,10 +3,12 @@
 import json
 from collections.abc import Callable, Sequence
 from functools import cache
+from statistics import fmean
 from typing import Any
 
 from benchmarks.harness.store import Store, digest
 from declaim.cli.terminal import progress_bar
+from declaim.evaluation.errors import WordErrors, word_errors
 from declaim.evaluation.judging import use_threads
 from declaim.evaluation.panel import PREDICTORS, RECOGNISERS, TITLES
 from declaim.speech import Speech
@@ -56,3 +58,10 @@ class Judges:
                     self._store.put(key, json.dumps(verdict).encode())
                     known[key] = verdict
         return [known[key] for key in keys]
+
+    def word_error_rate(self, name: str, texts: Sequence[str], clips: Sequence[Speech]) -> float:
+        pairs = zip(texts, self.transcripts(name, clips), strict=True)
+        return sum((word_errors(*pair) for pair in pairs), WordErrors()).rate
+
+    def predicted_mos(self, clips: Sequence[Speech]) -> float:
+        return fmean(self.scores("distillmos", clips))

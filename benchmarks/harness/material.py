@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 from declaim.errors import UsageError
 from declaim.evaluation.sentences import read_sentences
 
+ADDRESS = "data/texts/state-of-the-union-2016.txt"
+BOOK = "data/texts/sherlock-holmes.txt"
 _PARAGRAPHS = 20
 _WHOLE_PARAGRAPH = re.compile(r'"?[A-Z].{148,348}[.!?]"?')
 
@@ -23,7 +25,7 @@ class Material:
     """If set, each set is at most this many items of its tuning part."""
 
     def path(self, name: str) -> Path:
-        if self.folder is None or not (self.folder / name).is_file():
+        if self.folder is None or not (self.folder / name).exists():
             raise UsageError(f"name the folder that holds {name} with --data or DECLAIM_TEST_DATA")
         return self.folder / name
 

@@ -8,6 +8,9 @@ import subprocess
 import sys
 import time
 
+COMMAND = (sys.executable, "-I", "-S", __file__)
+"""What goes before the command that is to be timed."""
+
 if __name__ == "__main__":
     started = time.perf_counter()
     status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)

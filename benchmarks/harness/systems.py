@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 PIPER = "piper"
 KOKORO = "kokoro:"
-SYSTEM_HELP = "Declaim voices by name or folder, piper, or kokoro:VOICE"
+SYSTEM_HELP = "Declaim voices by name or folder, VOICE+VOCODER, piper, or kokoro:VOICE"
 
 
 class System(ABC):
@@ -41,7 +41,8 @@ class Declaim(System):
         from declaim.engine import load_voice
 
         self.name = name
-        self.voice = load_voice(name, threads=threads)
+        voice, _, vocoder = name.partition("+")
+        self.voice = load_voice(voice, vocoder=vocoder or None, threads=threads)
 
     def say(self, text: str) -> Speech:
         return self.voice.say(text)

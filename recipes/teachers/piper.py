@@ -9,13 +9,12 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from piper import PiperConfig, PiperVoice
 
-_MODEL = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 
-
-def download_piper() -> Path:
+def download_piper(speaker: str = "ljspeech") -> Path:
     """The model file, with its settings file beside it."""
-    hf_hub_download("rhasspy/piper-voices", _MODEL + ".json")
-    return Path(hf_hub_download("rhasspy/piper-voices", _MODEL))
+    model = f"en/en_US/{speaker}/medium/en_US-{speaker}-medium.onnx"
+    hf_hub_download("rhasspy/piper-voices", model + ".json")
+    return Path(hf_hub_download("rhasspy/piper-voices", model))
 
 
 class PiperTeacher:
@@ -23,8 +22,8 @@ class PiperTeacher:
 
     sample_rate = 22050
 
-    def __init__(self) -> None:
-        model = download_piper()
+    def __init__(self, speaker: str = "ljspeech") -> None:
+        model = download_piper(speaker)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         settings = json.loads(Path(f"{model}.json").read_text(encoding="utf-8"))

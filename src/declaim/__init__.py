@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from declaim.speech import Speech
     from declaim.text.lexicon import load_lexicon
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "DeclaimError",
     "Report",

@@ -37,6 +37,10 @@ class TrainingError(DeclaimError):
     """A dataset cannot be used, or a training run cannot go on."""
 
 
+class CheckpointError(DeclaimError):
+    """Another project's checkpoint cannot be imported."""
+
+
 class MissingExtraError(DeclaimError):
     """An optional package or program is needed and not installed."""
 

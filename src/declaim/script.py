@@ -101,6 +101,9 @@ class Mark(StrEnum):
     """A question of who, what, when, where, which, why or how, which ends low."""
 
 
+_WRITTEN_MARKS = {Mark.BREATH: "", Mark.WH_QUESTION: "?", Mark.DASH: " —"}
+
+
 @dataclass(frozen=True, slots=True)
 class Word:
     """One spoken word. The words made from one written item ("$5") may share its span."""
@@ -139,3 +142,13 @@ class Phrase:
     """Decoration, such as emoji, that is left out on purpose."""
     problems: tuple[Remark, ...] = ()
     """Words that could not be spoken."""
+
+    def as_spoken(self) -> str:
+        """Its words, with the punctuation that a voice hears."""
+        return " ".join(
+            "“" * word.opens_quote
+            + word.word
+            + _WRITTEN_MARKS.get(word.mark, word.mark.value)
+            + "”" * word.closes_quote
+            for word in self.words
+        )

@@ -1,6 +1,7 @@
 """What was said: samples, and the time of each word in them."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -53,6 +54,7 @@ class Take:
     """Shape (words, 2): start and end in seconds."""
     faults: tuple[str, ...] = ()
     """Why some word may not have been spoken; empty for a sound take."""
+    retried: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,6 +66,21 @@ class Speech:
     words: tuple[TimedWord, ...] = ()
     omitted: tuple[Remark, ...] = ()
     problems: tuple[Remark, ...] = ()
+
+    @classmethod
+    def joined(cls, pieces: Sequence["Speech"]) -> "Speech":
+        starts = np.cumsum([0.0, *(piece.seconds for piece in pieces)]).tolist()
+        return cls(
+            np.concatenate([piece.samples for piece in pieces]),
+            pieces[0].sample_rate,
+            tuple(
+                replace(word, start=start + word.start, end=start + word.end)
+                for piece, start in zip(pieces, starts, strict=False)
+                for word in piece.words
+            ),
+            tuple(remark for piece in pieces for remark in piece.omitted),
+            tuple(remark for piece in pieces for remark in piece.problems),
+        )
 
     @property
     def seconds(self) -> float:

@@ -50,7 +50,7 @@ def test_the_phase_locks_even_when_the_pitch_is_a_little_off():
 
 def test_the_source_is_the_sum_of_its_harmonics_and_survives_its_transform():
     cycles = np.arange(2560) / 20.5
-    source = harmonics(cycles, np.full(2560, 20.5, np.float32))
+    source = harmonics(cycles, np.full(10, 20.5, np.float32))
     summed = sum(np.cos(2 * np.pi * k * cycles) for k in range(1, 10)) / 3
     np.testing.assert_allclose(source, summed, atol=1e-4)
     again = synthesise(analyse_source(source, 256), 256)

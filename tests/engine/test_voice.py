@@ -119,6 +119,6 @@ def test_batches_start_small_keep_order_and_read_only_a_little_ahead():
         sizes.append(len(batch))
         return batch
 
-    assert list(itertools.islice(map_in_batches(work, source, 1), 100)) == list(range(100))
+    assert list(itertools.islice(map_in_batches(work, source, 1, 12), 100)) == list(range(100))
     assert sizes[:4] == [1, 2, 4, 8]
     assert next(source) < 150

@@ -6,15 +6,17 @@ import pytest
 torch = pytest.importorskip("torch")
 
 from declaim.audio.excitation import analyse_source, harmonics, noise_spectra
-from declaim.engine.duration_model import DurationModel, Request
-from declaim.engine.source_filter import SourceFilterVocoder
+from declaim.engine.acoustic import Request
+from declaim.engine.duration_model import DurationModel
+from declaim.engine.vocoders.source_filter import SourceFilterVocoder
 from declaim.models.storage import load_model
 from declaim.text import read_text
 from declaim.text.timing import frame_layout
 from declaim.text.tokens import SYMBOLS, tokenize
 from declaim.voices import find_voice
 
-TOKENS = tokenize(next(read_text("Well, the ferry leaves at noon.")).words)
+WORDS = next(read_text("Well, the ferry leaves at noon.")).words
+TOKENS = tokenize(WORDS)
 
 
 @torch.no_grad()
@@ -25,7 +27,7 @@ def defined_mel(model, durations):
     length = int(durations.sum())
     layout = map(torch.from_numpy, frame_layout(durations, -(-length // 3) * 3))
     hints, contexts = model.attention(encodings, tone, *(part[None] for part in layout))
-    frames, detail = model.decoder(contexts, model.decoder.run_free(contexts), 0)
+    frames, detail = model.decoder(contexts, model.decoder.run_free(contexts), False)
     noise = np.random.default_rng(0).standard_normal((1, length, model.sizes.noise), np.float32)
     return model.render(frames[:, :length], (detail + hints)[:, :length], torch.tensor(noise))[
         0
@@ -33,7 +35,9 @@ def defined_mel(model, durations):
 
 
 def spoken_mel(stored):
-    return next(DurationModel(stored, "cpu").decode([Request(TOKENS, 1, np.random.default_rng(0))]))
+    request = Request(WORDS, False, 1, np.random.default_rng(0))
+    (made,) = DurationModel(stored, "cpu").inspect(request)
+    return made.mel, made.alignment.sum(axis=0).astype(np.int64)
 
 
 def test_float32_graphs_give_the_defined_mel(untrained):
@@ -57,7 +61,7 @@ def test_the_vocoder_gives_the_defined_waveform(untrained, int8, tolerance):
         logits, bend, filters = model(torch.tensor(mel)[None])
         hz = (model.pitch.estimate(logits) * bend.exp())[0].numpy()
         pitch = np.interp(np.arange(20 * 256), np.arange(20) * 256 + 128, hz)
-        source = analyse_source(harmonics(pitch.cumsum() / 22050, np.repeat(22050 / hz, 256)), 256)
+        source = analyse_source(harmonics(pitch.cumsum() / 22050, 22050 / hz), 256)
         noise = noise_spectra(np.random.default_rng(0), len(source), 256)
         defined = model.voiced_part(filters, torch.tensor(source)[None])
         defined = (defined + model.noise_part(filters, torch.tensor(noise)[None]))[0].numpy()

@@ -4,8 +4,8 @@ torch = pytest.importorskip("torch")
 
 from declaim.models.letter_to_sound import LetterToSound
 from declaim.text.pronunciation.guessing import LETTERS, Guesser, bundled_guesser
+from declaim.training.letter_alignment import align
 from recipes import letter_to_sound as recipe
-from recipes.letter_alignment import align
 
 
 @pytest.fixture(scope="module")

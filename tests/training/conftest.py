@@ -24,3 +24,11 @@ def dataset(tmp_path_factory):
     lines = [f"{index}|{sentence}\n" for index, sentence in enumerate(SENTENCES)]
     (folder / "metadata.csv").write_text("".join(lines))
     return folder
+
+
+@pytest.fixture(scope="session")
+def material(dataset, tmp_path_factory):
+    pytest.importorskip("torch")
+    from declaim.training.preparation import prepare
+
+    return prepare(dataset, tmp_path_factory.mktemp("features"))

@@ -5,17 +5,26 @@ import soundfile
 pytest.importorskip("safetensors")
 
 import declaim
-from declaim.audio.mel import MelSpec
-from declaim.errors import TrainingError
+from declaim.audio.mel import PAPER_MEL
+from declaim.text import spoken_words
+from declaim.text.alphabet import CHARACTERS, Alphabet
 from declaim.training.aligner import Aligner
-from declaim.training.alignment import align_clips, examples_of, phone_seconds, utterance_of
-from declaim.training.dataset import Clip, read_dataset
-from declaim.training.preparation import transcribe
+from declaim.training.alignment import (
+    Transcribed,
+    align_clips,
+    examples_of,
+    judge_alignments,
+    phone_seconds,
+    utterance_of,
+)
+from declaim.training.features import cache_features, load_features
+from declaim.training.paths import token_path
+from declaim.training.spellings import Spellings
 
 
 @pytest.fixture(scope="module")
-def clips(dataset, tmp_path_factory):
-    return transcribe(read_dataset(dataset), MelSpec(), tmp_path_factory.mktemp("features"))
+def clips(material):
+    return sorted(material.clips)
 
 
 def test_phone_lengths_add_up_to_the_speech():
@@ -27,17 +36,25 @@ def test_phone_lengths_add_up_to_the_speech():
 
 def test_a_clip_with_the_wrong_transcript_is_dropped(clips):
     wrong = clips[0]._replace(name="wrong", words=clips[4].words)
-    assert {each.clip.name for each in align_clips([*clips, wrong])} == {c.name for c in clips}
+    good, faults = judge_alignments([*clips, wrong], align_clips([*clips, wrong]))
+    assert {each.clip.name for each in good} == {clip.name for clip in clips}
+    assert [(name, problem) for name, (problem, _) in faults] == [("wrong", "mismatch")]
+
+
+def test_transcripts_that_are_all_one_line_out_are_all_dropped(clips):
+    shifted = [clip._replace(words=clips[at - 1].words) for at, clip in enumerate(clips)]
+    assert not judge_alignments(shifted, align_clips(shifted))[0]
 
 
 def test_an_unpunctuated_pause_becomes_a_breath(clips, tmp_path):
     speech = declaim.load_voice().say("Six brown foxes crossed the frozen lake.")
     cut = round(speech.words[3].start * speech.sample_rate)
     soundfile.write(tmp_path / "a.wav", np.insert(speech.samples, cut, np.zeros(8000)), 22050)
-    clip = Clip("paused", "Six brown foxes crossed the frozen lake.", tmp_path / "a.wav")
-    aligned = align_clips([*clips, *transcribe([clip], MelSpec(), tmp_path)])
+    words = spoken_words("Six brown foxes crossed the frozen lake.")
+    clip = Transcribed("paused", cache_features(tmp_path / "a.wav", tmp_path), words)
+    aligned = align_clips([*clips, clip])
     paused = next(each for each in aligned if each.clip.name == "paused")
-    (example,) = examples_of(paused, np.random.default_rng(0))
+    (example,) = examples_of(paused, np.random.default_rng(0), 1000)
     place = example.tokens.symbols.index("/")
     assert example.tokens.word_indices[place - 1] == 2
     assert example.durations[place] == pytest.approx(8000 / 256, abs=8)
@@ -52,18 +69,22 @@ def test_an_aligner_taught_from_nothing_agrees_with_the_bundled_one(clips):
     assert np.median(np.abs(taught - bundled)) <= 3
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_metadata_is_read_as_people_save_it(tmp_path, encoding):
-    (tmp_path / "wavs").mkdir()
-    (tmp_path / "wavs/a.WAV").touch()
-    lines = 'a|He said "5.|The café said "five.\r\n\r\nb| Gone \r\n'
-    (tmp_path / "metadata.csv").write_bytes(lines.encode(encoding))
-    assert read_dataset(tmp_path) == [
-        Clip("a", 'The café said "five.', tmp_path / "wavs/a.WAV"),
-        Clip("b", "Gone", None),
-    ]
+def test_each_letter_is_placed_within_its_own_word(material):
+    example = material.examples(1000)[0][0]
+    alphabet = Alphabet(CHARACTERS, "characters")
+    tokens, path = token_path(example, alphabet, Spellings(example.words))
+    heard = np.repeat(example.tokens.word_indices, example.durations)
+    placed = np.array(tokens.word_indices)[np.rint(path).astype(int)]
+    assert (np.diff(path) >= 0).all()
+    assert np.mean(placed[heard >= 0] == heard[heard >= 0]) > 0.8
+    assert path[-1] == len(tokens.symbols) - 1
 
 
-def test_a_folder_without_metadata_is_refused(tmp_path):
-    with pytest.raises(TrainingError, match=r"metadata\.csv is missing"):
-        read_dataset(tmp_path)
+def test_another_mel_recipe_keeps_the_same_times(material):
+    example = material.examples(1000)[0][0]
+    converted = example.converted(PAPER_MEL)
+    assert converted.frames * 0.0125 == pytest.approx(example.frames * 256 / 22050, abs=0.0125)
+    features = load_features(converted.features)
+    assert (
+        len(features.pcm) == 300 * len(features.mel) >= 300 * (converted.start + converted.frames)
+    )

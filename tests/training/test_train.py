@@ -1,79 +1,160 @@
+"""`declaim train`, from the command to a voice that speaks."""
+
+import json
+import subprocess
+import sys
+
 import pytest
 
 torch = pytest.importorskip("torch")
 
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
 import declaim
-from declaim.audio.mel import MelSpec
+from declaim.audio.mel import PAPER_MEL
 from declaim.cli import main
-from declaim.errors import TrainingError
-from declaim.models.storage import load_model
-from declaim.training import loop
-from declaim.training.dataset import read_dataset
-from declaim.training.features import load_features
-from declaim.training.objectives.tacotron2 import Tacotron2Objective
-from declaim.training.objectives.vocoder import Recording, VocoderObjective
-from declaim.training.preparation import aligned_examples, transcribe
+from declaim.models.storage import build_model
+from declaim.speech import Delivery
+from declaim.training.alignment import Transcribed
+from declaim.training.features import cache_features
+from declaim.training.loop import Budget, Run
+from declaim.training.monitor import Unwatched
+from declaim.training.preparation import prepare
+from declaim.training.presets import new_card
+from declaim.training.speakers import nearest
+from declaim.training.teachers import acoustic_objective
 from declaim.voices import find_vocoder, find_voice
 
 
-@pytest.fixture(scope="module")
-def objective(dataset, untrained, tmp_path_factory):
-    clips = transcribe(read_dataset(dataset), MelSpec(), tmp_path_factory.mktemp("features"))
-    examples = aligned_examples(clips)
-    recordings = [Recording(c.features, len(load_features(c.features).mel)) for c in clips]
-
-    def make(kind):
-        torch.manual_seed(0)
-        stored = find_voice(untrained(int8=False)[0])
-        if kind == "vocoder":
-            return VocoderObjective(load_model(stored.own_vocoder()), recordings)
-        return Tacotron2Objective(load_model(stored), examples)
-
-    return make
+def train(dataset, output, *options):
+    assert main(["train", str(dataset), "-o", str(output), *map(str, options)]) == 0
 
 
-@pytest.mark.parametrize(("kind", "term"), [("acoustic", "mel"), ("vocoder", "spectrum")])
-def test_the_loss_falls(objective, kind, term, tmp_path, monkeypatch):
-    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
-    seen = []
-    run = loop.Run(objective(kind), tmp_path / "run.checkpoint", 0)
-    run.train(loop.Budget(steps=24), lambda step, progress, losses: seen.append(losses))
-    assert seen[-1][term] < 0.85 * seen[0][term]
-    assert ("critic" in seen[-1]) == (kind == "acoustic")
-
-
-def test_a_resumed_run_ends_as_an_unbroken_one(objective, tmp_path, monkeypatch):
-    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
-
-    def train(name, stop_at=None):
-        def report(step, progress, losses):
-            if step == stop_at:
-                raise KeyboardInterrupt
-
-        run = loop.Run(objective("acoustic"), tmp_path / name, 0)
-        return run.train(loop.Budget(steps=6), report).state_dict()
-
-    with pytest.raises(KeyboardInterrupt):
-        train("broken", stop_at=4)
-    torch.testing.assert_close(train("broken"), train("whole"), atol=0, rtol=0)
-
-
-def test_a_damaged_checkpoint_is_named(objective, tmp_path):
-    (tmp_path / "run.checkpoint").write_bytes(b"not a checkpoint")
-    with pytest.raises(TrainingError, match=r"run\.checkpoint is damaged"):
-        loop.Run(objective("vocoder"), tmp_path / "run.checkpoint", 0)
+def assert_speaks(voice):
+    speech = voice.say("It works.")
+    assert [word.word for word in speech.words] == ["it", "works"]
+    assert not speech.problems
 
 
 def test_the_command_makes_a_voice_that_speaks_and_a_vocoder_for_it(dataset, tmp_path):
     voice, vocoder = tmp_path / "mine", tmp_path / "tuned"
-    assert main(["train", str(dataset), "-o", str(voice), "--steps", "4"]) == 0
+    train(dataset, voice, "--steps", 4)
     assert "Started from clara" in find_voice(voice).card.data
-    arguments = ["--model", "source-filter", "--from", str(voice), "--mels-from", str(voice)]
-    assert main(["train", str(dataset), "-o", str(vocoder), "--steps", "2", *arguments]) == 0
+    board = EventAccumulator(str(tmp_path / "mine.training/tensorboard")).Reload().Tags()
+    assert {"acoustic-validation/mel", "vocoder-training/spectrum"} <= set(board["scalars"])
+    assert ("acoustic/alignment" in board["images"], "vocoder/audio" in board["audio"]) == (
+        True,
+        True,
+    )
+    train(
+        dataset,
+        vocoder,
+        "--steps",
+        2,
+        "--model",
+        "source-filter",
+        "--from",
+        voice,
+        "--mels-from",
+        voice,
+    )
     assert find_vocoder(vocoder).card.name == "tuned"
-    speech = declaim.load_voice(voice, vocoder=vocoder).say("It works.")
-    assert [word.word for word in speech.words] == ["it", "works"]
-    assert not speech.problems
+    assert_speaks(declaim.load_voice(voice, vocoder=vocoder))
+
+
+def test_torchrun_shares_a_run_between_two_processes(dataset, tmp_path):
+    torchrun = "-m torch.distributed.run --standalone --local-addr 127.0.0.1 --nproc-per-node 2"
+    command = [
+        *torchrun.split(),
+        "-m",
+        "declaim",
+        "train",
+        dataset,
+        "-o",
+        tmp_path / "mine",
+        "--steps",
+        "2",
+    ]
+    subprocess.run([sys.executable, *command], check=True)
+    assert_speaks(declaim.load_voice(tmp_path / "mine"))
+
+
+def test_it_starts_from_the_nearer_voice(tmp_path):
+    voices = [find_voice("clara"), find_voice("miles")]
+    for voice in voices:
+        declaim.load_voice(voice.folder).say("This is how I sound.").save(tmp_path / "a.wav")
+        clip = Transcribed("a", cache_features(tmp_path / "a.wav", tmp_path), ())
+        assert nearest(voices, [clip]) is voice
+
+
+def test_a_transformers_attention_times_a_duration_voice(dataset, tmp_path):
+    train(
+        dataset,
+        tmp_path / "mine",
+        "--steps",
+        1,
+        "--vocoder",
+        "clara",
+        "--durations-from",
+        "transformer",
+    )
+    rows = list(
+        map(json.loads, (tmp_path / "mine.training/durations.jsonl").read_text().splitlines())
+    )
+    examples, _ = prepare(dataset, tmp_path / "mine.training/features").examples(1000)
+    aligned = {each.tokens.symbols: each.durations for each in examples}
+    drifts = [abs((row["frames"] - aligned[tuple(row["tokens"])]).cumsum()).mean() for row in rows]
+    assert len(rows) == len(examples)
+    assert max(drifts) < 3
+
+
+def test_the_papers_mel_goes_through_tacotron_2_and_wavenet(dataset, tmp_path):
+    voice, vocoder, options = (
+        tmp_path / "voice",
+        tmp_path / "vocoder",
+        ["--mel", "paper", "--steps", 2],
+    )
+    train(dataset, voice, "--attention", "forward", *options)
+    train(dataset, vocoder, "--model", "wavenet", "--mels-from", voice, *options)
+    system = declaim.load_voice(voice, vocoder=vocoder, guard=False)
+    request = system.request(next(system.read("Hi.")), Delivery())
+    mel = next(system.model.decode([request], 0)).mel
+    assert system.card.mel == system.vocoder_card.mel == PAPER_MEL
+    assert system.vocoder.vocode(mel, request.rng).shape == (300 * len(mel),)
+
+
+def test_the_paper_preset_is_full_size_and_learns_from_real_clips(shared, tmp_path):
+    (tmp_path / "list.txt").write_text("LJ001-0008|has never been surpassed.")
+    (tmp_path / "LJ001-0008.wav").symlink_to(shared / "data/ljspeech/wavs/LJ001-0008.wav")
+    examples, _ = prepare(tmp_path / "list.txt", tmp_path / "features").examples(1000)
+    card = new_card("tacotron2", "location", "paper")
+    torch.manual_seed(0)
+    objective = acoustic_objective(build_model(card), card, examples)
+    assert sum(weight.numel() for weight in objective.model.parameters()) == pytest.approx(
+        28.1e6, rel=0.01
+    )
+    with torch.no_grad():
+        before = objective.validate(objective.model.eval())["before"]
+        objective.model.train()
+    model = Run(objective, tmp_path / "run.checkpoint", 0).train(Budget(steps=2), Unwatched())
+    with torch.no_grad():
+        assert objective.validate(model)["before"] < 0.95 * before
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--model transformer --from clara", "cannot become another kind"),
+        ("--model wavenet --attention forward", "setting of Tacotron 2"),
+        ("--preset huge", "no preset huge"),
+        ("--preset paper --vocoder clara", "does not fit"),
+        ("--device tpu", "no device called"),
+    ],
+)
+def test_a_mistake_is_named_before_any_work(tmp_path, capsys, options, cause):
+    assert main(["train", "nowhere", "-o", str(tmp_path / "mine"), *options.split()]) in (1, 2)
+    assert cause in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_folder_of_other_things_is_never_replaced(dataset, tmp_path, capsys):

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -25,7 +26,7 @@ def test_names_aliases_and_folders_find_a_voice(copy):
 
 def test_every_bundled_card_credits_its_data_and_can_serve_as_a_vocoder():
     for card in list_voices():
-        assert "Kokoro" in card.data
+        assert "Kokoro" in card.data or card.sizes is None
         assert card.licence
         assert find_vocoder(card.name).card.kind == "vocoder"
 
@@ -81,3 +82,18 @@ def test_a_vocoder_fits_when_only_its_framing_differs(copy):
     edit_card(copy / "vocoder", mel={"high_hz": 7600.0, "hop": 300})
     with pytest.raises(VoiceError, match=r"hop \(256 against 300\), high_hz"):
         declaim.load_voice(vocoder=copy / "vocoder")
+
+
+def test_a_voice_of_format_1_speaks_and_opens_for_training():
+    """Written by release 0.1.0: small, untrained, with unsigned 8-bit weights."""
+    folder = Path(__file__).with_name("format-1")
+    assert json.loads((folder / "voice.json").read_bytes())["format"] == 1
+    assert [word.word for word in declaim.load_voice(folder).say("Good day.").words] == [
+        "good",
+        "day",
+    ]
+    pytest.importorskip("torch")
+    from declaim.models.storage import load_model
+
+    weights = load_model(find_voice(folder)).decoder.output.weight
+    assert (weights.min().item(), weights.max().item()) == pytest.approx((-1 / 8, 1 / 8), abs=1e-3)

@@ -1,8 +1,12 @@
 """The sources that the source-filter vocoder shapes, and the transform that it shapes them in."""
 
+from functools import cache
+
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from declaim.audio.blocks import multiply
 from declaim.audio.stft import Spectra, hann, overlap_add, stft
 from declaim.speech import Floats
 
@@ -11,6 +15,7 @@ OVERLAP = 4
 """Filter frames are this many of their hops long."""
 OVERLAP_GAIN = 1.5
 """What squared Hann windows add up to at that overlap."""
+_NOISE_TABLE = 1 << 18
 
 
 def filter_size(hop: int) -> int:
@@ -18,14 +23,32 @@ def filter_size(hop: int) -> int:
     return hop // FILTERS_PER_FRAME * OVERLAP
 
 
-def harmonics(cycles: NDArray[np.float64], periods: Floats) -> Floats:
-    """Every harmonic below Nyquist, at constant power. `periods` is in samples; all (samples,)."""
-    count = np.maximum(np.floor(0.5 * periods - 0.5), 1)
-    half_phase = (cycles - np.rint(cycles)).astype(np.float32) * np.float32(np.pi)
+def running_cycles(hz: Floats, hop: int, sample_rate: int) -> Floats:
+    """(frames,) of pitch to (frames * hop,) of phase, gliding between the frames' centres.
+
+    Whole turns are dropped at each centre, since in float32 their sum would jitter within seconds.
+    """
+    steps = np.concatenate([hz[:1], hz, hz[-1:]]).astype(np.float64) / sample_rate
+    starts, slopes = steps[:-1], np.diff(steps) / hop
+    within = np.stack([np.ones(hop), np.arange(1, hop + 1), np.arange(hop).cumsum()])
+    turns = starts * within[1, -1] + slopes * within[2, -1]
+    before = turns.cumsum() - turns - starts[0] * (hop - hop // 2)
+    rows = np.stack([before % 1, starts, slopes], axis=1).astype(np.float32)
+    return multiply(rows, within.astype(np.float32)).ravel()[hop - hop // 2 :][: len(hz) * hop]
+
+
+def harmonics(cycles: NDArray[np.floating], periods: Floats) -> Floats:
+    """Every harmonic below Nyquist, at constant power, for a phase of (frames * hop,).
+
+    `periods` is (frames,), in samples.
+    """
+    count = np.maximum(np.floor(0.5 * periods - 0.5), 1)[:, None]
+    half_phase = np.asarray(cycles - np.rint(cycles), np.float32).reshape(len(periods), -1)
+    half_phase *= np.float32(np.pi)
     half_phase[half_phase == 0] = 1e-7
     # The Dirichlet kernel is the sum of cos(k * phase) in closed form.
-    total = np.sin((2 * count + 1) * half_phase) / (2 * np.sin(half_phase)) - 0.5
-    return np.asarray(total / np.sqrt(count), np.float32)
+    total = np.sin((2 * count + 1) * half_phase) / np.sin(half_phase) - 1
+    return np.asarray(total * (0.5 / np.sqrt(count)), np.float32).ravel()
 
 
 def analyse_source(source: Floats, hop: int) -> Spectra:
@@ -35,10 +58,16 @@ def analyse_source(source: Floats, hop: int) -> Spectra:
 
 
 def noise_spectra(rng: np.random.Generator, count: int, hop: int) -> Spectra:
-    """(count, bins) of white noise, drawn as spectra to save a transform."""
-    size = filter_size(hop)
-    parts = rng.standard_normal((count, size + 2), np.float32) * np.float32(np.sqrt(size / 2))
-    return parts.view(np.complex64)
+    """(count, bins) of white noise: spectra, to save a transform, cut from one table at random."""
+    stretches = _noise_stretches(filter_size(hop))
+    return np.asarray(stretches[rng.integers(len(stretches), size=count)])
+
+
+@cache
+def _noise_stretches(size: int) -> Spectra:
+    parts = np.random.default_rng(0).standard_normal(_NOISE_TABLE, np.float32)
+    table = (parts * np.float32(np.sqrt(size / 2))).view(np.complex64)
+    return sliding_window_view(table, size // 2 + 1)
 
 
 def synthesise(spectra: Spectra, hop: int) -> Floats:

@@ -1,8 +1,9 @@
 """The mel spectrogram: the one interface between acoustic models and vocoders."""
 
+import math
 from dataclasses import dataclass, fields
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,10 +23,12 @@ class MelSpec:
     bands: int = 80
     low_hz: float = 0.0
     high_hz: float = 8000.0
-    framing: Literal["between", "centred"] = "between"
-    """Frame t is centred on sample (t + 1/2) * hop, or on t * hop."""
+    framing: Literal["between", "centred", "lws"] = "between"
+    """Frame t is centred on sample (t + 1/2) * hop, or on t * hop. "lws" is that library's: a sine
+    window, and frames from the first that touches the signal to the last."""
     floor: float = 1e-5
-    scaling: Literal["ln", "log10"] = "ln"
+    scaling: Literal["ln", "log10", "unit"] = "ln"
+    """The last, "unit", maps -80 to +20 dB onto 0 to 1, and clips."""
 
     @property
     def frame_seconds(self) -> float:
@@ -40,7 +43,26 @@ class MelSpec:
         ]
 
 
+PAPER_MEL = MelSpec(24000, 2048, 1200, 300, 80, 125.0, 7600.0, "centred", 0.01)
+"""Tacotron 2's: 50 ms frames every 12.5 ms."""
+
 _LOG_STEP = np.log(6.4) / 27
+_SCALINGS = {"ln": (1.0, 0.0), "log10": (math.log(10), 0.0), "unit": (5 * math.log(10), 0.8)}
+
+
+def parse_mel(stored: dict[str, Any]) -> MelSpec:
+    """A MelSpec from JSON. Raises ValueError or TypeError for one that describes no mel."""
+    spec = MelSpec(**stored)
+    counts = (spec.sample_rate, spec.fft_size, spec.window_size, spec.hop, spec.bands)
+    if not all(isinstance(count, int) and 0 < count <= 384_000 for count in counts):
+        raise ValueError("the mel's sizes are not all positive whole numbers")
+    if not spec.hop <= spec.window_size <= spec.fft_size:
+        raise ValueError("the mel's hop, window_size and fft_size are not in rising order")
+    if not 0 <= spec.low_hz < spec.high_hz <= spec.sample_rate / 2 or not spec.floor > 0:
+        raise ValueError("the mel's frequencies or floor are out of range")
+    if spec.framing not in ("between", "centred", "lws") or spec.scaling not in _SCALINGS:
+        raise ValueError("the mel's framing or scaling is unknown")
+    return spec
 
 
 def band_edges(spec: MelSpec) -> NDArray[np.float64]:
@@ -64,11 +86,47 @@ def filter_bank(spec: MelSpec) -> Floats:
     return np.asarray(triangles * 2 / (edges[2:] - edges[:-2]), np.float32)
 
 
+@cache
+def analysis_window(spec: MelSpec) -> Floats:
+    """(fft_size,)"""
+    window = hann(spec.window_size)
+    if spec.framing == "lws":
+        angles = np.pi * (np.arange(spec.window_size) + 0.5) / spec.window_size
+        window = np.asarray(np.sin(angles) * np.sqrt(2 * spec.hop / spec.window_size), np.float32)
+    slack = spec.fft_size - spec.window_size
+    return np.pad(window, (slack // 2, slack - slack // 2))
+
+
+def margin(spec: MelSpec) -> int:
+    """How many samples before the signal the first frame starts."""
+    spare = spec.fft_size - spec.hop
+    return {"between": spare // 2, "centred": spec.fft_size // 2, "lws": spare}[spec.framing]
+
+
 def mel_spectrogram(samples: Floats, spec: MelSpec) -> Floats:
     """(samples,) to (frames, bands)."""
-    margin = (spec.fft_size - spec.hop * (spec.framing == "between")) // 2
-    slack = spec.fft_size - spec.window_size
-    window = np.pad(hann(spec.window_size), (slack // 2, slack - slack // 2))
-    magnitudes = np.abs(stft(np.pad(samples, margin, "reflect"), window, spec.hop))
-    mel = np.maximum(magnitudes @ filter_bank(spec), spec.floor)
-    return np.asarray(np.log(mel) if spec.scaling == "ln" else np.log10(mel), np.float32)
+    if spec.framing == "lws":
+        padded = np.pad(samples, (margin(spec), margin(spec) + -len(samples) % spec.hop))
+    else:
+        padded = np.pad(samples, margin(spec), "reflect")
+    magnitudes = np.abs(stft(padded, analysis_window(spec), spec.hop))
+    if spec.framing == "between":  # HiFi-GAN's recipe guards its square root.
+        magnitudes = np.sqrt(magnitudes**2 + np.float32(1e-9))
+    logs = np.log(np.maximum(magnitudes @ filter_bank(spec), spec.floor))
+    unit, offset = _SCALINGS[spec.scaling]
+    mel = logs / unit + offset
+    return np.asarray(np.clip(mel, 0, 1) if spec.scaling == "unit" else mel, np.float32)
+
+
+def natural_logs(mel: Floats, spec: MelSpec) -> Floats:
+    """A mel in any scaling, as natural logs of magnitude."""
+    unit, offset = _SCALINGS[spec.scaling]
+    return np.asarray((mel - offset) * unit, np.float32)
+
+
+@cache
+def bands_to_bins(spec: MelSpec, fft_size: int) -> Floats:
+    """(bands, bins) that interpolates between band centres, and holds beyond them."""
+    hz = np.fft.rfftfreq(fft_size, 1 / spec.sample_rate)
+    centres = band_edges(spec)[1:-1]
+    return np.array([np.interp(hz, centres, row) for row in np.eye(spec.bands)], np.float32)

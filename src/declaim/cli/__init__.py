@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from keyword import iskeyword
 from typing import NamedTuple, NoReturn
 
 import declaim
@@ -26,8 +27,13 @@ COMMANDS = {
     "read": Command("print what would be spoken, with no audio"),
     "voices": Command("list the voices and vocoders"),
     "cache": Command("show or clear the cache of spoken phrases"),
+    "resynthesize": Command("turn a recording or a mel back into speech, to judge a vocoder"),
+    "import": Command("make a voice or a vocoder from another project's checkpoint", "train"),
+    "check": Command("find what would spoil training in a dataset", extra="train"),
     "train": Command("train a voice or a vocoder", extra="train"),
     "evaluate": Command("measure a voice's errors, sound and speed", extra="evaluate"),
+    "inspect": Command("draw a voice's attention, mels and stop probability", extra="evaluate"),
+    "serve": Command("serve the OpenAI speech API, a web page and Home Assistant", extra="serve"),
 }
 
 
@@ -71,8 +77,11 @@ def _run(argv: list[str]) -> int:
         _overview().parse_args(argv[:1] or ["--help"])
     name, command = argv[0], COMMANDS[argv[0]]
     try:
-        module = import_module(f"declaim.cli.{name}")
-        parser = _Parser(prog=f"declaim {name}", description=command.summary.capitalize() + ".")
+        module = import_module(f"declaim.cli.{name}{'_' * iskeyword(name)}")
+        parser = _Parser(
+            prog=f"declaim {name}",
+            description=f"{command.summary[0].upper()}{command.summary[1:]}.",
+        )
         module.add_arguments(parser)
         return int(module.run(parser.parse_intermixed_args(argv[1:])))
     except ModuleNotFoundError as error:

@@ -12,16 +12,23 @@ if TYPE_CHECKING:
 
 
 def add_voice_options(parser: argparse.ArgumentParser) -> None:
-    """Add --voice, --vocoder, --speed, --pitch, --seed, --lexicon, --threads and --device."""
-    add = parser.add_argument_group("voice").add_argument
+    """Add --voice, --vocoder, --speed, --pitch, --seed, --lexicon, --threads and so on."""
+    group = parser.add_argument_group("voice")
+    add = group.add_argument
     add("--voice", metavar="NAME|FOLDER", help="see `declaim voices`")
     add("--vocoder", metavar="NAME|FOLDER", help="default: the one that the voice names")
     add("--speed", type=float, default=1.0, metavar="FACTOR", help="0.25 to 4 (default: 1)")
     add("--pitch", type=float, default=0.0, metavar="SEMITONES", help="-12 to 12 (default: 0)")
     add("--seed", type=int, default=0, metavar="N", help="of any randomness (default: 0)")
     add("--lexicon", type=Path, metavar="FILE", help="words, and how to say them")
+    add("--no-guard", dest="guard", action="store_false", help="run soft attention raw, uncut")
+    add_runtime_options(group)
+
+
+def add_runtime_options(parser: argparse._ActionsContainer) -> None:
+    add = parser.add_argument
     add("--threads", type=positive_integer, metavar="N", help="default: one a core")
-    add("--device", default="cpu", help="where the networks run (default: cpu)")
+    add("--device", default="cpu", help="cpu (the default) or cuda")
 
 
 def add_encoding_options(parser: argparse._ActionsContainer) -> None:
@@ -38,6 +45,7 @@ def voice_from(arguments: argparse.Namespace) -> "Voice":
         vocoder=arguments.vocoder,
         threads=arguments.threads,
         device=arguments.device,
+        guard=arguments.guard,
     )
 
 
@@ -51,6 +59,10 @@ def lexicon_from(arguments: argparse.Namespace) -> "Lexicon | None":
     from declaim.text.lexicon import load_lexicon
 
     return load_lexicon(arguments.lexicon) if arguments.lexicon else None
+
+
+def text_from(arguments: argparse.Namespace) -> str:
+    return read_standard_input() if arguments.text == ["-"] else " ".join(arguments.text)
 
 
 def read_standard_input() -> str:

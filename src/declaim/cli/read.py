@@ -9,9 +9,7 @@ from declaim.cli.options import assignment, lexicon_from, read_standard_input
 from declaim.cli.terminal import Status, printable, tell_problems
 from declaim.narration.places import Places
 from declaim.narration.selection import chapter_title, require_words, select_chapters
-from declaim.script import Mark, Phrase, Remark, Script, Word
-
-_MARKS = {Mark.BREATH: "", Mark.WH_QUESTION: "?", Mark.DASH: " —"}
+from declaim.script import Phrase, Remark, Script
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     elif arguments.json:
         lines = (json.dumps(_record(phrase, script)) for phrase in phrases)
     else:
-        lines = (" ".join(map(_written, phrase.words)) for phrase in phrases if phrase.words)
+        lines = (phrase.as_spoken() for phrase in phrases if phrase.words)
     for line in lines:
         print(line)
     tell_problems(problems, name)
@@ -77,11 +75,6 @@ def _contents(script: Script) -> Iterator[str]:
     for index, chapter in enumerate(script.chapters):
         if chapter.paragraphs:
             yield f"{index + 1}\t{printable(chapter_title(script, index))}"
-
-
-def _written(word: Word) -> str:
-    mark = _MARKS.get(word.mark, word.mark.value)
-    return "“" * word.opens_quote + word.word + mark + "”" * word.closes_quote
 
 
 def _record(phrase: Phrase, script: Script) -> dict[str, object]:

@@ -11,7 +11,7 @@ from declaim.cli.options import (
     add_voice_options,
     delivery_from,
     lexicon_from,
-    read_standard_input,
+    text_from,
     voice_from,
 )
 from declaim.cli.terminal import Status, tell_problems
@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.output:
         check_output(arguments.output, encoding)
     lexicon = lexicon_from(arguments)
-    text = read_standard_input() if arguments.text == ["-"] else " ".join(arguments.text)
+    text = text_from(arguments)
     voice = voice_from(arguments)
     pieces = voice.stream(
         text, speed=delivery.speed, pitch=delivery.pitch, seed=delivery.seed, lexicon=lexicon

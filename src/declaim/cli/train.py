@@ -1,74 +1,80 @@
-"""Train a voice or a vocoder on recordings and their transcripts."""
+"""`declaim train`: a voice or a vocoder from recordings and their transcripts."""
 
 import argparse
 import logging
 import math
+import time
 from pathlib import Path
 
+from declaim.cli.options import positive_integer
+from declaim.cli.terminal import Status
 from declaim.errors import UsageError
 
 _DEFAULT_MINUTES = 30
+_MODELS = ["tacotron2", "transformer", "source-filter", "wavenet", "hifi-gan"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("dataset", type=Path, metavar="DATASET", help="a folder with metadata.csv and wavs/")
+    add("dataset", type=Path, metavar="DATASET", help="a folder of recordings, or a list of them")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="the folder to make")
-    length = parser.add_mutually_exclusive_group()
-    length.add_argument(
-        "--minutes", type=float, metavar="N", help=f"training time ({_DEFAULT_MINUTES})"
-    )
-    length.add_argument("--steps", type=int, metavar="N", help="training steps, in all stages")
-    add(
-        "--from", dest="start", default="default", metavar="VOICE", help="starting weights, or none"
-    )
-    add(
-        "--model",
-        choices=["tacotron2", "source-filter"],
-        default="tacotron2",
-        help="a voice, or a vocoder alone",
-    )
-    add("--preset", choices=["compact"], default="compact", help="the sizes, with --from none")
-    add("--attention", choices=["duration"], default="duration", help="the decoder's attention")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--minutes", type=float, metavar="N", help=f"in all (default: {_DEFAULT_MINUTES})")
+    add("--steps", type=positive_integer, metavar="N", help="training steps, in all stages")
+
+    add = parser.add_argument_group("the model").add_argument
+    add("--from", dest="start", metavar="VOICE", help="or none (default: the nearest bundled one)")
+    add("--model", type=str.lower, choices=_MODELS, help="a voice (the first two), or a vocoder")
+    add("--attention", choices=["duration", "location", "forward"], help="of Tacotron 2")
+    add("--preset", type=str.lower, help="the sizes: compact (the default) or paper")
+    add("--mel", choices=["compact", "paper"], help="22,050 or 24,000 Hz (default: the preset's)")
     add("--vocoder", metavar="NAME|FOLDER", help="give the voice this vocoder, and train none")
     add("--mels-from", metavar="VOICE", help="teach a vocoder this voice's teacher-forced mels")
-    add("--work", type=Path, metavar="FOLDER", help="features and checkpoints (FOLDER.training)")
+    add("--durations-from", metavar="VOICE", help="time phonemes by this voice's attention")
     add("--data", default="", metavar="TEXT", help="what voice.json says it was trained on")
     add("--licence", default="", metavar="TEXT", help="what voice.json says of its licence")
+
+    add = parser.add_argument_group("the run").add_argument
+    add("--work", type=Path, metavar="FOLDER", help="features and checkpoints (FOLDER.training)")
     add("--seed", type=int, default=0, metavar="N", help="the seed of all randomness")
-    add("--threads", type=int, metavar="N", help="processor threads (all)")
+    add("--threads", type=positive_integer, metavar="N", help="default: one a core")
+    add("--device", default="cpu", help="cpu (the default), cuda or mps")
+    add("--batches", type=positive_integer, metavar="N", help="in a step (default: one a process)")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    for option in ("minutes", "steps", "threads"):
-        if (value := getattr(arguments, option)) is not None and not 0 < value < math.inf:
-            raise UsageError(f"--{option} {value} is out of range; choose a number above 0")
+    started = time.monotonic()
+    if arguments.minutes is not None and not 0 < arguments.minutes < math.inf:
+        raise UsageError(f"--minutes {arguments.minutes} is out of range; choose a number above 0")
     if arguments.seed < 0:
         raise UsageError(f"--seed {arguments.seed} is out of range; choose 0 or more")
-    from declaim.training.hardware import prepare_process
+    from declaim.training.hardware import check_device, prepare_process
     from declaim.training.loop import Budget
-    from declaim.training.plan import Plan
+    from declaim.training.plan import NEAREST, Plan
     from declaim.training.stages import train
-    from declaim.voices.finding import find, find_vocoder, find_voice
+    from declaim.training.team import assembled
+    from declaim.voices import find_vocoder, find_voice
 
-    output = arguments.output.resolve()
+    check_device(arguments.device)
+    output, start = arguments.output.resolve(), arguments.start or NEAREST
     seconds = 60 * (arguments.minutes or _DEFAULT_MINUTES)
+    as_given = ("model", "attention", "preset", "mel", "data", "licence", "seed", "device")
     plan = Plan(
         arguments.dataset,
         output,
         arguments.work or output.with_name(f"{output.name}.training"),
         Budget(steps=arguments.steps) if arguments.steps else Budget(seconds=seconds),
-        arguments.model,
-        start=None if arguments.start.lower() == "none" else find(arguments.start),
+        start=None if start.lower() == "none" else start,
         vocoder=find_vocoder(arguments.vocoder) if arguments.vocoder else None,
         mels_from=find_voice(arguments.mels_from) if arguments.mels_from else None,
-        data=arguments.data,
-        licence=arguments.licence,
-        seed=arguments.seed,
+        durations_from=find_voice(arguments.durations_from) if arguments.durations_from else None,
+        **{name: getattr(arguments, name) for name in as_given},
     )
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("declaim").setLevel(logging.INFO)
     prepare_process(arguments.threads)
-    train(plan)
-    print(output)
-    return 0
+    with assembled(arguments.device, arguments.batches) as team:
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("declaim").setLevel(logging.INFO if team.leads else logging.ERROR)
+        train(plan, team, started)
+    if team.leads:
+        print(output)
+    return Status.DONE

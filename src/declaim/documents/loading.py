@@ -1,6 +1,7 @@
 """Opening a file and choosing its reader, which is imported only then."""
 
 import re
+import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +24,7 @@ _OTHER_FORMATS = {
     b"{\\rtf": "an RTF file",
 }
 _FORMATS = "save it as plain text, Markdown, HTML, EPUB, DOCX, PDF or SSML"
+_ONE_PDF_AT_A_TIME = threading.Lock()  # PDFium is not safe across threads.
 
 
 def load_document(path: Path, *, speakers: Collection[str] = ()) -> Script:
@@ -30,7 +32,17 @@ def load_document(path: Path, *, speakers: Collection[str] = ()) -> Script:
 
     Raises DocumentError, or NothingToSayError if the document has no text.
     """
-    data, suffix = _read_bytes(path), path.suffix.lower()
+    return parse_document(_read_bytes(path), path, speakers=speakers)
+
+
+def parse_document(data: bytes, path: Path, *, speakers: Collection[str] = ()) -> Script:
+    """`load_document` for bytes. The path is not opened: it tells the format, and names faults."""
+    if not data:
+        raise NothingToSayError(f"{path} is empty; give a file with text in it")
+    for signature, kind in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise DocumentError(f"{path} is {kind}; {_FORMATS}")
+    suffix = path.suffix.lower()
     is_packed = suffix in (".epub", ".docx", ".pdf") or data.startswith((b"PK\3\4", b"%PDF-"))
     text = "" if is_packed else decode_text(data, str(path))
     with _naming(path):
@@ -72,11 +84,6 @@ def _read_bytes(path: Path) -> bytes:
         raise DocumentError(f"cannot read {path}: {error.strerror}; check the path") from error
     if len(data) > MAX_FILE_BYTES:
         raise DocumentError(too_large)
-    if not data:
-        raise NothingToSayError(f"{path} is empty; give a file with text in it")
-    for signature, kind in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            raise DocumentError(f"{path} is {kind}; {_FORMATS}")
     return data
 
 
@@ -84,7 +91,8 @@ def _read_packed(data: bytes, suffix: str) -> Draft:
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and not data.startswith(b"PK")):
         from declaim.documents.pdf import read_pdf
 
-        return read_pdf(data)
+        with _ONE_PDF_AT_A_TIME:
+            return read_pdf(data)
 
     from declaim.documents import docx, epub
     from declaim.documents.archive import Archive

@@ -1,75 +1,80 @@
 """Tokens to mels with Tacotron 2's duration decoder, whose length is known before it starts."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
+from declaim.engine.acoustic import ROW_GROUP, Decoded, Rendering, Request, word_frames
 from declaim.engine.pace import hurried, squeeze
 from declaim.engine.runtime import Graph
 from declaim.speech import Floats, Ints
 from declaim.text.timing import frame_layout, is_phone, round_up, takes_time, whole_frames
-from declaim.text.tokens import SYMBOLS, Tokens
+from declaim.text.tokens import Tokens
 from declaim.voices import Stored
-from declaim.voices.card import damaged
-from declaim.voices.sizes import DECODER_LAYERS, PITCH_UNIT, Tacotron2Sizes
+from declaim.voices.sizes import DECODER_LAYERS, MEL_UNIT, PITCH_UNIT, DurationSizes
 
 _LONGEST_TOKEN_SECONDS = 1.0
-_ROW_GROUP = 4
-
-
-class Request(NamedTuple):
-    tokens: Tokens
-    speed: float
-    rng: np.random.Generator
-
-
-class Decoded(NamedTuple):
-    mel: Floats
-    """(frames, bands)"""
-    durations: Ints
-    """(tokens,): the alignment, as each token's frames."""
 
 
 class DurationModel:
+    checked_by = "durations"
+    largest_batch = 24
+    drawn_semitones = 3.0
+    """The vocoder's excitation does the rest: a higher mel is unlike any in training, and a lower
+    one creaks."""
+
     def __init__(self, stored: Stored, device: str) -> None:
         card = stored.card
-        if not isinstance(card.sizes, Tacotron2Sizes) or not set(SYMBOLS) <= set(card.symbols):
-            raise damaged(stored.folder, "its architecture or symbols are not a voice's")
-        self._spec, self._sizes = card.mel, card.sizes
-        self._ids = {symbol: index for index, symbol in enumerate(card.symbols)}
-        self._encoder, self._attention, self._decoder, self._postnet = (
+        assert isinstance(card.sizes, DurationSizes)
+        self._spec, self._sizes, self._alphabet = card.mel, card.sizes, card.alphabet()
+        self.encoder, self._attention, self._decoder, self.postnet = (
             Graph(stored, f"{name}.onnx", device)
             for name in ("encoder", "attention", "decoder", "postnet")
         )
 
     def decode(self, requests: Sequence[Request], semitones: float = 0.0) -> Iterator[Decoded]:
-        """Only the recurrent steps are batched. Nothing is padded, so nothing can leak.
+        """`semitones` moves the harmonics that the post-net draws."""
+        for tokens, durations, _, mel in self._render(requests, semitones):
+            yield Decoded(mel, word_frames(tokens, durations))
 
-        `semitones` moves the harmonics that the post-net draws.
+    def inspect(self, request: Request) -> list[Rendering]:
+        ((tokens, durations, frames, mel),) = self._render([request], 0)
+        alignment = np.repeat(np.eye(len(durations), dtype=np.float32), durations, axis=0)
+        stop = (np.arange(len(mel)) == len(mel) - 1).astype(np.float32)
+        envelope = MEL_UNIT * frames[:, :-1]
+        # The speaker's mean spectrum is added within the post-net's graph, so it is estimated.
+        return [Rendering(tokens, alignment, stop, envelope + (mel - envelope).mean(axis=0), mel)]
+
+    def _render(
+        self, requests: Sequence[Request], semitones: float
+    ) -> Iterator[tuple[Tokens, Ints, Floats, Floats]]:
+        """Each request's tokens, their durations, the decoder's frames and the mel.
+
+        Only the recurrent steps are batched. Nothing is padded, so nothing can leak.
         """
-        durations, hints, contexts = zip(*map(self._attend, requests), strict=True)
-        for request, counts, hint, (frames, detail) in zip(
-            requests, durations, hints, self._recur(contexts), strict=True
+        texts = [self._alphabet.tokens(request.words, request.resumes) for request in requests]
+        speeds = (request.speed for request in requests)
+        durations, hints, contexts = zip(*map(self._attend, texts, speeds), strict=True)
+        for request, tokens, counts, hint, (frames, detail) in zip(
+            requests, texts, durations, hints, self._recur(contexts), strict=True
         ):
             length = int(counts.sum())
             frames, detail = frames[:length], (detail + hint)[:length]
             if request.speed > 1:
-                shorter = hurried(counts, is_phone(request.tokens), request.speed)
+                shorter = hurried(counts, is_phone(tokens), request.speed)
                 frames, detail = squeeze(frames, counts, shorter), squeeze(detail, counts, shorter)
                 counts = shorter
             frames[:, -1] += semitones / 12 * np.log(2) / PITCH_UNIT
             noise = request.rng.standard_normal((1, len(frames), self._sizes.noise), np.float32)
-            (mel,) = self._postnet(frames=frames[None], detail=detail[None], noise=noise)
-            yield Decoded(mel[0], counts)
+            (mel,) = self.postnet(frames=frames[None], detail=detail[None], noise=noise)
+            yield tokens, counts, frames, mel[0]
 
-    def _attend(self, request: Request) -> tuple[Ints, Floats, Floats]:
+    def _attend(self, tokens: Tokens, speed: float) -> tuple[Ints, Floats, Floats]:
         """Durations (tokens,), hints (frames, detail) and contexts (steps, decoder)."""
-        ids = np.array([[self._ids[symbol] for symbol in request.tokens.symbols]], np.int64)
-        encodings, predicted, tone = self._encoder(tokens=ids)
+        encodings, predicted, tone = self.encoder(tokens=self._alphabet.ids(tokens)[None])
         longest = _LONGEST_TOKEN_SECONDS / self._spec.frame_seconds
-        wanted = np.fmin(predicted[0], longest) * takes_time(request.tokens) / min(request.speed, 1)
-        durations = whole_frames(wanted, at_least=is_phone(request.tokens).astype(np.int64))
+        wanted = np.fmin(predicted[0], longest) * takes_time(tokens) / min(speed, 1)
+        durations = whole_frames(wanted, at_least=is_phone(tokens).astype(np.int64))
         stride = self._sizes.frames_per_step
         layout = frame_layout(durations, round_up(int(durations.sum()), stride))
         hints, contexts = self._attention(
@@ -108,5 +113,4 @@ class DurationModel:
 
 
 def _whole_groups(rows: int) -> int:
-    """Leftover rows take other kernels, whose rounding would make a phrase depend on its batch."""
-    return round_up(rows, _ROW_GROUP)
+    return round_up(rows, ROW_GROUP)

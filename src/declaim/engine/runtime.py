@@ -1,5 +1,6 @@
 """A stored graph on ONNX Runtime."""
 
+import time
 from typing import Any
 
 import onnxruntime
@@ -28,13 +29,23 @@ class Graph:
         options.log_severity_level = 4
         # Plans are made for one shape, and no two phrases have the same.
         options.enable_mem_pattern = False
+        # Without this, 8-bit products overflow on processors that have AVX2 but no VNNI.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         try:
             self._session = onnxruntime.InferenceSession(
                 stored.folder / file, options, [_PROVIDERS[device]]
             )
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
             raise damaged(stored.folder, f"ONNX Runtime cannot load {file}") from error
+        self.shapes: dict[str, list[int | str]] = {
+            each.name: each.shape for each in self._session.get_inputs()
+        }
+        """Of each input. A name stands for a length that varies."""
+        self.seconds = 0.0
+        """Spent in it so far. Threads that share it may undercount."""
 
     def __call__(self, **inputs: NDArray[Any]) -> list[Floats]:
+        started = time.perf_counter()
         outputs: list[Floats] = self._session.run(None, inputs)
+        self.seconds += time.perf_counter() - started
         return outputs

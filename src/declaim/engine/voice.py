@@ -3,34 +3,30 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import tee
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 
 from declaim.audio.limiter import limit_clip
+from declaim.engine.acoustic import AcousticModel, Request
 from declaim.engine.batching import map_in_batches
-from declaim.engine.duration_model import DurationModel, Request
-from declaim.engine.source_filter import SourceFilterVocoder
+from declaim.engine.duration_model import DurationModel
 from declaim.engine.takes import EMPTY_TAKE, finish_take
-from declaim.errors import NothingToSayError, UsageError, VoiceError
+from declaim.engine.vocoders import load_vocoder
+from declaim.engine.vocoders.source_filter import SourceFilterVocoder
+from declaim.errors import NothingToSayError, UsageError
 from declaim.script import Phrase, Remark
 from declaim.speech import Delivery, Speech, Take, TimedWord
-from declaim.text import read_text
-from declaim.text.lexicon import Lexicon, load_lexicon
-from declaim.text.tokens import tokenize
+from declaim.text import UNCUT, read_text
+from declaim.text.lexicon import Lexicon, as_lexicon
+from declaim.text.tokens import Tokens
 from declaim.voices import Stored, find_vocoder, find_voice
 
-ENGINE_VERSION = 1
+ENGINE_VERSION = 2
 """Raised whenever the same weights and tokens come to sound different, to outdate cached takes."""
-VOICE_LUFS = -20.0
-_CEILING_DB = -1.0
-_DRAWN_SEMITONES = 3.0
-"""A rise in pitch up to this is drawn into the mel, so that the vocoder's filters suit it. The
-excitation alone does the rest: a higher mel is unlike any in training, and a lower one creaks."""
+CEILING_DB = -1.0
 
 
 def load_voice(
@@ -39,35 +35,36 @@ def load_voice(
     vocoder: str | PathLike[str] | None = None,
     threads: int | None = None,
     device: str = "cpu",
+    guard: bool = True,
 ) -> "Voice":
-    """Load a bundled voice by name, or a voice folder; with no name, the default."""
+    """Load a bundled voice by name, or a voice folder; with no name, the default.
+
+    Without its `guard`, a voice with soft attention runs raw, on uncut sentences.
+    """
     stored = find_voice(name)
-    return Voice(
-        stored, find_vocoder(vocoder) if vocoder else stored.own_vocoder(), threads, device
-    )
+    chosen = find_vocoder(vocoder) if vocoder else stored.own_vocoder()
+    return Voice(stored, chosen.fitted_to(stored.card), threads, device, guard)
 
 
 class Voice:
     """Safe to share between threads."""
 
-    checked_by = "durations"
-
-    def __init__(self, voice: Stored, vocoder: Stored, threads: int | None, device: str) -> None:
+    def __init__(
+        self, voice: Stored, vocoder: Stored, threads: int | None, device: str, guard: bool
+    ) -> None:
         if threads is not None and threads < 1:
             raise UsageError(f"{threads} threads cannot speak; choose 1 or more")
-        if differences := voice.card.mel.differences(vocoder.card.mel):
-            raise VoiceError(
-                f"the vocoder {vocoder.card.name} does not fit the voice {voice.card.name}: their "
-                f"mels differ in {', '.join(differences)}; choose another vocoder"
-            )
-        self.card = voice.card
-        self.name, self.max_phones = voice.card.name, voice.card.max_phones
-        self.sample_rate = voice.card.mel.sample_rate
-        self._threads = threads or _usable_cores()
+        self.card, self.vocoder_card = voice.card, vocoder.card
+        self.name, self.sample_rate = voice.card.name, voice.card.mel.sample_rate
+        self.model = _load_model(voice, device, guard)
+        self.vocoder = load_vocoder(vocoder, device)
+        self.checked_by = self.model.checked_by
+        is_raw = not guard and self.checked_by == "attention"
+        self.max_phones = UNCUT if is_raw else voice.card.max_phones
+        self._alphabet = voice.card.alphabet()
+        self._threads = threads or usable_cores()
         self._gain = np.float32(10 ** (voice.card.gain_db / 20))
-        self._model = DurationModel(voice, device)
-        self._vocoder = SourceFilterVocoder(vocoder, device)
-        self._identity = repr((ENGINE_VERSION, device, voice.card, vocoder.card))
+        self._identity = repr((ENGINE_VERSION, device, is_raw, voice.card, vocoder.card))
 
     def say(
         self,
@@ -79,18 +76,8 @@ class Voice:
         lexicon: Lexicon | str | PathLike[str] | None = None,
     ) -> Speech:
         """Speak plain text. Words that could not be spoken are in the result's `problems`."""
-        pieces = list(self.stream(text, speed=speed, pitch=pitch, seed=seed, lexicon=lexicon))
-        starts = np.cumsum([0.0, *(piece.seconds for piece in pieces)]).tolist()
-        return Speech(
-            np.concatenate([piece.samples for piece in pieces]),
-            self.sample_rate,
-            tuple(
-                replace(word, start=start + word.start, end=start + word.end)
-                for piece, start in zip(pieces, starts, strict=False)
-                for word in piece.words
-            ),
-            tuple(remark for piece in pieces for remark in piece.omitted),
-            tuple(remark for piece in pieces for remark in piece.problems),
+        return Speech.joined(
+            list(self.stream(text, speed=speed, pitch=pitch, seed=seed, lexicon=lexicon))
         )
 
     def stream(
@@ -104,42 +91,71 @@ class Voice:
     ) -> Iterator[Speech]:
         """Speak plain text a phrase at a time, each piece with the pause that follows it."""
         delivery = Delivery(speed, pitch, seed)
-        if lexicon is not None and not isinstance(lexicon, Lexicon):
-            lexicon = load_lexicon(Path(lexicon))
-        phrases, again, peek = tee(read_text(text, lexicon, max_phones=self.max_phones), 3)
+        phrases, again = tee(self.read(text, lexicon))
+        pairs = zip(again, self.takes(phrases, delivery), strict=True)
+        return (self.piece(phrase, take, speed) for phrase, take in pairs)
+
+    def read(
+        self, text: str, lexicon: Lexicon | str | PathLike[str] | None = None
+    ) -> Iterator[Phrase]:
+        """The phrases that it would speak. Text with no word in it is refused at once."""
+        phrases, peek = tee(read_text(text, as_lexicon(lexicon), max_phones=self.max_phones))
         if not any(phrase.words for phrase in peek):
             raise NothingToSayError("there is nothing to say in the text; give it English words")
-        pairs = zip(again, self.takes(phrases, delivery), strict=True)
-        return (self._piece(phrase, take, speed) for phrase, take in pairs)
+        return phrases
 
     def takes(self, phrases: Iterable[Phrase], delivery: Delivery) -> Iterator[Take]:
         """One take for each phrase, in order, made on all threads a little ahead of the reader."""
-        return map_in_batches(partial(self._speak, delivery=delivery), phrases, self._threads)
+        self.check(delivery)
+        speak = partial(self.speak, delivery=delivery)
+        return map_in_batches(speak, phrases, self._threads, self.model.largest_batch)
+
+    def check(self, delivery: Delivery) -> None:
+        if delivery.pitch and not isinstance(self.vocoder, SourceFilterVocoder):
+            raise UsageError(
+                f"the vocoder {self.vocoder_card.name} cannot change the pitch; "
+                "leave out --pitch, or choose a source-filter vocoder"
+            )
 
     def take_key(self, phrase: Phrase, delivery: Delivery) -> str:
         """A digest of everything that determines a phrase's take."""
-        symbols = tokenize(phrase.words, phrase.resumes).symbols
         settings = (float(phrase.speed * delivery.speed), float(delivery.pitch), delivery.seed)
-        return hashlib.sha256(repr((self._identity, symbols, settings)).encode()).hexdigest()
+        identity = (self._identity, self._tokens(phrase), settings)
+        return hashlib.sha256(repr(identity).encode()).hexdigest()
 
-    def _speak(self, phrases: list[Phrase], delivery: Delivery) -> list[Take]:
+    def request(self, phrase: Phrase, delivery: Delivery) -> Request:
+        # Seeded by its own tokens, a phrase sounds the same wherever it stands.
+        seed = hashlib.sha256(repr((delivery.seed, self._tokens(phrase).symbols)).encode()).digest()
+        speed = min(max(phrase.speed * delivery.speed, 0.25), 4)
+        rng = np.random.default_rng(int.from_bytes(seed))
+        return Request(phrase.words, phrase.resumes, speed, rng)
+
+    def speak(self, phrases: list[Phrase], delivery: Delivery) -> list[Take]:
+        """One batch of `takes`, on the calling thread."""
         takes = [EMPTY_TAKE] * len(phrases)
         requests = {
-            index: _request(phrase, delivery)
+            index: self.request(phrase, delivery)
             for index, phrase in enumerate(phrases)
             if phrase.words
         }
-        drawn = min(max(delivery.pitch, 0), _DRAWN_SEMITONES)
-        decoded = self._model.decode(list(requests.values()), drawn)
-        for (index, request), (mel, durations) in zip(requests.items(), decoded, strict=False):
-            samples = self._vocoder.vocode(mel, request.rng, delivery.pitch - drawn) * self._gain
-            takes[index] = finish_take(
-                phrases[index], request.tokens, durations, samples, self.card.mel
-            )
+        if not requests:
+            return takes
+        drawn = min(max(delivery.pitch, 0), self.model.drawn_semitones)
+        vocode = self.vocoder.vocode
+        if isinstance(self.vocoder, SourceFilterVocoder):
+            vocode = partial(self.vocoder.vocode, semitones=delivery.pitch - drawn)
+        decodings = self.model.decode(list(requests.values()), drawn)
+        for (index, request), decoded in zip(requests.items(), decodings, strict=True):
+            samples = vocode(decoded.mel, request.rng) * self._gain
+            takes[index] = finish_take(phrases[index], decoded, samples, self.card.mel)
         return takes
 
-    def _piece(self, phrase: Phrase, take: Take, speed: float) -> Speech:
-        samples = limit_clip(take.samples, self.sample_rate, _CEILING_DB)
+    def _tokens(self, phrase: Phrase) -> Tokens:
+        return self._alphabet.tokens(phrase.words, phrase.resumes)
+
+    def piece(self, phrase: Phrase, take: Take, speed: float) -> Speech:
+        """A take as a listener gets it: limited, and with its pause."""
+        samples = limit_clip(take.samples, self.sample_rate, CEILING_DB)
         words = tuple(
             TimedWord(word.word, start, end, word.span, phrase.speaker)
             for word, (start, end) in zip(phrase.words, take.word_times.tolist(), strict=True)
@@ -149,13 +165,13 @@ class Voice:
         return Speech(padded, self.sample_rate, words, phrase.omitted, phrase.problems + faults)
 
 
-def _request(phrase: Phrase, delivery: Delivery) -> Request:
-    tokens = tokenize(phrase.words, phrase.resumes)
-    # Seeded by its own tokens, a phrase sounds the same wherever it stands.
-    seed = hashlib.sha256(repr((delivery.seed, tokens.symbols)).encode()).digest()
-    speed = min(max(phrase.speed * delivery.speed, 0.25), 4)
-    return Request(tokens, speed, np.random.default_rng(int.from_bytes(seed)))
+def _load_model(voice: Stored, device: str, guard: bool) -> AcousticModel:
+    if voice.card.attention == "duration":
+        return DurationModel(voice, device)
+    from declaim.engine.attention_model import AttentionModel
+
+    return AttentionModel(voice, device, guard)
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from declaim.audio.cutting import quiet_cuts
 from declaim.errors import MissingExtraError
 from declaim.evaluation.judging import RATE, require, to_judges_rate
 from declaim.speech import Floats
 
 _FRAME = RATE // 100
-_PAUSE_FRAMES = 15
 
 
 class Recogniser:
@@ -58,16 +58,9 @@ def split_at_pauses(samples: Floats, longest: int) -> list[Floats]:
 
     Pieces of pure silence are dropped, since Whisper would invent words for them.
     """
-    pieces = []
-    while len(samples) > longest:
-        # Neither side of a cut is left as a scrap too short to recognise.
-        first, last = longest // 2, min(longest, len(samples) - longest // 4)
-        frames = samples[first : last - (last - first) % _FRAME].reshape(-1, _FRAME)
-        energy = np.convolve(np.square(frames).sum(1), np.ones(_PAUSE_FRAMES), "valid")
-        cut = first + (int(energy.argmin()) + _PAUSE_FRAMES // 2) * _FRAME
-        pieces.append(samples[:cut])
-        samples = samples[cut:]
-    return [piece for piece in (*pieces, samples) if piece.any()]
+    energy = np.square(np.pad(samples, (0, -len(samples) % _FRAME))).reshape(-1, _FRAME).sum(1)
+    cuts = [cut * _FRAME for cut in quiet_cuts(energy, longest // _FRAME)]
+    return [piece for piece in np.split(samples, cuts) if piece.any()]
 
 
 def _download(repository: str, *settings: str) -> Path:

@@ -3,6 +3,8 @@
 A `mask` is (batch, time, 1), true where a sequence is real, or None when nothing is padded.
 """
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -19,6 +21,14 @@ class Conv(nn.Conv1d):
         super().__init__(inputs, outputs, kernel, padding=kernel // 2, groups=groups)
 
     def forward(self, x: Tensor, mask: Tensor | None = None) -> Tensor:
+        if self.groups == 1 and torch.onnx.is_in_onnx_export():
+            # As a product with its taps side by side, it can run in 8 bits.
+            span = self.kernel_size[0] - 1
+            padded = functional.pad(masked(x, mask), (0, 0, span // 2, span // 2))
+            taps = [padded[:, tap : tap - span or None] for tap in range(span + 1)]
+            return functional.linear(
+                torch.cat(taps, -1), self.weight.transpose(1, 2).flatten(1), self.bias
+            )
         # Seen as a channels-last image, the input reaches the CPU's fast kernels uncopied.
         image = masked(x, mask).transpose(1, 2).unsqueeze(2)
         padding = (0, self.kernel_size[0] // 2)
@@ -26,6 +36,12 @@ class Conv(nn.Conv1d):
             image, self.weight.unsqueeze(2), self.bias, 1, padding, 1, self.groups
         )
         return y.squeeze(2).transpose(1, 2)
+
+
+def batch_normalised(x: Tensor, norm: nn.Module) -> Tensor:
+    """Apply a BatchNorm1d over the batch and time."""
+    normalised: Tensor = norm(x.flatten(0, 1).float())
+    return normalised.view(x.shape)
 
 
 class ConvNeXt(nn.Module):
@@ -73,6 +89,17 @@ class BiLSTM(nn.Module):
     def forward(self, x: Tensor, mask: Tensor | None = None) -> Tensor:
         backwards = _reverse(self.backwards(_reverse(x, mask))[0], mask)
         return torch.cat([self.forwards(x)[0], backwards], dim=-1)
+
+
+def lstm_step(
+    weights: Sequence[Tensor], x: Tensor, output: Tensor, cell: Tensor
+) -> tuple[Tensor, Tensor]:
+    """One step of one layer of an nn.LSTM: its next output and cell, each (batch, width)."""
+    input_weight, state_weight, input_bias, state_bias = weights
+    gates = functional.linear(x, input_weight) + (input_bias + state_bias)
+    admit, keep, candidate, show = (gates + functional.linear(output, state_weight)).chunk(4, -1)
+    cell = keep.sigmoid() * cell + admit.sigmoid() * candidate.tanh()
+    return show.sigmoid() * cell.tanh(), cell
 
 
 def _reverse(x: Tensor, mask: Tensor | None) -> Tensor:

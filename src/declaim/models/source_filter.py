@@ -4,7 +4,6 @@ It reads the pitch from the mel, and predicts how to filter two sources: the har
 pitch, and white noise. No network runs at the sample rate, which is why it is fast.
 """
 
-import math
 from typing import NamedTuple
 
 import torch
@@ -12,10 +11,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from declaim.audio.excitation import FILTERS_PER_FRAME, OVERLAP, OVERLAP_GAIN, filter_size
-from declaim.audio.mel import MelSpec
-from declaim.audio.pitch import HIGHEST_HZ, LOWEST_HZ
+from declaim.audio.mel import MelSpec, bands_to_bins
 from declaim.models.layers import ConvNeXt, zeroed
-from declaim.models.spectra import Envelope, bands_to_bins
+from declaim.models.pitch_reader import PitchReader, mel_features
+from declaim.models.spectra import Envelope
 from declaim.voices.sizes import SourceFilterSizes
 
 BEND_UNIT = 0.03
@@ -29,40 +28,6 @@ class Filters(NamedTuple):
     noise: Tensor
 
 
-def _standardised(mel: Tensor) -> Tensor:
-    return (mel + 5) / 2.5
-
-
-class PitchReader(nn.Module):
-    """Scores log-spaced pitch classes; choosing among them cannot average two octaves."""
-
-    log_hz: Tensor
-
-    def __init__(self, spec: MelSpec, sizes: SourceFilterSizes) -> None:
-        super().__init__()
-        self.body = ConvNeXt(2 * spec.bands, sizes.pitch_width, sizes.pitch_blocks)
-        self.output = nn.Linear(sizes.pitch_width, sizes.pitch_classes)
-        classes = torch.linspace(math.log(LOWEST_HZ), math.log(HIGHEST_HZ), sizes.pitch_classes)
-        self.register_buffer("log_hz", classes, persistent=False)
-        self.spacing = float(classes[1] - classes[0])
-
-    def forward(self, features: Tensor) -> Tensor:
-        """(batch, frames, 2 * bands) to logits, (batch, frames, classes)."""
-        logits: Tensor = self.output(self.body(features))
-        return logits.float()
-
-    def estimate(self, logits: Tensor) -> Tensor:
-        """The weighted mean around the peak, in Hz: (batch, frames)."""
-        peak = self.log_hz[logits.argmax(-1, keepdim=True)]
-        near = (self.log_hz - peak).abs() < 4.5 * self.spacing
-        return (torch.where(near, logits, -1e4).softmax(-1) * self.log_hz).sum(-1).exp()
-
-    def soft_labels(self, hz: Tensor) -> Tensor:
-        """(batch, frames) to (batch, frames, classes)."""
-        distance = (self.log_hz - hz.log()[..., None]) / self.spacing
-        return (-0.5 * distance.square()).clamp(min=-30).softmax(-1)
-
-
 class SourceFilter(nn.Module):
     spread: Tensor
     window: Tensor
@@ -73,13 +38,13 @@ class SourceFilter(nn.Module):
         size = filter_size(spec.hop)
         self.bins = size // 2 + 1
         self.envelope = Envelope(spec)
-        self.pitch = PitchReader(spec, sizes)
+        self.pitch = PitchReader(spec, sizes.pitch_width, sizes.pitch_blocks, sizes.pitch_classes)
         self.body = ConvNeXt(2 * spec.bands, sizes.width, sizes.blocks)
         self.outputs = nn.ModuleList(
             zeroed(nn.Linear(sizes.width, FILTERS_PER_FRAME * self.bins)) for _ in range(4)
         )
         self.bend_output = zeroed(nn.Linear(sizes.width, 1))
-        spread = bands_to_bins(spec, size).repeat(1, FILTERS_PER_FRAME)
+        spread = torch.tensor(bands_to_bins(spec, size)).repeat(1, FILTERS_PER_FRAME)
         self.register_buffer("spread", spread, persistent=False)
         self.register_buffer("window", torch.hann_window(size), persistent=False)
 
@@ -90,7 +55,7 @@ class SourceFilter(nn.Module):
         around consonants, which the filters' phases count on.
         """
         envelope = self.envelope(mel)
-        features = torch.cat([_standardised(envelope), mel - envelope], dim=-1)
+        features = mel_features(mel, envelope)
         hidden = self.body(features)
         gain, real, imaginary, noise = (output(hidden).float() for output in self.outputs)
         with torch.autocast(mel.device.type, enabled=False):

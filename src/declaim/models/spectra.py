@@ -49,12 +49,3 @@ class HarmonicComb(nn.Module):
             distance = ((self.hz - nearest) / self.lobe_hz).clamp(-6, 6)
             lobes = (-0.5 * distance * distance).exp() @ self.bank
             return (lobes * pitch / (2.5 * self.lobe_hz) + 0.02).log()
-
-
-def bands_to_bins(spec: MelSpec, fft_size: int) -> Tensor:
-    """(bands, bins) that interpolates between band centres, and holds beyond them."""
-    hz = np.fft.rfftfreq(fft_size, 1 / spec.sample_rate)
-    centres = band_edges(spec)[1:-1]
-    return torch.tensor(
-        np.stack([np.interp(hz, centres, row) for row in np.eye(spec.bands)])
-    ).float()

@@ -1,8 +1,8 @@
 """The weights file: each tensor once, large matrices in 8 bits.
 
-A matrix `w` of (rows, ...) is stored as `w.codes`, uint8 (rows, blocks, block), and `w.scales`,
-float32 (rows, blocks); its value is (codes - 128) * scales. That is the layout of ONNX Runtime's
-MatMulNBits, so graphs read the file in place.
+A matrix `w` of (rows, ...) is stored as `w.codes`, int8 (rows, 1, rest), and `w.scales`, float32
+(rows, 1); its value is codes * scales. Format 1 has several blocks in a row, each with its scale,
+and unsigned codes that count from 128.
 """
 
 import json
@@ -14,8 +14,6 @@ from torch import Tensor, nn
 
 CODES = ".codes"
 SCALES = ".scales"
-ZERO_CODE = 128
-_BLOCKS = (128, 64, 32)
 _SMALLEST_MATRIX = 16384
 
 
@@ -23,15 +21,13 @@ def save_weights(model: nn.Module, path: Path, *, int8: bool) -> dict[str, Tenso
     """Write the file, and return what it holds."""
     stored = {}
     for name, weight in model.state_dict().items():
-        large = int8 and weight.ndim > 1 and weight.numel() >= _SMALLEST_MATRIX
-        block = next((size for size in _BLOCKS if large and weight[0].numel() % size == 0), None)
-        if block is None:
+        if int8 and weight.ndim > 1 and weight.numel() >= _SMALLEST_MATRIX:
+            rows = weight.reshape(len(weight), 1, -1)
+            scales = rows.abs().amax(-1).clamp(min=1e-12) / 127
+            stored[name + CODES] = (rows / scales[..., None]).round().to(torch.int8)
+            stored[name + SCALES] = scales
+        else:
             stored[name] = weight.contiguous()
-            continue
-        blocks = weight.reshape(len(weight), -1, block)
-        scales = blocks.abs().amax(-1).clamp(min=1e-12) / 127
-        stored[name + CODES] = ((blocks / scales[..., None]).round() + ZERO_CODE).to(torch.uint8)
-        stored[name + SCALES] = scales
     path.write_bytes(save(stored))
     return stored
 
@@ -41,7 +37,8 @@ def load_weights(model: nn.Module, path: Path) -> None:
     for name, weight in model.state_dict().items():
         if name + CODES in stored:
             codes, scales = stored.pop(name + CODES), stored.pop(name + SCALES)
-            stored[name] = ((codes.float() - ZERO_CODE) * scales[..., None]).reshape(weight.shape)
+            zero = 0 if codes.is_signed() else 128
+            stored[name] = ((codes.float() - zero) * scales[..., None]).reshape(weight.shape)
     model.load_state_dict(stored)
 
 

@@ -79,6 +79,7 @@ class Casting:
                         vocoder=options.vocoder,
                         threads=options.threads,
                         device=options.device,
+                        guard=options.guard,
                     )
                     self._loaded[choice] = voice
                     if choice in (None, "default"):

@@ -8,7 +8,7 @@ import numpy as np
 
 from declaim.audio.loudness import loudness
 from declaim.audio.reading import read_audio
-from declaim.engine.voice import VOICE_LUFS
+from declaim.engine.level import VOICE_LUFS
 from declaim.errors import AudioError, UsageError
 from declaim.narration.options import StrPath
 from declaim.narration.recording import Recording

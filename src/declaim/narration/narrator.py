@@ -1,7 +1,5 @@
 """From a document and options to a report, with every check made before any work."""
 
-import os
-import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -28,12 +26,10 @@ from declaim.narration.studio import Segment, Studio
 from declaim.narration.tape import Tape, open_tape
 from declaim.script import Script
 from declaim.text import read_script
-from declaim.text.lexicon import load_lexicon
+from declaim.text.lexicon import as_lexicon
 
 if TYPE_CHECKING:
     from declaim.narration.verification import Verifier
-
-_ONE_DOCUMENT_AT_A_TIME = threading.Lock()  # PDF libraries are not safe across threads.
 
 
 class Narrator:
@@ -48,10 +44,7 @@ class Narrator:
             author=options.author,
             cover=_read_cover(Path(options.cover)) if options.cover else None,
         )
-        lexicon = options.lexicon
-        if isinstance(lexicon, str | os.PathLike):
-            lexicon = load_lexicon(Path(lexicon))
-        self._lexicon = lexicon
+        self._lexicon = as_lexicon(options.lexicon)
         self._cache = Cache() if options.cache else None
         self._casting = Casting(options)
 
@@ -61,13 +54,17 @@ class Narrator:
         _ = self._verifier
 
     def read(self, source: Path) -> Script:
-        with _ONE_DOCUMENT_AT_A_TIME:
-            return load_document(source, speakers=tuple(self.options.cast))
+        return load_document(source, speakers=tuple(self.options.cast))
 
     def narrate(self, job: Job, progress: Progress, *, alone: bool = True) -> Report:
         """Unless the job is `alone`, the options may name speakers and clips of other documents."""
         job.check(self.options, self.encoding)
-        whole = self.read(job.source)
+        return self.narrate_script(self.read(job.source), job, progress, alone=alone)
+
+    def narrate_script(
+        self, whole: Script, job: Job, progress: Progress, *, alone: bool = True
+    ) -> Report:
+        """`narrate` for a document that is read already; the job's source only names it."""
         if alone:
             check_cast(self.options.cast, speakers_in(whole))
             check_clips(self.options.clips, clips_in(whole))

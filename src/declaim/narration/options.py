@@ -29,6 +29,7 @@ class Options:
     vocoder: StrPath | None = None
     threads: int | None = None
     device: str = "cpu"
+    guard: bool = True
     speed: float = 1.0
     pitch: float = 0.0
     seed: int = 0

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from declaim.engine import Voice
 from declaim.narration.clips import clip_key
@@ -59,9 +59,9 @@ class Studio:
             while self._waiting or self._read_ahead():
                 segment, booth = self._waiting.popleft()
                 if booth and segment.key:
-                    self._tape.put(
-                        segment.key, Recording(self._take(booth), booth.voice.sample_rate)
-                    )
+                    take = self._take(booth)
+                    self._tape.put(segment.key, Recording(take, booth.voice.sample_rate))
+                    segment = replace(segment, retried=take.retried)
                 yield segment
         finally:
             for booth in self._booths.values():

@@ -13,9 +13,10 @@ from declaim.evaluation.errors import differences
 from declaim.narration.recording import Mishearing, Recording
 from declaim.narration.studio import Segment
 from declaim.narration.tape import Tape
-from declaim.script import Mark, Phrase, Word
+from declaim.script import Phrase, Word
 from declaim.speech import Delivery, Take
 from declaim.text import spoken_words
+from declaim.text.phrasing import halves
 
 _RULES = "1"  # Raise it when the rules here change, so that cached verdicts are not used.
 _SLOWER, _FASTER = 0.9, 1.08
@@ -94,7 +95,7 @@ class Verifier:
             fault = "speech recognition heard words missing or added in every take"
             take = replace(take, faults=(*take.faults, fault))
         tape.put(key, Recording(take, voice.sample_rate, best.mishearings))
-        return replace(segment, key=key, retried=is_doubtful)
+        return replace(segment, key=key, retried=segment.retried or is_doubtful)
 
     def _hear(self, phrase: Phrase, take: Take, sample_rate: int) -> Hearing:
         with self._lock:
@@ -124,19 +125,10 @@ def _retakes(phrase: Phrase, voice: Voice, delivery: Delivery) -> Iterator[Take]
 
 
 def _halves(phrase: Phrase) -> list[Phrase]:
-    """Cut at the punctuation nearest the middle, or else at the middle."""
-    words = phrase.words
-    if len(words) < 4:
+    if len(phrase.words) < 4:
         return [phrase]
-    cut = min(
-        range(2, len(words) - 1),
-        key=lambda at: (words[at - 1].mark is Mark.NONE, abs(2 * at - len(words))),
-    )
-    last = replace(words[cut - 1], mark=words[cut - 1].mark or Mark.BREATH)
-    return [
-        replace(phrase, words=(*words[: cut - 1], last)),
-        replace(phrase, words=words[cut:], resumes=True),
-    ]
+    first, second = halves(phrase.words)
+    return [replace(phrase, words=first), replace(phrase, words=second, resumes=True)]
 
 
 def _join(takes: Sequence[Take], gap_seconds: float, sample_rate: int) -> Take:

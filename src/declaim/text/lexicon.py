@@ -200,3 +200,7 @@ def _hints(entry: _Entry, ending: str, tokens: Sequence[re.Match[str]]) -> list[
         spans, sounds = [(start, end)], [sum(sounds, ())]
     pairs = zip(spans, sounds, strict=True)
     return [Hint(span, Reading.PHONES, " ".join(phones)) for span, phones in pairs]
+
+
+def as_lexicon(given: Lexicon | str | PathLike[str] | None) -> Lexicon | None:
+    return given if given is None or isinstance(given, Lexicon) else load_lexicon(Path(given))

@@ -40,7 +40,7 @@ class ParagraphReader:
         self._chapter = chapter
         self._lines = lines
 
-    def drafts(self, max_phones: int) -> Iterator[Draft]:
+    def drafts(self, max_phones: int, cuts: bool) -> Iterator[Draft]:
         cleaned = self._cleaned
         # A numeral on a line of its own in a longer text heads a section.
         is_numeral = cleaned.text.strip() in ("I.", "V.", "X.") and len(cleaned.source) > 200
@@ -48,11 +48,12 @@ class ParagraphReader:
         resumes = False
         for sentence in sentences(punctuate(cleaned.text, items)):
             spoken = _spoken(sentence)
-            part_repeats(spoken)
+            if cuts:
+                part_repeats(spoken)
             self._pronounce(spoken)
             if any(len(item.phones) > max_phones for item in spoken):
                 sentence = [part for item in sentence for part in _divided(item, max_phones)]
-            for piece in _pieces(sentence, max_phones):
+            for piece in _pieces(sentence, max_phones) if cuts else [sentence]:
                 draft = self._draft(piece, resumes)
                 yield draft
                 resumes = (resumes or bool(draft.phrase.words)) and not piece[-1].ends_sentence

@@ -1,10 +1,11 @@
 """Where a voice breathes, and where a sentence too long for one go is cut."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 from math import ceil
 
-from declaim.script import Mark
+from declaim.script import Mark, Word
 from declaim.text.items import Item
 from declaim.text.vocabulary import (
     AUXILIARIES,
@@ -73,6 +74,19 @@ def add_breaths(spoken: Sequence[Item]) -> None:
         if item.mark is not Mark.NONE or end == len(spoken):
             _breathe(spoken, start, end)
             start = end
+
+
+def halves(spoken: tuple[Word, ...]) -> tuple[tuple[Word, ...], tuple[Word, ...]]:
+    """Cut two or more words near their middle: at punctuation, and not after "the" or "of"."""
+
+    def cost(at: int) -> float:
+        before = spoken[at - 1]
+        awkwardness = 0 if before.mark else 0.4 + 0.2 * (before.word in _LEANS_FORWARD)
+        return abs(2 * at / len(spoken) - 1) + awkwardness
+
+    cut = min(range(1, len(spoken)), key=cost)
+    last = replace(spoken[cut - 1], mark=spoken[cut - 1].mark or Mark.BREATH)
+    return (*spoken[: cut - 1], last), spoken[cut:]
 
 
 def _best_cut(spoken: Sequence[Item], offsets: list[int], start: int, end: int, limit: int) -> int:

@@ -13,6 +13,8 @@ from declaim.text.pauses import Draft, settled, with_asked_pauses
 if TYPE_CHECKING:
     from declaim.text.lexicon import Lexicon
 
+UNCUT = 10**9
+"""A `max_phones` that leaves each sentence as it is written: whole, and with no breaths added."""
 _BLANK_LINE = re.compile(r"(?>\r\n?|\n)[^\S\r\n]*+[\r\n]\s*+|\u2029")
 
 
@@ -52,5 +54,5 @@ def _drafts(script: Script, lexicon: Lexicon | None, max_phones: int) -> Iterato
                 from_lexicon = lexicon.hints(script.text, paragraph.span) if lexicon else []
                 hints = merge_hints(paragraph.hints, from_lexicon, paragraph.span)
                 reader = ParagraphReader(script.text, paragraph, hints, index, lines)
-                drafts = reader.drafts(max_phones)
+                drafts = reader.drafts(max_phones, cuts=max_phones != UNCUT)
             yield from with_asked_pauses(drafts, paragraph, index)

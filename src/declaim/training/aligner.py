@@ -26,6 +26,8 @@ _STATES = 1 + STATES_PER_PHONE * len(_UNITS)
 _CEPSTRA = 13
 _PRIOR_FRAMES = 60
 _PAUSE_COST = 8.0
+_QUIET = -1.8
+"""The level of a frame, in nats beside speech, below which nothing is being said."""
 _BATCH = 32
 
 
@@ -123,6 +125,8 @@ class Aligner:
             paths = _viterbi(scores, [utterance.states for utterance in batch])
             for utterance, score, links in zip(batch, scores, paths, strict=True):
                 regret = score.max(axis=1) - score[np.arange(len(links)), utterance.states[links]]
+                # Room tone is unlike the bundled silence, and says nothing of the transcript.
+                regret[utterance.cepstra[:, 0] < _QUIET] = 0
                 yield StatePath(links, float(np.convolve(regret, np.ones(86) / 86).max()))
 
     def _labels(self, utterances: Sequence[Utterance]) -> Ints:

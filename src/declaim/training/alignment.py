@@ -25,14 +25,15 @@ from declaim.training.aligner import (
     fits,
     state_chain,
 )
-from declaim.training.features import analyse, load_features
+from declaim.training.features import BASE_MEL, analyse, cache_converted, load_features
 
 _PAUSE_FRAMES = 9
 """An unpunctuated silence this long is a breath; a shorter one belongs to the phones beside it."""
 _LEAD_FRAMES = 2
 _TAIL_FRAMES = 5
 _LONGEST_PAUSE_FRAMES = 130
-_LONGEST_EXAMPLE_FRAMES = 1000
+_USUAL_MISFIT, _WRONG_MISFIT = 0.4, 3.2
+"""A dataset whose median reaches the second has mostly wrong transcripts: one line out, perhaps."""
 _ADAPTATION_CLIPS = 250
 _CLIPS_AT_ONCE = 256
 
@@ -52,10 +53,20 @@ class Example:
     tokens: Tokens
     durations: Ints
     """(tokens,) frames."""
+    words: tuple[Word, ...]
 
     @property
     def frames(self) -> int:
         return int(self.durations.sum())
+
+    def converted(self, spec: MelSpec) -> "Example":
+        """From the base recipe's frames to those of `spec`."""
+        if spec == BASE_MEL:
+            return self
+        edges = np.cumsum([self.start, *self.durations]) * BASE_MEL.frame_seconds
+        frames = (edges / spec.frame_seconds).astype(np.int64)
+        features = cache_converted(self.features, spec)
+        return replace(self, features=features, start=int(frames[0]), durations=np.diff(frames))
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +84,7 @@ def utterance_of(clip: Transcribed) -> Utterance:
 
 
 def align_clips(clips: Sequence[Transcribed]) -> list[Alignment]:
-    """Adapt the bundled aligner to the speaker, and return the clips that it aligns well."""
+    """Adapt the bundled aligner to the speaker, and align the clips that are long enough."""
     sample = map(utterance_of, clips[:: 1 + len(clips) // _ADAPTATION_CLIPS])
     usable = [utterance for utterance in sample if fits(utterance)]
     if not usable:
@@ -86,19 +97,36 @@ def align_clips(clips: Sequence[Transcribed]) -> list[Alignment]:
         paths = aligner.align([utterance for _, utterance in pairs])
         for (clip, utterance), path in zip(pairs, paths, strict=True):
             alignments.append(Alignment(clip, *_segments(clip.words, utterance, path), path.misfit))
-    typical = np.median([alignment.misfit for alignment in alignments])
-    return [
-        alignment
-        for alignment in alignments
-        if alignment.misfit < 2 * typical + 1
-        and max(alignment.silences[1:-1], default=0) <= _LONGEST_PAUSE_FRAMES
-    ]
+    return alignments
+
+
+def judge_alignments(
+    clips: Sequence[Transcribed], alignments: Sequence[Alignment]
+) -> tuple[list[Alignment], list[tuple[str, tuple[str, str]]]]:
+    """The good alignments, and each other clip's name with its problem and the detail of it."""
+    aligned = {alignment.clip.features for alignment in alignments}
+    too_fast = ("mismatch", "the recording is too short for its transcript")
+    good, faults = [], [(clip.name, too_fast) for clip in clips if clip.features not in aligned]
+    typical = float(np.median([alignment.misfit for alignment in alignments] or [0]))
+    worst = 1.5 * (typical if typical < _WRONG_MISFIT else _USUAL_MISFIT) + 1.3
+    for alignment in alignments:
+        pause = max(alignment.silences[1:-1], default=0)
+        if alignment.misfit >= worst:
+            faults.append(
+                (alignment.clip.name, ("mismatch", "it does not sound like its transcript"))
+            )
+        elif pause > _LONGEST_PAUSE_FRAMES:
+            seconds = pause * BASE_MEL.frame_seconds
+            faults.append((alignment.clip.name, ("pause", f"{seconds:.1f} seconds of silence")))
+        else:
+            good.append(alignment)
+    return good, faults
 
 
 def phone_seconds(samples: Floats, sample_rate: int, text: str) -> Floats:
     """(phones,): how long the bundled aligner finds each phone of `text` to last in `samples`."""
-    spec, words = MelSpec(), spoken_words(text)
-    mel = analyse(resample(samples, sample_rate, spec.sample_rate), spec).mel
+    spec, words = BASE_MEL, spoken_words(text)
+    mel = analyse(resample(samples, sample_rate, spec.sample_rate)).mel
     utterance = Utterance(cepstra(mel), state_chain(words))
     phones, _ = _segments(words, utterance, next(Aligner.load().align([utterance])))
     return np.concatenate(phones).astype(np.float32) * np.float32(spec.frame_seconds)
@@ -113,8 +141,8 @@ def _segments(
     return [[next(lengths) for _ in word.phones] for word in words], frames[silent].tolist()
 
 
-def examples_of(alignment: Alignment, rng: np.random.Generator) -> Iterator[Example]:
-    """Cut a clip into examples, at pauses: always if it is long, and sometimes if not.
+def examples_of(alignment: Alignment, rng: np.random.Generator, longest: int) -> Iterator[Example]:
+    """Cut a clip into examples, at pauses: always past `longest` frames, and sometimes if not.
 
     Such cuts teach how a phrase sounds when its sentence goes on, and how the rest resumes.
     """
@@ -123,7 +151,7 @@ def examples_of(alignment: Alignment, rng: np.random.Generator) -> Iterator[Exam
     cuts = [0]
     for index in range(1, len(words)):
         remaining = starts[-1] - starts[cuts[-1]]
-        due = remaining > _LONGEST_EXAMPLE_FRAMES and starts[index] - starts[cuts[-1]] > 250
+        due = remaining > longest and starts[index] - starts[cuts[-1]] > longest // 4
         if silences[index] >= _PAUSE_FRAMES and (due or rng.random() < 0.12):
             cuts.append(index)
     for first, stop in pairwise([*cuts, len(words)]):
@@ -138,7 +166,7 @@ def examples_of(alignment: Alignment, rng: np.random.Generator) -> Iterator[Exam
         durations = np.zeros(len(tokens.symbols), np.int64)
         durations[takes_time(tokens)] = [*lengths, min(silences[stop], _TAIL_FRAMES)]
         start = int(starts[first]) + silences[first] - lead
-        yield Example(alignment.clip.features, start, tokens, durations)
+        yield Example(alignment.clip.features, start, tokens, durations, tuple(words[first:stop]))
 
 
 _SENTENCE_ENDS = (Mark.STOP, Mark.EXCLAMATION, Mark.QUESTION, Mark.WH_QUESTION)

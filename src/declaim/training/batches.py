@@ -1,10 +1,11 @@
 """Examples, padded into tensors for an acoustic model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 
 from declaim.text.timing import frame_layout, round_up, takes_time
@@ -13,8 +14,8 @@ from declaim.training.alignment import Example
 from declaim.training.features import load_features
 
 # Few distinct shapes keep the CPU's compiled kernels in their cache.
-_TOKEN_MULTIPLE = 8
-_STEP_MULTIPLE = 8
+TOKEN_MULTIPLE = 8
+STEP_MULTIPLE = 8
 _IDS = {symbol: index for index, symbol in enumerate(SYMBOLS)}
 
 
@@ -42,6 +43,28 @@ class Batch(NamedTuple):
         return (frames < self.durations.sum(1, keepdim=True))[..., None]
 
 
+class Schedule:
+    """Which examples each draw takes: a function of its number, so that a run can resume."""
+
+    def __init__(self, examples: Sequence[Example], frames: int) -> None:
+        self._examples, self._frames = examples, frames
+        self.draws_an_epoch = max(1, sum(example.frames for example in examples) // frames)
+        self._epoch: tuple[int, list[list[Example]]] = (-1, [])
+
+    def __getitem__(self, draw: int) -> list[Example]:
+        epoch, place = divmod(draw, self.draws_an_epoch)
+        if epoch != self._epoch[0]:
+            rng = np.random.default_rng(epoch)
+            self._epoch = (epoch, group_by_length(self._examples, self._frames, rng))
+        groups = self._epoch[1]
+        return groups[place % len(groups)]
+
+
+def stacked(rows: Iterable[Sequence[ArrayLike]]) -> list[Tensor]:
+    """One tensor, on the device in use, for each column of `rows`."""
+    return [torch.as_tensor(np.stack(column)) for column in zip(*rows, strict=True)]
+
+
 def group_by_length(
     examples: Sequence[Example], frames: int, rng: np.random.Generator
 ) -> list[list[Example]]:
@@ -56,8 +79,8 @@ def group_by_length(
 
 
 def collate(examples: Sequence[Example], frames_per_step: int) -> Batch:
-    tokens = round_up(max(len(example.durations) for example in examples), _TOKEN_MULTIPLE)
-    frames = round_up(max(example.frames for example in examples), _STEP_MULTIPLE * frames_per_step)
+    tokens = round_up(max(len(example.durations) for example in examples), TOKEN_MULTIPLE)
+    frames = round_up(max(example.frames for example in examples), STEP_MULTIPLE * frames_per_step)
     rows = []
     for example in examples:
         features = load_features(example.features)
@@ -76,4 +99,4 @@ def collate(examples: Sequence[Example], frames_per_step: int) -> Batch:
                 features.mel[taken],
             )
         )
-    return Batch(*(torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True)))
+    return Batch(*stacked(rows))

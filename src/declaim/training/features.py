@@ -1,6 +1,7 @@
 """What training needs of each recording, computed once and kept on disk."""
 
 import hashlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,13 +10,17 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from declaim.audio.creak import find_creak, with_creak
+from declaim.audio.hum import without_hum
 from declaim.audio.mel import MelSpec, mel_spectrogram
-from declaim.audio.pitch import locked_phase, track_pitch
+from declaim.audio.pitch import PHASE_HOP, locked_phase, track_pitch
 from declaim.audio.reading import read_audio
+from declaim.audio.resampling import resample
 from declaim.errors import AudioError
 from declaim.files import atomic_output
 from declaim.speech import Floats
 
+BASE_MEL = MelSpec()
+"""Recordings are measured and aligned in this recipe, and `converted` to any other."""
 SPEECH_RMS = 0.1
 _FORMAT = 2
 _SAMPLE_SCALE = 16384
@@ -42,8 +47,9 @@ class Features:
         return self.pcm[start:stop].astype(np.float32) / np.float32(_SAMPLE_SCALE)
 
 
-def analyse(samples: Floats, spec: MelSpec) -> Features:
+def analyse(samples: Floats) -> Features:
     """Trim a recording's dead ends, bring its speech to one level, and measure it."""
+    spec = BASE_MEL
     frames = samples[: len(samples) // spec.hop * spec.hop].reshape(-1, spec.hop)
     power = np.mean(frames**2, axis=1)
     if len(frames) < _SHORTEST_FRAMES or power.max() < 1e-10:
@@ -67,16 +73,51 @@ def analyse(samples: Floats, spec: MelSpec) -> Features:
     )
 
 
-def cache_features(audio: Path, spec: MelSpec, folder: Path) -> Path:
-    """The file in `folder` that holds this recording's features, made if need be."""
-    key = hashlib.sha256(f"{_FORMAT} {spec}".encode() + audio.read_bytes()).hexdigest()[:24]
-    path = folder / f"{key}.safetensors"
-    if not path.exists():
-        features = analyse(read_audio(audio, spec.sample_rate), spec)
-        with atomic_output(path) as partial:
-            save_file({name: getattr(features, name) for name in Features.__slots__}, partial)
-    return path
+def converted(base: Features, spec: MelSpec) -> Features:
+    """The same stretch of time, in another recipe's samples and frames."""
+    samples = resample(base.samples(0, len(base.pcm)), BASE_MEL.sample_rate, spec.sample_rate)
+    count = len(samples) // spec.hop
+    samples = samples[: count * spec.hop].clip(-1.99, 1.99)
+    nearest = (np.arange(count) + 0.5) * spec.frame_seconds / BASE_MEL.frame_seconds
+    frames = np.minimum(nearest.astype(int), len(base.mel) - 1)
+    points = np.arange(len(samples) // PHASE_HOP + 2) * BASE_MEL.sample_rate / spec.sample_rate
+    return Features(
+        np.rint(samples * _SAMPLE_SCALE).astype(np.int16),
+        mel_spectrogram(samples, spec)[:count],
+        base.hz[frames],
+        base.voiced[frames],
+        base.source_hz[frames],
+        base.sounding[frames],
+        np.interp(points, np.arange(len(base.phase)), base.phase),
+    )
+
+
+def cache_features(audio: Path, folder: Path, hum: Sequence[float] = ()) -> Path:
+    """The file in `folder` that holds this recording's features, with `hum` (in Hz) taken out."""
+
+    def make() -> Features:
+        rate = BASE_MEL.sample_rate
+        return analyse(without_hum(read_audio(audio, rate), rate, hum))
+
+    notched = f" {list(hum)}" if hum else ""
+    return _cached(f"{_FORMAT} {BASE_MEL}{notched}".encode() + audio.read_bytes(), folder, make)
+
+
+def cache_converted(base: Path, spec: MelSpec) -> Path:
+    if spec == BASE_MEL:
+        return base
+    identity = f"{spec} {base.name}".encode()
+    return _cached(identity, base.parent, lambda: converted(load_features(base), spec))
 
 
 def load_features(path: Path) -> Features:
     return Features(**load_file(path))
+
+
+def _cached(identity: bytes, folder: Path, make: Callable[[], Features]) -> Path:
+    path = folder / f"{hashlib.sha256(identity).hexdigest()[:24]}.safetensors"
+    if not path.exists():
+        features = make()
+        with atomic_output(path) as partial:
+            save_file({name: getattr(features, name) for name in Features.__slots__}, partial)
+    return path

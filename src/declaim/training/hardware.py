@@ -2,9 +2,12 @@
 
 import ctypes
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
+from declaim.errors import UsageError
 from declaim.models.precision import fast_dtype
 
 _M_TRIM_THRESHOLD = -1
@@ -22,5 +25,25 @@ def prepare_process(threads: int | None) -> None:
         libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
 
 
+def check_device(name: str) -> None:
+    present = {"cpu": True, "cuda": torch.cuda.is_available(), "mps": torch.mps.is_available()}
+    if name not in present:
+        raise UsageError(f"there is no device called {name}; choose cpu, cuda or mps")
+    if not present[name]:
+        raise UsageError(f"this PyTorch finds no {name} device; leave out --device to use the CPU")
+
+
+@contextmanager
+def on_device(name: str) -> Iterator[None]:
+    """Make new tensors there. That slows every call a little, so the CPU goes without."""
+    if name != "cpu":
+        torch.set_default_device(name)
+    try:
+        yield
+    finally:
+        torch.set_default_device(None)
+
+
 def mixed_precision() -> torch.autocast:
-    return torch.autocast("cpu", torch.bfloat16, enabled=fast_dtype() is torch.bfloat16)
+    device = torch.get_default_device().type
+    return torch.autocast(device, torch.bfloat16, enabled=fast_dtype() is torch.bfloat16)

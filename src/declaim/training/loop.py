@@ -1,48 +1,35 @@
-"""The one training loop: schedule, critic, weight averaging, checkpoints and resume."""
+"""The one training loop: schedule, critic, weight averaging, validation, checkpoints and resume."""
 
 import copy
 import math
 import pickle
 import time
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Protocol
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
 
 from declaim.errors import TrainingError
 from declaim.files import atomic_output
+from declaim.training.objectives.base import Losses, Model, Objective, Preview
 from declaim.training.optimiser import Optimiser
+from declaim.training.team import Team
 
-CHECKPOINT_FORMAT = 1
+CHECKPOINT_FORMAT = 2
+"""Format 1 has no `best` and no `standing`."""
 _CHECKPOINT_SECONDS = 60
 _WARM_UP_STEPS = 40
 _HOLD = 0.3
-
-Model = TypeVar("Model", bound=nn.Module)
-
-
-class Losses(NamedTuple):
-    model: dict[str, Tensor]
-    """Weighted terms, which are added up."""
-    critic: Tensor | None = None
-
-
-class Objective(Protocol[Model]):
-    """What one model learns from."""
-
-    model: Model
-    critic: nn.ModuleList
-    """Empty if the model has no adversary."""
-    rate: float
-
-    def losses(self, step: int, rng: np.random.Generator, progress: float) -> Losses:
-        """Draw a batch and score it; `progress` runs from 0 to 1 over the run."""
-        ...
+_VALIDATIONS = 20
+_FEWEST_STEPS_BETWEEN_VALIDATIONS = 25
+_DIVERGED = 4
+"""Times the lowest validation loss so far."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,104 +43,176 @@ class Budget:
         return Budget(max(1, self.steps * part), self.seconds * part)
 
 
-Reporter = Callable[[int, float, dict[str, float]], None]
-"""Hears the step, the progress from 0 to 1, and the mean losses since its last call."""
+class Watcher(Protocol):
+    def stepped(self, step: int, progress: float, losses: dict[str, float]) -> None: ...
+
+    def validated(self, step: int, losses: dict[str, float], preview: Preview) -> None: ...
+
+
+@dataclass(slots=True)
+class _Standing:
+    """What validation has found so far."""
+
+    step: int = 0
+    progress: float = 0.0
+    lowest: float = math.inf
+    best: float = math.inf
+    """The lowest since the objective settled: that of the weights that are kept."""
 
 
 class Run(Generic[Model]):
     """Trains one objective, carrying on from `checkpoint` if it exists."""
 
-    def __init__(self, objective: Objective[Model], checkpoint: Path, seed: int) -> None:
+    def __init__(
+        self, objective: Objective[Model], checkpoint: Path, seed: int, team: Team | None = None
+    ) -> None:
         self._objective, self._checkpoint, self._seed = objective, checkpoint, seed
-        self._average = copy.deepcopy(objective.model)
-        self._optimiser = Optimiser(objective.model)
+        self._team = team or Team()
+        self._average = copy.deepcopy(objective.model).eval()
+        self._best = copy.deepcopy(self._average)
+        self._optimiser = Optimiser(objective.model, objective.smallest_matrix)
         self._critic_optimiser = torch.optim.AdamW(
-            [{"params": list(objective.critic.parameters())}], 7e-4, betas=(0.6, 0.98), fused=True
+            [{"params": list(objective.critic.parameters())}],
+            objective.critic_rate,
+            betas=(0.6, 0.98),
+            fused=True,
         )
-        self._step, self._seconds = 0, 0.0
+        self._step, self._seconds, self._standing = 0, 0.0, _Standing()
         if checkpoint.exists():
             self._restore()
+        self._scorer = _Scorer(objective)
+        self._shared = None
+        if self._team.size > 1:
+            self._shared = DistributedDataParallel(self._scorer, broadcast_buffers=False)
 
-    def train(self, budget: Budget, report: Reporter) -> Model:
-        """Train until the budget is spent, and return the averaged weights."""
+    def train(self, budget: Budget, watcher: Watcher) -> Model:
+        """Train until the budget is spent, and return the averaged weights that validated best."""
         self._objective.model.train()
-        saved_at = self._seconds
-        history: dict[str, list[float]] = defaultdict(list)
+        saved_at, origin = self._seconds, time.monotonic() - self._seconds
         while (progress := self._progress(budget)) < 1:
-            started = time.monotonic()
-            for name, value in self._take_step(progress).items():
-                history[name].append(value)
-            self._seconds += time.monotonic() - started
-            if self._seconds - saved_at > _CHECKPOINT_SECONDS or self._progress(budget) >= 1:
+            losses = self.find_gradients(progress)
+            self._update(progress)
+            self._seconds = self._team.agreed(time.monotonic() - origin)
+            progress = min(1, self._progress(budget))
+            if self._is_validation_due(progress):
+                self._validate(progress, watcher)
+            if self._seconds - saved_at > _CHECKPOINT_SECONDS or progress == 1:
                 self._save()
                 saved_at = self._seconds
-                means = {name: float(np.mean(values)) for name, values in history.items()}
-                report(self._step, min(1, self._progress(budget)), means)
-                history.clear()
-        return self._average.eval()
+            watcher.stepped(self._step, progress, losses)
+        return self._best if self._standing.best < math.inf else self._average
+
+    def find_gradients(self, progress: float) -> dict[str, float]:
+        """Leave this step's gradients on the weights, and return this process's losses."""
+        model, critic = self._objective.model, self._objective.critic
+        model.zero_grad()
+        critic.zero_grad()
+        draws, values = self._team.draws(self._step), defaultdict[str, float](float)
+        for draw in draws:
+            # Randomness comes from the batch's number, so a resumed run draws the same.
+            rng = np.random.default_rng([self._seed, draw])
+            torch.manual_seed(int(rng.integers(1 << 62)))
+            with self._shared.no_sync() if self._shared and draw != draws[-1] else nullcontext():
+                losses: Losses = (self._shared or self._scorer)(draw, rng, progress)
+                total = torch.stack(list(losses.model.values())).sum() / len(draws)
+                _backward(total, model, retain_graph=losses.critic is not None)
+            terms = dict(losses.model)
+            if losses.critic is not None:
+                _backward(losses.critic / len(draws), critic, retain_graph=False)
+                terms["critic"] = losses.critic
+            for name, loss in terms.items():
+                values[name] += loss.item() / len(draws)
+        self._team.average_gradients(critic)
+        return values
 
     def _progress(self, budget: Budget) -> float:
         return max(self._step / budget.steps, self._seconds / budget.seconds)
 
-    def _take_step(self, progress: float) -> dict[str, float]:
-        # Randomness comes from the step's number, so a resumed run draws what an unbroken one does.
-        rng = np.random.default_rng([self._seed, self._step])
-        torch.manual_seed(int(rng.integers(1 << 62)))
-        model, critic = self._objective.model, self._objective.critic
-        losses = self._objective.losses(self._step, rng, progress)
-        model.zero_grad()
-        total = torch.stack(list(losses.model.values())).sum()
-        torch.autograd.backward(
-            total, inputs=list(model.parameters()), retain_graph=losses.critic is not None
-        )
-        if not nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True).isfinite():
-            raise TrainingError(
-                f"training diverged at step {self._step}; run it again with another --seed "
-                "to carry on from the last good checkpoint"
-            )
-        values = {name: loss.item() for name, loss in losses.model.items()}
-        if losses.critic is not None:
-            critic.zero_grad()
-            torch.autograd.backward(losses.critic, inputs=list(critic.parameters()))
-            self._critic_optimiser.step()
-            values["critic"] = losses.critic.item()
+    def _update(self, progress: float) -> None:
+        model = self._objective.model
+        if not nn.utils.clip_grad_norm_(model.parameters(), 1.0).isfinite():
+            raise self._diverged()
+        self._critic_optimiser.step()
         self._step += 1
         schedule = min(1, self._step / _WARM_UP_STEPS, 0.02 + (1 - progress) / (1 - _HOLD))
         self._optimiser.step(self._objective.rate * schedule)
-        self._update_average(max(0.01, 10 / (self._step + 9)))
-        return values
-
-    def _update_average(self, share: float) -> None:
-        current = self._objective.model.state_dict()
+        current, share = model.state_dict(), max(0.01, 10 / (self._step + 9))
         for name, average in self._average.state_dict().items():
             if average.is_floating_point():
                 average.lerp_(current[name], share)
+
+    def _is_validation_due(self, progress: float) -> bool:
+        last = self._standing
+        is_later = int(progress * _VALIDATIONS) > int(last.progress * _VALIDATIONS)
+        has_moved = self._step - last.step >= _FEWEST_STEPS_BETWEEN_VALIDATIONS
+        return progress == 1 or (has_moved and (is_later or progress < last.progress))
+
+    @torch.no_grad()
+    def _validate(self, progress: float, watcher: Watcher) -> None:
+        torch.manual_seed(0)
+        losses, standing = self._objective.validate(self._average), self._standing
+        loss = self._team.agreed(sum(losses.values()))
+        if not loss < _DIVERGED * standing.lowest:
+            raise self._diverged()
+        standing.step, standing.progress = self._step, progress
+        standing.lowest = min(standing.lowest, loss)
+        if progress < self._objective.settled_from:
+            standing.best = math.inf  # A finished run has been given more time.
+        elif loss < standing.best:
+            standing.best = loss
+            self._best.load_state_dict(self._average.state_dict())
+        watcher.validated(self._step, losses, self._objective.preview(self._average))
+
+    def _diverged(self) -> TrainingError:
+        return TrainingError(
+            f"training diverged at step {self._step}; run it again with another --seed "
+            "to carry on from the last good checkpoint"
+        )
 
     def _parts(self) -> dict[str, Any]:
         return {
             "model": self._objective.model,
             "average": self._average,
+            "best": self._best,
             "critic": self._objective.critic,
             "optimiser": self._optimiser,
             "critic_optimiser": self._critic_optimiser,
         }
 
     def _save(self) -> None:
+        if not self._team.leads:
+            return
         state = {name: part.state_dict() for name, part in self._parts().items()}
         state |= {"format": CHECKPOINT_FORMAT, "step": self._step, "seconds": self._seconds}
         with atomic_output(self._checkpoint) as partial:
-            torch.save(state, partial)
+            torch.save(state | {"standing": asdict(self._standing)}, partial)
 
     def _restore(self) -> None:
         try:
-            state = torch.load(self._checkpoint, weights_only=True)
+            state = torch.load(self._checkpoint, "cpu", weights_only=True)
             if state["format"] > CHECKPOINT_FORMAT:
                 raise TrainingError(f"{self._checkpoint} is from a newer Declaim; upgrade Declaim")
+            if state["format"] == 1:
+                state |= {"best": state["average"], "standing": {}}
             for name, part in self._parts().items():
                 part.load_state_dict(state[name])
             self._step, self._seconds = state["step"], state["seconds"]
+            self._standing = _Standing(**state["standing"])
         except (RuntimeError, KeyError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise TrainingError(
                 f"{self._checkpoint} is damaged or belongs to another model; "
                 "delete it to start this stage again"
             ) from error
+
+
+class _Scorer(nn.Module):
+    """An objective as a module of its model's weights, which DistributedDataParallel can wrap."""
+
+    def __init__(self, objective: Objective[Model]) -> None:
+        super().__init__()
+        self.model = objective.model
+        self.forward = objective.losses
+
+
+def _backward(loss: Tensor, module: nn.Module, retain_graph: bool) -> None:
+    torch.autograd.backward(loss, inputs=list(module.parameters()), retain_graph=retain_graph)

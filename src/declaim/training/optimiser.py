@@ -15,12 +15,13 @@ _WEIGHT_DECAY = 0.03
 class Optimiser:
     """Orthogonalising a matrix's update (Jordan et al., 2024) saves steps, which a CPU lacks."""
 
-    def __init__(self, model: nn.Module) -> None:
+    def __init__(self, model: nn.Module, smallest_side: int) -> None:
+        """A matrix is left to AdamW if a side of it is below `smallest_side`."""
         self._matrices: dict[tuple[int, int], list[Tensor]] = defaultdict(list)
         others = []
         for name, weight in model.named_parameters():
             shape = (len(weight), weight[0].numel())
-            if min(shape) >= 64 and "embedding" not in name and "output" not in name:
+            if min(shape) >= smallest_side and "embedding" not in name and "output" not in name:
                 self._matrices[shape].append(weight)
             else:
                 others.append(weight)

@@ -1,75 +1,134 @@
 """What a training run is asked to do, and the checks on it that come before any work."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 from declaim.errors import TrainingError, UsageError
-from declaim.files import check_writable
 from declaim.training.loop import Budget
-from declaim.voices import Stored
-from declaim.voices.card import CARD_FILE, VOCODER_FOLDER, read_card
+from declaim.training.presets import VOICE_MODELS, new_card
+from declaim.voices import Card, Stored
+from declaim.voices.finding import find
+from declaim.voices.writing import check_replaceable
 
+NEAREST = "nearest"
 _RUN_FORMAT = 1
+_STARTS = {
+    "duration": ("clara", "miles"),
+    "source-filter": ("clara", "miles"),
+    "location": ("tacotron2",),
+    "forward": ("tacotron2",),
+    "multi-head": ("transformer",),
+    "wavenet": ("wavenet",),
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """The options of `declaim train`. None leaves a choice to `start`, or to the defaults."""
+
     dataset: Path
     output: Path
     work: Path
     """Holds features and checkpoints, from which the same plan resumes."""
     budget: Budget
-    model: Literal["tacotron2", "source-filter"] = "tacotron2"
-    start: Stored | None = None
+    start: str | None = NEAREST
     """The voice or vocoder whose weights training starts from."""
+    model: str | None = None
+    attention: str | None = None
+    preset: str | None = None
+    mel: str | None = None
     vocoder: Stored | None = None
     """A vocoder for the new voice to take as it is, in place of training one."""
     mels_from: Stored | None = None
     """A voice whose teacher-forced mels a vocoder learns from, in place of the true ones."""
+    durations_from: Stored | None = None
+    """A voice whose attention gives a duration voice its durations, in place of the aligner."""
     data: str = ""
     licence: str = ""
     seed: int = 0
+    device: str = "cpu"
 
 
-def check_plan(plan: Plan) -> None:
-    if plan.model == "tacotron2" and plan.start and plan.start.card.kind != "voice":
-        raise UsageError(f"{plan.start.card.name} is a vocoder; start a voice --from a voice")
-    if plan.model == "tacotron2" and plan.mels_from:
-        raise UsageError("--mels-from is for training a vocoder; add --model source-filter")
-    if plan.model != "tacotron2" and plan.vocoder:
+def choose(plan: Plan) -> tuple[Card, list[Stored]]:
+    """The model to train, and the bundled or named voices that it may start from."""
+    if plan.start in (None, NEAREST):
+        model = plan.model or "tacotron2"
+        is_compact = plan.preset in (None, "compact") and plan.mel != "paper"
+        usual = {"tacotron2": "duration" if is_compact else "location", "transformer": "multi-head"}
+        card = new_card(
+            model, plan.attention or usual.get(model), plan.preset or "compact", plan.mel
+        )
+        names = _STARTS.get(card.attention or model, ()) if plan.start and is_compact else ()
+        starts = [find(name) for name in names]
+    else:
+        starts = [find(plan.start)]
+        card = _continued(plan, starts[0])
+    _check(plan, card)
+    return card, starts
+
+
+def _continued(plan: Plan, start: Stored) -> Card:
+    model = plan.model or start.card.architecture
+    if model in VOICE_MODELS and start.card.kind != "voice":
+        raise UsageError(f"{start.card.name} is a vocoder; start a voice --from a voice")
+    card = start.card if model in VOICE_MODELS else start.own_vocoder().card
+    if card.architecture in ("waveglow", "griffin-lim"):
+        raise UsageError(f"Declaim does not train {card.architecture}; choose another --from")
+    attention = plan.attention or card.attention
+    if model != card.architecture or (attention == "duration") != (card.attention == "duration"):
+        kind = " with ".join(filter(None, [card.architecture, card.attention]))
+        raise UsageError(f"{card.name} is {kind}, and cannot become another kind; use --from none")
+    if plan.preset not in (None, "compact") or plan.mel:
+        raise UsageError(f"{card.name} has its own sizes and mel; for others use --from none")
+    return replace(card, attention=attention)
+
+
+def _check(plan: Plan, card: Card) -> None:
+    if plan.attention and card.architecture != "tacotron2":
+        raise UsageError("--attention is a setting of Tacotron 2; leave it out")
+    if card.kind == "voice" and plan.mels_from:
+        raise UsageError("--mels-from is for training a vocoder; name one with --model")
+    if card.kind != "voice" and plan.vocoder:
         raise UsageError("--vocoder is for training a voice; start a vocoder with --from")
+    if plan.vocoder:
+        plan.vocoder.fitted_to(replace(card, name=plan.output.name))
+    if plan.mels_from:
+        Stored(plan.output, replace(card, name=plan.output.name)).fitted_to(plan.mels_from.card)
+    if teacher := plan.durations_from:
+        if card.attention != "duration":
+            raise UsageError("--durations-from is for a voice with --attention duration")
+        if teacher.card.attention == "duration" or teacher.card.reads != "phonemes":
+            raise UsageError(f"{teacher.card.name} has no attention over phonemes; try transformer")
     if plan.work.resolve().is_relative_to(plan.output.resolve()):
         raise UsageError("the work folder is inside the output; choose another --work")
-    if plan.output.exists() and not _holds_only_a_voice(plan.output):
-        raise TrainingError(f"{plan.output} holds something other than a voice; name a new folder")
-    check_writable(plan.output.with_name(CARD_FILE))
+    check_replaceable(plan.output)
 
 
-def open_work_folder(plan: Plan) -> None:
-    """Make the work folder, or check that the run in it is this one."""
+def earlier_start(plan: Plan) -> str | None:
+    """The name of what the run in the work folder started from, if there is such a run."""
+    return (_earlier_run(plan) or {}).get("from")
+
+
+def record_run(plan: Plan, card: Card, start: Stored | None) -> None:
+    """Note in the work folder which run it holds, or check that it is this one."""
     run = {
         "format": _RUN_FORMAT,
-        "model": plan.model,
-        "from": plan.start and plan.start.card.name,
+        "model": card.architecture,
+        "from": start and start.card.name,
         "dataset": plan.dataset.resolve().name,
     }
-    record = plan.work / "run.json"
-    (plan.work / "features").mkdir(parents=True, exist_ok=True)
-    text = json.dumps(run, indent=2) + "\n"
-    if any(plan.work.glob("*.checkpoint")) and record.exists() and record.read_text() != text:
+    if _earlier_run(plan) not in (None, run):
         raise TrainingError(
             f"{plan.work} holds a run with another dataset, --model or --from; "
             "delete it, or choose another --work"
         )
-    record.write_text(text)
+    (plan.work / "run.json").write_text(json.dumps(run, indent=2) + "\n", encoding="utf-8")
 
 
-def _holds_only_a_voice(folder: Path) -> bool:
-    if not folder.is_dir():
-        return False
-    known = set()
-    if (folder / CARD_FILE).exists():
-        known = {CARD_FILE, VOCODER_FOLDER, *read_card(folder).files}
-    return all(path.name in known or path.name.startswith(".") for path in folder.iterdir())
+def _earlier_run(plan: Plan) -> dict[str, str] | None:
+    record = plan.work / "run.json"
+    if not any(plan.work.glob("*.checkpoint")) or not record.exists():
+        return None
+    run: dict[str, str] = json.loads(record.read_bytes())
+    return run

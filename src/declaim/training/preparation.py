@@ -1,56 +1,66 @@
-"""From a dataset folder to what the objectives draw their batches from."""
+"""From a dataset to what the objectives draw their batches from."""
 
 import logging
-from collections.abc import Sequence
+from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from declaim.audio.mel import MelSpec
-from declaim.errors import AudioError, TrainingError
-from declaim.text import read_text
-from declaim.training.alignment import (
-    Example,
-    Transcribed,
-    align_clips,
-    examples_of,
-)
-from declaim.training.dataset import Clip
-from declaim.training.features import cache_features
+from declaim.errors import TrainingError
+from declaim.training.alignment import Alignment, Example, Transcribed, examples_of
+from declaim.training.datasets.checking import check_clips
+from declaim.training.datasets.clips import read_dataset
+from declaim.training.datasets.summary import headline
 
 log = logging.getLogger(__name__)
 
-
-def transcribe(clips: Sequence[Clip], spec: MelSpec, cache: Path) -> list[Transcribed]:
-    """Measure each clip and read its transcript, leaving out those that cannot be used."""
-    log.info("Analysing %d clips", len(clips))
-    usable = []
-    for clip in clips:
-        phrases = list(read_text(clip.text))
-        words = tuple(word for phrase in phrases for word in phrase.words)
-        if clip.audio is None:
-            log.warning("Left out %s: its recording is missing", clip.name)
-        elif not words or any(phrase.problems for phrase in phrases):
-            log.warning("Left out %s: its transcript is empty or cannot be read", clip.name)
-        else:
-            try:
-                usable.append(
-                    Transcribed(clip.name, cache_features(clip.audio, spec, cache), words)
-                )
-            except AudioError as error:
-                log.warning("Left out %s: %s", clip.name, error)
-    if not usable:
-        raise TrainingError("no clip can be used; mend the ones named above")
-    return usable
+_MOST_NAMED = 12
+_HELD_OUT_EVERY = 25
+_MOST_HELD_OUT = 40
 
 
-def aligned_examples(clips: Sequence[Transcribed]) -> list[Example]:
-    log.info("Aligning %d clips", len(clips))
-    alignments = align_clips(clips)
-    if not alignments:
-        raise TrainingError("no clip matches its transcript; check the ids in metadata.csv")
-    kept = {alignment.clip.name for alignment in alignments}
-    if dropped := [clip.name for clip in clips if clip.name not in kept]:
-        log.warning("Left out %d that align badly: %s", len(dropped), ", ".join(dropped))
-    rng = np.random.default_rng(0)
-    return [example for alignment in alignments for example in examples_of(alignment, rng)]
+@dataclass(frozen=True, slots=True)
+class Material:
+    """The clips that can be learned from."""
+
+    alignments: list[Alignment]
+
+    @property
+    def clips(self) -> list[Transcribed]:
+        return [alignment.clip for alignment in self.alignments]
+
+    def split(self) -> tuple[list[Transcribed], list[Transcribed]]:
+        """The clips to learn from, and those that are held out to judge by."""
+        clips = sorted(self.clips, key=lambda clip: clip.name)
+        every = max(_HELD_OUT_EVERY, len(clips) // _MOST_HELD_OUT)
+        held_out = clips[every // 2 :: every]
+        del clips[every // 2 :: every]
+        return clips, held_out
+
+    def examples(self, longest: int) -> tuple[list[Example], list[Example]]:
+        """The same split, cut at pauses where a clip has more than `longest` frames."""
+        rng, apart = np.random.default_rng(0), {clip.features for clip in self.split()[1]}
+        cut = [each for clip in self.alignments for each in examples_of(clip, rng, longest)]
+        return [e for e in cut if e.features not in apart], [e for e in cut if e.features in apart]
+
+
+def prepare(dataset: Path, cache: Path) -> Material:
+    """Check the dataset, and say what is done about it."""
+    clips = read_dataset(dataset)
+    cache.mkdir(parents=True, exist_ok=True)
+    checked, names = check_clips(clips, cache), defaultdict(list)
+    for finding in checked.findings:
+        if finding.clip and (finding.left_out or finding.problem in ("clipped", "noisy")):
+            names[finding.left_out, finding.problem].append(finding.clip)
+    for (is_left_out, problem), affected in names.items():
+        listed = ", ".join(affected[:_MOST_NAMED]) + ", ..." * (len(affected) > _MOST_NAMED)
+        log.warning(
+            "%s %d (%s): %s", "Left out" if is_left_out else "Kept", len(affected), problem, listed
+        )
+    if checked.notched:
+        log.warning("Notched mains hum out of %d clips", checked.notched)
+    if not checked.alignments:
+        raise TrainingError("no clip can be used; `declaim check` says why")
+    log.info("%s", headline(checked))
+    return Material(checked.alignments)

@@ -1,154 +1,192 @@
 """`declaim train`: the stages that turn a dataset into a voice or a vocoder folder."""
 
 import logging
-import shutil
-import tempfile
-from collections.abc import Sequence
-from dataclasses import replace
+import math
+import time
+from contextlib import closing, nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from torch import nn
 
-from declaim.audio.loudness import loudness
-from declaim.audio.mel import MelSpec
-from declaim.engine import load_voice
-from declaim.engine.voice import VOICE_LUFS
-from declaim.errors import TrainingError
-from declaim.models.source_filter import SourceFilter
+from declaim.engine.level import set_level
 from declaim.models.storage import build_model, load_model, save_model
-from declaim.models.tacotron2.model import Tacotron2
-from declaim.script import Phrase
-from declaim.speech import Delivery
-from declaim.text.tokens import SYMBOLS
-from declaim.training.alignment import Transcribed
-from declaim.training.dataset import read_dataset
-from declaim.training.features import load_features
-from declaim.training.loop import Budget, Model, Objective, Run
-from declaim.training.objectives.tacotron2 import Tacotron2Objective
-from declaim.training.objectives.vocoder import Recording, VocoderObjective
-from declaim.training.plan import Plan, check_plan, open_work_folder
-from declaim.training.preparation import aligned_examples, transcribe
-from declaim.voices import Card, Stored
-from declaim.voices.card import VOCODER_FOLDER, read_card, write_card
-from declaim.voices.sizes import SourceFilterSizes, Tacotron2Sizes
+from declaim.training.alignment import Example
+from declaim.training.crops import Recording
+from declaim.training.features import BASE_MEL, cache_converted, load_features
+from declaim.training.hardware import on_device
+from declaim.training.loop import Budget, Run
+from declaim.training.monitor import Monitor, Unwatched
+from declaim.training.objectives.base import Objective, VocoderObjective
+from declaim.training.objectives.hifigan import HifiGanObjective
+from declaim.training.objectives.source_filter import SourceFilterObjective
+from declaim.training.objectives.wavenet import WaveNetObjective
+from declaim.training.plan import Plan, choose, earlier_start, record_run
+from declaim.training.preparation import Material, prepare
+from declaim.training.presets import new_card
+from declaim.training.speakers import nearest
+from declaim.training.teachers import acoustic_objective, attended_durations, predicted_recordings
+from declaim.training.team import Team
+from declaim.voices import Card, Stored, find_vocoder
+from declaim.voices.card import GRIFFIN_LIM, VOCODER_FOLDER
+from declaim.voices.writing import adopt_vocoder, atomic_folder
 
 log = logging.getLogger(__name__)
 
 _ACOUSTIC_SHARE = 0.6
-_HELD_OUT_EVERY = 50
-_LEVEL_CLIPS = 30
+_EXPORT_SECONDS = 25
+_FEWEST_STEPS = 400
+_LONGEST_FRAMES = 1000
+_LONGEST_ATTENDED_FRAMES = 560
+"""Attention's cost grows with the square of an example's length."""
+_VOCODER_OBJECTIVES: dict[str, type[VocoderObjective[Any]]] = {
+    "source-filter": SourceFilterObjective,
+    "wavenet": WaveNetObjective,
+    "hifi-gan": HifiGanObjective,
+}
 
 
-def train(plan: Plan) -> None:
-    """Carry out a plan, or carry on with it. The output appears only when it is whole."""
-    check_plan(plan)
-    listed = read_dataset(plan.dataset)
-    open_work_folder(plan)
-    torch.manual_seed(plan.seed)
-    spec = plan.start.card.mel if plan.start else MelSpec()
-    clips = transcribe(listed, spec, plan.work / "features")
-    with tempfile.TemporaryDirectory(prefix=".declaim-", dir=plan.output.parent) as scratch:
-        folder = Path(scratch) / "new"
-        if plan.model == "tacotron2":
-            _make_voice(plan, spec, clips, folder)
+def train(plan: Plan, team: Team, started: float) -> None:
+    """Carry out a plan, or carry on with it. Its time counts from `started`, a monotonic time."""
+    card, starts = choose(plan)
+    with team.leader_first():
+        material = prepare(plan.dataset, plan.work / "features")
+        resumed = [each for each in starts if each.card.name == earlier_start(plan)]
+        start = nearest(resumed or starts, material.clips) if starts else None
+        record_run(plan, card, start)
+        budget = _after_preparing(plan, time.monotonic() - started)
+    stages = _Stages(plan, team, material, start)
+    with atomic_folder(plan.output) if team.leads else nullcontext(plan.output) as folder:
+        if card.kind == "voice":
+            stages.make_voice(replace(card, name=plan.output.name), folder, budget)
         else:
-            _make_vocoder(plan, spec, clips, folder, plan.output.name, plan.budget)
-        if plan.output.exists():
-            plan.output.replace(Path(scratch) / "old")
-        folder.replace(plan.output)
+            stages.make_vocoder(replace(card, name=plan.output.name), folder, budget)
 
 
-def _make_voice(plan: Plan, spec: MelSpec, clips: Sequence[Transcribed], folder: Path) -> None:
-    name = plan.output.name
-    sizes = plan.start.card.sizes if plan.start else Tacotron2Sizes()
-    card = Card(
-        name,
-        "voice",
-        "tacotron2",
-        sizes,
-        spec,
-        *_credits(plan),
-        "duration",
-        SYMBOLS,
-        VOCODER_FOLDER,
+def _after_preparing(plan: Plan, seconds: float) -> Budget:
+    """What is left for the stages. A resumed run finds its features ready, so it is remembered."""
+    record = plan.work / "preparation-seconds.txt"
+    if not record.exists():
+        record.write_text(f"{seconds:.0f}\n")
+    total = plan.budget.seconds
+    return replace(
+        plan.budget, seconds=max(total - float(record.read_text()) - _EXPORT_SECONDS, total / 4)
     )
-    model = load_model(plan.start) if plan.start else build_model(card)
-    assert isinstance(model, Tacotron2)
-    examples = aligned_examples(clips)
-    held_out = examples[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY]
-    del examples[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY]
-    objective = Tacotron2Objective(model, examples)
-    objective.centre_on_speaker()
-    budget = plan.budget if plan.vocoder else plan.budget.share(_ACOUSTIC_SHARE)
-    model = _run(plan, objective, "acoustic", budget)
-    objective.calibrate(model, held_out or examples)
-    save_model(model, card, folder)
-    if plan.vocoder:
-        shutil.copytree(plan.vocoder.folder, folder / VOCODER_FOLDER)
-    else:
-        rest = plan.budget.share(1 - _ACOUSTIC_SHARE)
-        _make_vocoder(plan, spec, clips, folder / VOCODER_FOLDER, f"{name}-vocoder", rest)
-    set_level(folder, clips)
 
 
-def _make_vocoder(
-    plan: Plan, spec: MelSpec, clips: Sequence[Transcribed], folder: Path, name: str, budget: Budget
-) -> None:
-    start = plan.start.own_vocoder() if plan.start else None
-    sizes = start.card.sizes if start else SourceFilterSizes()
-    card = Card(name, "vocoder", "source-filter", sizes, spec, *_credits(plan))
-    model = load_model(start) if start else build_model(card)
-    assert isinstance(model, SourceFilter)
-    if plan.mels_from:
-        recordings = _predicted_recordings(plan.mels_from, clips, plan.work / "predicted")
-    else:
-        recordings = [Recording(c.features, len(load_features(c.features).mel)) for c in clips]
-    save_model(_run(plan, VocoderObjective(model, recordings), "vocoder", budget), card, folder)
+@dataclass(frozen=True, slots=True)
+class _Stages:
+    plan: Plan
+    team: Team
+    material: Material
+    start: Stored | None
 
+    def make_voice(self, card: Card, folder: Path, budget: Budget) -> None:
+        plan = self.plan
+        examples, held_out = self._examples(card)
+        if plan.durations_from:
+            examples = attended_durations(
+                plan.durations_from, examples, plan.work / "durations.jsonl"
+            )
+        if card.attention != "duration":
+            phones = [sum(len(word.phones) for word in each.words) for each in examples]
+            known = card.max_phones if self.start else 0
+            card = replace(
+                card, max_phones=int(np.clip(np.percentile(phones, 97), max(known, 60), 200))
+            )
+        vocoder = plan.vocoder or self._kept_vocoder(card)
+        share = 1 if vocoder else _ACOUSTIC_SHARE
+        with on_device(plan.device):
+            objective = acoustic_objective(self._model(card, self.start), card, examples, held_out)
+            model = self._run(objective, "acoustic", card, budget.share(share), 1 / share - 1)
+        if not vocoder:
+            own = (
+                self.start.own_vocoder().card
+                if self.start
+                else new_card("source-filter", None, "compact")
+            )
+            own = replace(own, name=f"{card.name}-vocoder")
+            self.make_vocoder(own, folder / VOCODER_FOLDER, budget.share(1 - share))
+        if self.team.leads:
+            card = replace(
+                card, vocoder=adopt_vocoder(vocoder, folder) if vocoder else VOCODER_FOLDER
+            )
+            save_model(model, self._credited(card, self.start), folder)
+            if not set_level(folder):
+                log.warning("The voice makes no speech yet; train it for longer")
 
-def _predicted_recordings(
-    voice: Stored, clips: Sequence[Transcribed], folder: Path
-) -> list[Recording]:
-    model, examples = load_model(voice), aligned_examples(clips)
-    assert isinstance(model, Tacotron2)
-    log.info("Predicting mels with %s", voice.card.name)
-    folder.mkdir(exist_ok=True)
-    recordings: dict[Path, Recording] = {}
-    for example, predicted in Tacotron2Objective(model, examples).predicted_mels():
-        source, path = example.features, folder / f"{example.features.stem}.npy"
-        mel = np.load(path) if source in recordings else load_features(source).mel.copy()
-        mel[example.start : example.start + example.frames] = predicted
-        np.save(path, mel)
-        recordings[source] = Recording(source, len(mel), path)
-    return list(recordings.values())
+    def make_vocoder(self, card: Card, folder: Path, budget: Budget) -> None:
+        start = self.start.own_vocoder() if self.start else None
+        recordings, held_out = self._recordings(card)
+        with on_device(self.plan.device):
+            kind = _VOCODER_OBJECTIVES[card.architecture]
+            objective = kind(self._model(card, start), recordings, held_out)
+            model = self._run(objective, "vocoder", card, budget, later=0)
+        if self.team.leads:
+            save_model(
+                model, self._credited(card, start), folder, int8=card.architecture != "hifi-gan"
+            )
 
+    def _kept_vocoder(self, card: Card) -> Stored | None:
+        """None where a source-filter vocoder can be trained as well: no other is so quick."""
+        if self.start:
+            own = self.start.own_vocoder()
+            return None if own.card.architecture == "source-filter" else own
+        return find_vocoder(GRIFFIN_LIM) if card.mel.differences(BASE_MEL) else None
 
-def _run(plan: Plan, objective: Objective[Model], stage: str, budget: Budget) -> Model:
-    def report(step: int, progress: float, losses: dict[str, float]) -> None:
-        terms = ", ".join(f"{name} {value:.3f}" for name, value in losses.items())
-        log.info("%s %3.0f%%, step %d: %s", stage, 100 * progress, step, terms)
+    def _examples(self, card: Card) -> tuple[list[Example], list[Example]]:
+        longest = _LONGEST_FRAMES if card.attention == "duration" else _LONGEST_ATTENDED_FRAMES
+        return self.material.examples(longest)
 
-    log.info("Training the %s model", stage)
-    return Run(objective, plan.work / f"{stage}.checkpoint", plan.seed).train(budget, report)
+    def _recordings(self, card: Card) -> list[list[Recording]]:
+        if voice := self.plan.mels_from:
+            examples, held_out = self._examples(voice.card)
+            with self.team.leader_first():
+                folder = self.plan.work / "predicted"
+                recordings = predicted_recordings(voice, [*examples, *held_out], folder)
+            apart = {cache_converted(each.features, voice.card.mel) for each in held_out}
+            return [
+                [each for each in recordings if (each.features in apart) == side]
+                for side in (False, True)
+            ]
+        return [
+            [
+                Recording(path, len(load_features(path).mel))
+                for path in (cache_converted(clip.features, card.mel) for clip in part)
+            ]
+            for part in self.material.split()
+        ]
 
+    def _model(self, card: Card, start: Stored | None) -> nn.Module:
+        torch.manual_seed(self.plan.seed)
+        model = load_model(replace(start, card=card)) if start else build_model(card)
+        return model.to(torch.get_default_device())
 
-def _credits(plan: Plan) -> tuple[str, str]:
-    """The card's `data` and `licence`, which carry those of the starting weights."""
-    data = f"Recordings in {plan.dataset.resolve().name}."
-    licence = "Not stated."
-    if plan.start:
-        data += f" Started from {plan.start.card.name}: {plan.start.card.data}"
-        licence += f" {plan.start.card.name}: {plan.start.card.licence}"
-    return plan.data or data, plan.licence or licence
+    def _run(
+        self, objective: Objective[Any], stage: str, card: Card, budget: Budget, later: float
+    ) -> nn.Module:
+        log.info("Training the %s model", stage)
+        objective.prepare(is_new=self.start is None)
+        if self.start and budget.steps == math.inf:
+            budget = replace(
+                budget, steps=max(objective.useful_draws / self.team.batches, _FEWEST_STEPS)
+            )
+        run = Run(objective, self.plan.work / f"{stage}.checkpoint", self.plan.seed, self.team)
+        board = self.plan.work / "tensorboard"
+        with closing(
+            Monitor(stage, card.mel, board, later) if self.team.leads else Unwatched()
+        ) as watcher:
+            model: nn.Module = run.train(budget, watcher)
+        objective.calibrate(model)
+        return model.cpu()
 
-
-def set_level(folder: Path, clips: Sequence[Transcribed]) -> None:
-    """Store the gain that brings the voice in `folder` to the level that all voices share."""
-    voice, card = load_voice(folder, threads=1), read_card(folder)
-    phrases = [Phrase("", (0, 0), clip.words) for clip in clips[:_LEVEL_CLIPS]]
-    samples = np.concatenate([take.samples for take in voice.takes(phrases, Delivery())])
-    shortfall = VOICE_LUFS - loudness(samples, voice.sample_rate)
-    if not abs(shortfall) < 60:
-        raise TrainingError("the trained voice is silent; train it for longer")
-    write_card(replace(card, gain_db=round(card.gain_db + shortfall, 2)), folder)
+    def _credited(self, card: Card, start: Stored | None) -> Card:
+        """Its `data` and `licence` carry those of the starting weights."""
+        data, licence = f"Recordings in {self.plan.dataset.resolve().name}.", "Not stated."
+        if start:
+            data += f" Started from {start.card.name}: {start.card.data}"
+            licence += f" {start.card.name}: {start.card.licence}"
+        return replace(card, data=self.plan.data or data, licence=self.plan.licence or licence)

@@ -6,19 +6,17 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from declaim.audio.mel import MelSpec
+from declaim.audio.mel import MelSpec, parse_mel
 from declaim.errors import VoiceError
-from declaim.voices.sizes import SourceFilterSizes, Tacotron2Sizes
+from declaim.text.alphabet import READINGS, Alphabet
+from declaim.voices.sizes import Sizes, parse_sizes, sizes_class
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 lacks `reads`, and has only duration voices and source-filter vocoders."""
 CARD_FILE = "voice.json"
 WEIGHTS_FILE = "weights.safetensors"
 VOCODER_FOLDER = "vocoder"
-
-_SIZES: dict[str, type[Tacotron2Sizes | SourceFilterSizes]] = {
-    "tacotron2": Tacotron2Sizes,
-    "source-filter": SourceFilterSizes,
-}
+GRIFFIN_LIM = "griffin-lim"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +24,7 @@ class Card:
     name: str
     kind: Literal["voice", "vocoder"]
     architecture: str
-    sizes: Tacotron2Sizes | SourceFilterSizes
+    sizes: Sizes | None
     mel: MelSpec
     data: str
     """What it was trained on."""
@@ -34,12 +32,17 @@ class Card:
     attention: str | None = None
     symbols: tuple[str, ...] = ()
     vocoder: str | None = None
-    """The folder, within this one, of the vocoder that it sounds best with."""
+    """The vocoder that it sounds best with: a folder within this one, or else a bundled name."""
     gain_db: float = 0.0
     """Brings its speech to the level that all voices share."""
     max_phones: int = 200
+    reads: str = "phonemes"
+    """How words become its symbols: one of `READINGS`."""
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each graph and of the weights."""
+
+    def alphabet(self) -> Alphabet:
+        return Alphabet(self.symbols, self.reads)
 
     def summary(self) -> dict[str, str | None]:
         names = ("name", "kind", "architecture", "attention", "data", "licence")
@@ -82,25 +85,28 @@ def damaged(folder: Path, cause: str) -> VoiceError:
 
 
 def _parse(fields: dict[str, Any], folder: Path) -> Card:
-    if fields.pop("format") > FORMAT or fields["architecture"] not in _SIZES:
+    if fields.pop("format") > FORMAT:
         raise VoiceError(f"the voice in {folder} needs a newer Declaim; upgrade Declaim")
+    kind = sizes_class(fields["architecture"], fields.get("attention"))
     card = Card(
         **{
             **fields,
-            "sizes": _SIZES[fields["architecture"]](**fields["sizes"]),
-            "mel": MelSpec(**fields["mel"]),
+            "sizes": kind and parse_sizes(kind, fields["sizes"]),
+            "mel": parse_mel(fields["mel"]),
             "symbols": tuple(fields["symbols"]),
             "files": dict(fields["files"]),
             "gain_db": float(fields["gain_db"]),
         }
     )
-    counts = (*asdict(card.sizes).values(), card.mel.sample_rate, card.mel.hop, card.max_phones)
-    if not all(isinstance(count, int) and count > 0 for count in counts):
-        raise ValueError("its sizes are not all positive whole numbers")
+    if not isinstance(card.max_phones, int) or card.max_phones < 1:
+        raise ValueError("max_phones is not a positive whole number")
     if not abs(card.gain_db) <= 60:
         raise ValueError("gain_db is not between -60 and 60")
-    if WEIGHTS_FILE not in card.files:
+    if kind and WEIGHTS_FILE not in card.files:
         raise ValueError(f"it does not list {WEIGHTS_FILE}")
-    if card.kind == "voice" and card.vocoder != Path(card.vocoder or "?").name:
-        raise ValueError("its vocoder is not a folder within it")
+    if card.kind == "voice":
+        if card.vocoder != Path(card.vocoder or "?").name:
+            raise ValueError("its vocoder is not a folder within it")
+        if card.reads not in READINGS or card.alphabet().missing():
+            raise ValueError(f"its symbols cannot spell {card.reads}")
     return card

@@ -1,11 +1,11 @@
 """From a name or a path to a checked voice or vocoder folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
 from declaim.errors import VoiceError
-from declaim.voices.card import CARD_FILE, Card, check_files, read_card
+from declaim.voices.card import CARD_FILE, GRIFFIN_LIM, Card, check_files, read_card
 
 BUNDLED = Path(__file__).with_name("bundled")
 DEFAULT_VOICE = "clara"
@@ -21,7 +21,21 @@ class Stored:
     card: Card
 
     def own_vocoder(self) -> "Stored":
-        return _open(self.folder / self.card.vocoder) if self.card.vocoder else self
+        if self.card.vocoder is None:
+            return self
+        folder = self.folder / self.card.vocoder
+        return _open(folder if folder.is_dir() else _folders().get(self.card.vocoder, folder))
+
+    def fitted_to(self, voice: Card) -> "Stored":
+        """This vocoder, if it reads that voice's mels. Griffin-Lim takes on any recipe."""
+        if self.card.architecture == GRIFFIN_LIM:
+            return replace(self, card=replace(self.card, mel=voice.mel))
+        if differences := voice.mel.differences(self.card.mel):
+            raise VoiceError(
+                f"the vocoder {self.card.name} does not fit the voice {voice.name}: their "
+                f"mels differ in {', '.join(differences)}; choose another vocoder"
+            )
+        return self
 
 
 def list_voices() -> list[Card]:
@@ -44,7 +58,7 @@ def find_vocoder(name: Name) -> Stored:
 
 def find(name: Name) -> Stored:
     """A bundled name, in any letter case, comes before a folder; write ./NAME for the folder."""
-    folders = {card.name: folder for card, folder in _bundled()}
+    folders = _folders()
     if isinstance(name, str):
         wanted = DEFAULT_VOICE if name.lower() == "default" else name.lower()
         if wanted in folders:
@@ -56,6 +70,10 @@ def find(name: Name) -> Stored:
     if not (folder / CARD_FILE).exists():
         raise VoiceError(f"{folder} is not a voice: it has no {CARD_FILE}; name a voice folder")
     return _open(folder)
+
+
+def _folders() -> dict[str, Path]:
+    return {card.name: folder for card, folder in _bundled()}
 
 
 def _bundled() -> list[tuple[Card, Path]]:

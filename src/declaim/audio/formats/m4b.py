@@ -14,6 +14,7 @@ from typing import IO, cast
 import numpy as np
 
 from declaim.audio.blocks import BLOCK_SIZE, split
+from declaim.audio.ffmpeg import ffmpeg_command
 from declaim.audio.formats.base import (
     SYNTHETIC,
     Encoding,
@@ -23,13 +24,13 @@ from declaim.audio.formats.base import (
     milliseconds,
     storable,
 )
-from declaim.errors import MissingExtraError, OutputError
+from declaim.errors import OutputError
 from declaim.speech import Floats
 
 _MOST_NERO_CHAPTERS = 255
 _AUDIOBOOK = "2"
 # On speech the fast coder is three times as quick as the usual one, and overshoots less.
-_CODEC = "-c:a aac -aac_coder fast -aac_pns 0"
+AAC_CODEC = "-c:a aac -aac_coder fast -aac_pns 0"
 
 
 def _bitrates(sample_rate: int) -> range:
@@ -51,7 +52,7 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
         reader = "png_pipe" if cover_type(options.cover) == "image/png" else "jpeg_pipe"
         inputs += f" -f {reader} -i cover"
         streams += " -map 2:v -c:v copy -frames:v 1 -disposition:v attached_pic"
-    codec = f"{_CODEC} -b:a {options.bitrate or _default_bitrate(sample_rate)}k -flags +bitexact"
+    codec = f"{AAC_CODEC} -b:a {options.bitrate or _default_bitrate(sample_rate)}k -flags +bitexact"
     # Some players prefer the Nero list of chapters even where it is cut short.
     flags = "+faststart" + "+disable_chpl" * (len(options.chapters) > _MOST_NERO_CHAPTERS)
     container = f"-f ipod -movflags {flags} -fflags +bitexact"
@@ -94,13 +95,7 @@ def _escape(text: str) -> str:
 @contextmanager
 def _ffmpeg(arguments: list[str], folder: Path, *, feed: bool) -> Iterator[IO[bytes]]:
     """Run ffmpeg in a folder, and yield its input (`feed`) or its output."""
-    program = shutil.which("ffmpeg")
-    if not program:
-        raise MissingExtraError(
-            "M4B and M4A need the ffmpeg program; install it (apt install ffmpeg, "
-            "brew install ffmpeg or winget install ffmpeg), or write .mp3"
-        )
-    command = [str(Path(program).absolute()), "-nostdin", "-v", "error", "-xerror", *arguments]
+    command = [*ffmpeg_command("M4B and M4A need", "write .mp3"), *arguments]
     ends = (subprocess.PIPE, subprocess.DEVNULL)
     stdin, stdout = ends if feed else reversed(ends)
     with tempfile.TemporaryFile() as log:

@@ -21,13 +21,19 @@ def _default_bitrate(sample_rate: int) -> int:
     return 128 if sample_rate >= 32000 else 80 if sample_rate >= 16000 else 48
 
 
-def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
+def mp3_settings(sample_rate: int, bitrate: int | None = None) -> dict[str, str | float]:
     lowest, *_, highest = _bitrates(sample_rate)
-    bitrate = options.bitrate or _default_bitrate(sample_rate)
+    bitrate = bitrate or _default_bitrate(sample_rate)
     # libsndfile spreads the bitrates over levels from 0 to just under 1, and rounds down.
     level = max(0, (highest - bitrate - 0.5) / (highest - lowest))
     settings = {"format": "MP3", "subtype": "MPEG_LAYER_III", "bitrate_mode": "CONSTANT"}
-    encode(path, id3_tag(options), blocks, sample_rate, compression_level=level, **settings)
+    return {**settings, "compression_level": level}
+
+
+def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
+    encode(
+        path, id3_tag(options), blocks, sample_rate, **mp3_settings(sample_rate, options.bitrate)
+    )
 
 
 MP3 = Format(

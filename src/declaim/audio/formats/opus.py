@@ -33,13 +33,15 @@ class _Page(NamedTuple):
     body: bytes
 
 
+def opus_settings(bitrate: int | None = None) -> dict[str, str | float]:
+    level = (_BITRATES[-1] - (bitrate or _DEFAULT_BITRATE)) / (_BITRATES[-1] - _BITRATES[0])
+    return {"format": "OGG", "subtype": "OPUS", "compression_level": level}
+
+
 def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
     tags = list(_paginate(_tags(options)))
     room = sum(len(_pack(page, 0, 0)) for page in tags)
-    bitrate = options.bitrate or _DEFAULT_BITRATE
-    level = (_BITRATES[-1] - bitrate) / (_BITRATES[-1] - _BITRATES[0])
-    settings = {"format": "OGG", "subtype": "OPUS"}
-    encode(path, bytes(room), blocks, sample_rate, compression_level=level, **settings)
+    encode(path, bytes(room), blocks, sample_rate, **opus_settings(options.bitrate))
     # libsndfile draws the serial number from the clock and takes few tags, so each page is written
     # again. The room at the front keeps the writing behind the reading.
     with path.open("rb") as source, path.open("r+b") as target:

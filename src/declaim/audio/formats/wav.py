@@ -22,10 +22,20 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
         file.write(header(sample_rate, size, tags))
 
 
+def stream_header(sample_rate: int, data_size: int | None) -> bytes:
+    """The plain 44 bytes that players of streams expect. An unknown size is the largest."""
+    sizes = (_LARGEST_SIZE,) * 2 if data_size is None else (36 + data_size, data_size)
+    return b"RIFF" + _size(sizes[0]) + b"WAVE" + _layout(sample_rate) + b"data" + _size(sizes[1])
+
+
+def _layout(sample_rate: int) -> bytes:
+    layout = (_PCM, _MONO, sample_rate, sample_rate * _WIDTH, _WIDTH, 8 * _WIDTH)
+    return _chunk(b"fmt ", struct.pack("<HHIIHH", *layout))
+
+
 def header(sample_rate: int, data_size: int, tags: bytes = b"") -> bytes:
     """All that comes before the samples. Its length does not depend on `data_size`."""
-    layout = (_PCM, _MONO, sample_rate, sample_rate * _WIDTH, _WIDTH, 8 * _WIDTH)
-    chunks = _chunk(b"fmt ", struct.pack("<HHIIHH", *layout)) + tags + b"data"
+    chunks = _layout(sample_rate) + tags + b"data"
     room = _chunk(b"JUNK", bytes(28))
     size = len(b"WAVE" + room + chunks) + 4 + data_size
     if size < _LARGEST_SIZE:

@@ -1,1 +1,1 @@
-"""Tacotron 2 (Shen et al., 2018), with the alignment given by durations (Shen et al., 2020)."""
+"""Tacotron 2 as published (Shen et al., 2018)."""

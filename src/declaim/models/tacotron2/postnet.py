@@ -1,37 +1,33 @@
-"""The post-net that turns the decoder's envelope and pitch into a mel with sharp harmonics."""
+"""Convolutions that see the whole predicted mel, and correct it."""
 
-import torch
+from itertools import pairwise
+
 from torch import Tensor, nn
+from torch.nn import functional
 
-from declaim.audio.mel import MelSpec
-from declaim.models.layers import ConvNeXt, zeroed
-from declaim.models.spectra import HarmonicComb
-from declaim.voices.sizes import Tacotron2Sizes
+from declaim.models.layers import Conv, batch_normalised
+from declaim.voices.sizes import Tacotron2Sizes, TransformerSizes
 
 
-class HarmonicPostNet(nn.Module):
-    """Mixes a comb at the pitch with a smooth spectrum, and predicts the level of each."""
-
-    def __init__(self, spec: MelSpec, sizes: Tacotron2Sizes) -> None:
+class PostNet(nn.Module):
+    def __init__(self, bands: int, sizes: Tacotron2Sizes | TransformerSizes) -> None:
         super().__init__()
-        self.comb = HarmonicComb(spec)
-        inputs = 2 * spec.bands + sizes.detail + sizes.noise
-        self.body = ConvNeXt(inputs, sizes.postnet, sizes.postnet_blocks)
-        self.output = zeroed(nn.Linear(sizes.postnet, 2 * spec.bands))
+        widths = [bands, *[sizes.postnet] * (sizes.postnet_layers - 1), bands]
+        self.convolutions = nn.ModuleList(
+            Conv(inputs, outputs, sizes.postnet_kernel) for inputs, outputs in pairwise(widths)
+        )
+        norms = [nn.BatchNorm1d(width) for width in widths[1:]]
+        nn.init.constant_(norms[-1].weight, 0.1)  # It starts by changing little.
+        self.norms = nn.ModuleList(norms)
+        self.dropout = sizes.dropout
 
-    def forward(
-        self,
-        envelope: Tensor,
-        log_pitch: Tensor,
-        detail: Tensor,
-        noise: Tensor,
-        mask: Tensor | None,
-    ) -> Tensor:
-        """What to add to the envelope, (batch, frames, bands), in natural logs.
-
-        The inputs are (batch, frames, ...) of bands, 1, detail and noise.
-        """
-        comb = self.comb(log_pitch)
-        hidden = self.body(torch.cat([envelope, 0.5 * comb, detail, 0.3 * noise], dim=-1), mask)
-        voiced, unvoiced = self.output(hidden).float().chunk(2, dim=-1)
-        return torch.log((voiced + comb - 0.5).exp() + (unvoiced - 1.5).exp())
+    def forward(self, mel: Tensor, mask: Tensor | None = None) -> Tensor:
+        """What to add to the mel; both are (batch, frames, bands)."""
+        x = mel
+        for index, (convolution, norm) in enumerate(
+            zip(self.convolutions, self.norms, strict=True)
+        ):
+            x = batch_normalised(convolution(x, mask), norm)
+            if index < len(self.norms) - 1:
+                x = functional.dropout(x.tanh(), self.dropout, self.training)
+        return x

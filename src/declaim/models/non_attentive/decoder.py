@@ -8,8 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from declaim.models.layers import select_steps
-from declaim.voices.sizes import DECODER_LAYERS, Tacotron2Sizes
+from declaim.models.layers import lstm_step, select_steps
+from declaim.models.tacotron2.prenet import PreNet
+from declaim.voices.sizes import DECODER_LAYERS, DurationSizes
 
 State = tuple[Tensor, Tensor]
 """The LSTMs' outputs and cells, each (layers, batch, decoder)."""
@@ -18,7 +19,7 @@ State = tuple[Tensor, Tensor]
 class DurationAttention(nn.Module):
     """Gives each frame its own token's encoding and prosody, and its place within the token."""
 
-    def __init__(self, sizes: Tacotron2Sizes) -> None:
+    def __init__(self, sizes: DurationSizes) -> None:
         super().__init__()
         self.prosody = nn.Linear(2, sizes.embedding)
         self.timing = nn.Linear(4, sizes.embedding)
@@ -38,50 +39,32 @@ class DurationAttention(nn.Module):
         return frames, self.step(frames.reshape(frames.shape[0], -1, self.step.in_features))
 
 
-class PreNet(nn.Module):
-    """The bottleneck on the frame before, which makes the decoder listen to the text."""
-
-    def __init__(self, inputs: int, width: int) -> None:
-        super().__init__()
-        self.layers = nn.ModuleList([nn.Linear(inputs, width), nn.Linear(width, width)])
-
-    def forward(self, x: Tensor, dropout: float) -> Tensor:
-        for layer in self.layers:
-            x = functional.dropout(layer(x).relu(), dropout, training=dropout > 0)
-        return x
-
-
 class DurationDecoder(nn.Module):
-    def __init__(self, bands: int, sizes: Tacotron2Sizes) -> None:
+    def __init__(self, bands: int, sizes: DurationSizes) -> None:
         super().__init__()
         self.frame_width, self.detail_width = bands + 1, sizes.detail
-        self.prenet = PreNet(self.frame_width, sizes.prenet)
+        self.prenet = PreNet(self.frame_width, sizes.prenet, layers=2, bias=True)
         self.lstm = nn.LSTM(
             sizes.decoder + sizes.prenet, sizes.decoder, DECODER_LAYERS, batch_first=True
         )
         self.detail = nn.Linear(2 * sizes.decoder, sizes.frames_per_step * sizes.detail)
         self.output = nn.Linear(2 * sizes.decoder, sizes.frames_per_step * self.frame_width)
 
-    def forward(self, contexts: Tensor, previous: Tensor, dropout: float) -> tuple[Tensor, Tensor]:
+    def forward(self, contexts: Tensor, previous: Tensor, dropout: bool) -> tuple[Tensor, Tensor]:
         """Decode every step at once, given the frame before each, (batch, steps, bands + 1).
 
         Returns frames, (batch, frames, bands + 1), and their detail, (batch, frames, detail).
         """
-        inputs = torch.cat([contexts, self.prenet(previous, dropout)], dim=-1)
+        keep = self.prenet.draw_dropout(previous) if dropout else None
+        inputs = torch.cat([contexts, self.prenet(previous, keep)], dim=-1)
         return self._emit(self.lstm(inputs)[0], contexts)
 
     def step(self, context: Tensor, previous: Tensor, state: State) -> tuple[Tensor, Tensor, State]:
         """One step of `forward`, from (batch, decoder) and (batch, bands + 1)."""
-        x = torch.cat([context, self.prenet(previous, dropout=0)], dim=-1)
+        x = torch.cat([context, self.prenet(previous, keep=None)], dim=-1)
         outputs, cells = [], []
-        for layer, (input_weight, state_weight, input_bias, state_bias) in enumerate(
-            self.lstm.all_weights
-        ):
-            gates = functional.linear(x, input_weight) + (input_bias + state_bias)
-            gates = gates + functional.linear(state[0][layer], state_weight)
-            admit, keep, candidate, show = gates.chunk(4, dim=-1)
-            cell = keep.sigmoid() * state[1][layer] + admit.sigmoid() * candidate.tanh()
-            x = show.sigmoid() * cell.tanh()
+        for layer, weights in enumerate(self.lstm.all_weights):
+            x, cell = lstm_step(weights, x, state[0][layer], state[1][layer])
             outputs.append(x)
             cells.append(cell)
         return *self._emit(x, context), (torch.stack(outputs), torch.stack(cells))

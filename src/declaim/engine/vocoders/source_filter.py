@@ -2,7 +2,13 @@
 
 import numpy as np
 
-from declaim.audio.excitation import analyse_source, harmonics, noise_spectra, synthesise
+from declaim.audio.excitation import (
+    analyse_source,
+    harmonics,
+    noise_spectra,
+    running_cycles,
+    synthesise,
+)
 from declaim.engine.runtime import Graph
 from declaim.speech import Floats
 from declaim.voices import Stored
@@ -18,16 +24,9 @@ class SourceFilterVocoder:
         hop, rate = self._spec.hop, self._spec.sample_rate
         hz, real, imaginary, noise_gain = (output[0] for output in self._filters(mel=mel[None]))
         hz = hz * np.float32(2 ** (semitones / 12))
-        spectra = analyse_source(harmonics(self._cycles(hz), np.repeat(rate / hz, hop)), hop)
+        spectra = analyse_source(harmonics(running_cycles(hz, hop, rate), rate / hz), hop)
         gain = np.empty_like(spectra)
         gain.real, gain.imag = real, imaginary
         spectra *= gain
         spectra += noise_spectra(rng, len(spectra), hop) * noise_gain
         return synthesise(spectra, hop)
-
-    def _cycles(self, hz: Floats) -> np.typing.NDArray[np.float64]:
-        """The running sum of pitch, in float64 because float32 would jitter within seconds."""
-        hop = self._spec.hop
-        centres = (np.arange(len(hz)) + 0.5) * hop
-        steps = np.interp(np.arange(len(hz) * hop, dtype=np.float64), centres, hz)
-        return np.cumsum(steps) / self._spec.sample_rate

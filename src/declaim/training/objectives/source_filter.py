@@ -1,37 +1,29 @@
 """Teaches the source-filter vocoder from recordings, with its source locked to their phase."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from declaim.audio.excitation import analyse_source, harmonics, noise_spectra
 from declaim.audio.pitch import PHASE_HOP
-from declaim.errors import TrainingError
 from declaim.models.source_filter import BEND_UNIT, Filters, SourceFilter
-from declaim.training.features import load_features
+from declaim.speech import Floats
+from declaim.training.batches import stacked
+from declaim.training.crops import Crop, Recording
 from declaim.training.hardware import mixed_precision
-from declaim.training.loop import Losses
+from declaim.training.objectives.base import VocoderObjective
 from declaim.training.objectives.views import Analysis, View
 
-_CROPS = 16
-_FRAMES = 48
+_USEFUL_EPOCHS = 18
 _EDGE = 2
 """Frames at each end of a crop that are left out of the loss, for want of context."""
 _BANDS_BY_FFT_SIZE = {128: 20, 512: 80, 1024: 160, 2048: 240}
 _PHASE_BINS = 96
 _LARGEST_BEND = 0.15
-
-
-class Recording(NamedTuple):
-    features: Path
-    frames: int
-    predicted_mel: Path | None = None
-    """An acoustic model's teacher-forced mel, to learn from in place of the true one."""
 
 
 class _Crops(NamedTuple):
@@ -50,67 +42,63 @@ class _Crops(NamedTuple):
     noise: Tensor
 
 
-class VocoderObjective:
+class SourceFilterObjective(VocoderObjective[SourceFilter]):
     rate = 2e-3
+    crops, frames = 16, 48
 
-    def __init__(self, model: SourceFilter, recordings: Sequence[Recording]) -> None:
-        self.model = model
-        self.critic = nn.ModuleList()
+    def __init__(
+        self, model: SourceFilter, recordings: Sequence[Recording], held_out: Sequence[Recording]
+    ) -> None:
+        super().__init__(model, recordings, held_out)
         self._views = [View(model.spec.sample_rate, *each) for each in _BANDS_BY_FFT_SIZE.items()]
-        self._recordings = [each for each in recordings if each.frames >= _FRAMES]
-        if not self._recordings:
-            raise TrainingError("every clip is too short for a vocoder; record whole sentences")
-        self._ends = np.cumsum([each.frames for each in self._recordings])
+        total = sum(each.frames for each in recordings)
+        self.useful_draws = _USEFUL_EPOCHS * total / (self.crops * self.frames)
 
-    def losses(self, step: int, rng: np.random.Generator, progress: float) -> Losses:
-        crops = self._draw(rng)
+    def terms(
+        self, model: SourceFilter, drawn: Sequence[Crop], rng: np.random.Generator
+    ) -> dict[str, Tensor]:
+        crops = _Crops(*stacked(self._row(crop, rng) for crop in drawn))
         with mixed_precision():
-            logits, bend, filters = self.model(crops.mel)
-        periodic = self.model.voiced_part(filters, crops.harmonics)
+            logits, bend, filters = model(crops.mel)
+        periodic = model.voiced_part(filters, crops.harmonics)
         real = self._look(crops.samples)
         made, remade = (
-            self._look(periodic + self.model.noise_part(filters, noise))
+            self._look(periodic + model.noise_part(filters, noise))
             for noise in (crops.noise, crops.noise.roll(1, 0))
         )
         distances = [functional.l1_loss(a.mel, b.mel) for a, b in zip(real, made, strict=True)]
-        surprise = -(self.model.pitch.soft_labels(crops.hz) * logits.log_softmax(-1)).sum(-1)
-        terms = {
+        surprise = model.pitch.surprise(logits, crops.hz)
+        return {
             "spectrum": torch.stack(distances).mean(),
             "variety": -0.45 * _variety(made, remade),
             "phase": 2 * functional.l1_loss(_compressed(real[1]), _compressed(made[1])),
             "pitch": 0.2 * (surprise * (0.2 + 0.8 * crops.sounding)).mean(),
-            "bend": 0.3 * _bend_error(bend, self.model.pitch.estimate(logits.detach()), crops),
+            "bend": 0.3 * _bend_error(bend, model.pitch.estimate(logits.detach()), crops),
             "buzz": 0.2 * _buzz(filters, crops),
         }
-        return Losses(terms)
+
+    def resynthesize(self, model: SourceFilter, crop: Crop) -> Floats:
+        crops = _Crops(*stacked([self._row(crop, np.random.default_rng(0))]))
+        _, _, filters = model(crops.mel)
+        made = model.voiced_part(filters, crops.harmonics) + model.noise_part(filters, crops.noise)
+        return made[0].cpu().numpy()
 
     def _look(self, samples: Tensor) -> list[Analysis]:
         margin = _EDGE * self.model.spec.hop
         return [view(samples[:, margin:-margin]) for view in self._views]
 
-    def _draw(self, rng: np.random.Generator) -> _Crops:
-        picks = np.searchsorted(self._ends, rng.integers(self._ends[-1], size=_CROPS), "right")
-        rows = [self._crop(self._recordings[pick], rng) for pick in picks]
-        return _Crops(*(torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True)))
-
-    def _crop(self, recording: Recording, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
-        spec = self.model.spec
-        features = load_features(recording.features)
-        mel = np.load(recording.predicted_mel) if recording.predicted_mel else features.mel
-        start = int(rng.integers(recording.frames - _FRAMES + 1))
-        frames = slice(start, start + _FRAMES)
-        positions = np.arange(frames.start * spec.hop, frames.stop * spec.hop)
-        cycles = np.interp(positions / PHASE_HOP, np.arange(len(features.phase)), features.phase)
+    def _row(self, crop: Crop, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+        spec, features, frames = self.model.spec, crop.features, crop.frames
         turns = np.diff(features.phase[:: spec.hop // PHASE_HOP])[frames]
-        periods = np.repeat(np.float32(spec.sample_rate) / features.source_hz[frames], spec.hop)
-        source = analyse_source(harmonics(cycles, periods), spec.hop)
+        periods = np.float32(spec.sample_rate) / features.source_hz[frames]
+        source = analyse_source(harmonics(crop.cycles, periods), spec.hop)
         return (
-            mel[frames],
+            crop.mel,
             features.source_hz[frames],
             np.maximum(turns * spec.sample_rate / spec.hop, 1).astype(np.float32),
             features.voiced[frames],
             features.sounding[frames],
-            features.samples(frames.start * spec.hop, frames.stop * spec.hop),
+            crop.samples,
             source,
             noise_spectra(rng, len(source), spec.hop),
         )

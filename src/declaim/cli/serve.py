@@ -1,0 +1,76 @@
+"""`declaim serve`: the OpenAI speech API, a web page, and the Wyoming protocol."""
+
+import argparse
+import os
+import socket
+from functools import partial
+
+from declaim.cli.options import add_voice_options, delivery_from, lexicon_from
+from declaim.cli.terminal import Status, tell
+from declaim.errors import UsageError
+
+_LOOPBACK = "127.0.0.1"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--port", type=_port, default=8000, metavar="N", help="of HTTP (default: 8000)")
+    add("--wyoming-port", type=_port, metavar="N", help="also serve Home Assistant, as on 10200")
+    add("--host", default=_LOOPBACK, help="the interface (default: this machine alone)")
+    add("--api-key", metavar="KEY", help="what HTTP clients must send (default: DECLAIM_API_KEY)")
+    add("--add-voice", action="append", default=[], metavar="FOLDER", help="serve this voice too")
+    add_voice_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from declaim.engine import load_voice
+    from declaim.engine.voice import usable_cores
+    from declaim.server.gate import is_loopback
+    from declaim.server.running import listen, serve
+    from declaim.server.service import Service
+    from declaim.voices import find_voice, list_voices
+
+    api_key, http_host = arguments.api_key or os.environ.get("DECLAIM_API_KEY"), arguments.host
+    if not api_key and not is_loopback(http_host):
+        if arguments.wyoming_port is None:
+            raise UsageError(
+                f"serving on {http_host} needs a key; set DECLAIM_API_KEY or --api-key"
+            )
+        tell("there is no API key, so HTTP is for this machine alone")
+        http_host = _LOOPBACK
+
+    settings = {
+        name: getattr(arguments, name) for name in ("vocoder", "threads", "device", "guard")
+    }
+    named = [
+        (choice, find_voice(choice).card) for choice in (arguments.voice, *arguments.add_voice)
+    ]
+    bundled = [(card.name, card) for card in list_voices() if card.kind == "voice"]
+    voices = {}
+    for choice, card in (*named, *bundled):
+        if card.name.lower() not in voices:
+            voices[card.name.lower()] = card, partial(load_voice, choice, **settings)
+    threads = arguments.threads or usable_cores()
+    service = Service(voices, threads, delivery_from(arguments), lexicon_from(arguments))
+    service.warm_up()
+
+    http, wyoming = listen(http_host, arguments.port), None
+    if arguments.wyoming_port is not None:
+        wyoming = listen(arguments.host, arguments.wyoming_port)
+    for scheme, listener in {"http": http, "tcp": wyoming}.items():
+        if listener:
+            print(_address(scheme, listener), flush=True)
+    tell("serving; Ctrl-C stops")
+    serve(service, http, wyoming, api_key)
+    return Status.DONE
+
+
+def _address(scheme: str, listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is no port; choose 1 to 65535, or 0 for any")
+    return int(text)

@@ -1,0 +1,70 @@
+"""What every acoustic model is asked, and what it answers."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from declaim.engine.runtime import Graph
+from declaim.script import Word
+from declaim.speech import Floats, Ints
+from declaim.text.tokens import Tokens
+
+ROW_GROUP = 4
+"""A batch has a multiple of this many rows. Leftover rows would take other kernels, whose rounding
+would make a phrase depend on its batch."""
+
+
+class Request(NamedTuple):
+    words: tuple[Word, ...]
+    resumes: bool
+    speed: float
+    rng: np.random.Generator
+
+
+class Decoded(NamedTuple):
+    mel: Floats
+    """(frames, bands)"""
+    word_frames: Ints
+    """(words, 2): where each word starts and ends."""
+    faults: tuple[str, ...] = ()
+    retried: bool = False
+
+
+class Rendering(NamedTuple):
+    """One pass of a decoder over some tokens, with its evidence."""
+
+    tokens: Tokens
+    alignment: Floats
+    """(steps, tokens)"""
+    stop: Floats
+    """(steps,): the probability that speech has ended."""
+    before: Floats
+    """(frames, bands): the mel before the post-net."""
+    mel: Floats
+    heads: Floats | None = None
+    """(heads, steps, tokens): every attention over the text, if it was asked for."""
+
+
+class AcousticModel(Protocol):
+    encoder: Graph
+    postnet: Graph
+    checked_by: str
+    largest_batch: int
+    drawn_semitones: float
+    """The largest rise in pitch that it can draw into the mel."""
+
+    def decode(self, requests: Sequence[Request], semitones: float) -> Iterator[Decoded]: ...
+
+    def inspect(self, request: Request) -> list[Rendering]: ...
+
+
+def word_frames(tokens: Tokens, durations: Ints) -> Ints:
+    """(words, 2), from the frames of each token."""
+    edges = np.concatenate([[0], np.cumsum(durations)])
+    owners = np.array(tokens.word_indices)
+    spoken = np.flatnonzero(owners >= 0)
+    words = np.arange(owners.max() + 1)
+    first = spoken[np.searchsorted(owners[spoken], words)]
+    last = spoken[np.searchsorted(owners[spoken], words, "right") - 1]
+    return np.stack([edges[first], edges[last + 1]], axis=1)

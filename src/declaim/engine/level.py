@@ -1,0 +1,37 @@
+"""The gain that brings a voice to the level that all voices share."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from declaim.audio.loudness import loudness
+from declaim.engine.voice import load_voice
+from declaim.speech import Delivery
+from declaim.text import read_text
+from declaim.voices import find_voice
+from declaim.voices.card import GRIFFIN_LIM, write_card
+
+VOICE_LUFS = -20.0
+PASSAGE = (
+    "The morning train was late again, so we walked down to the harbor.",
+    "Have you ever seen so many boats in one place?",
+    "A fisherman showed us his catch, and sold us three small crabs.",
+    "By evening, the wind had dropped and the water was still.",
+)
+_SLOW_VOCODERS = ("wavenet", "waveglow")
+_LARGEST_GAIN_DB = 30
+
+
+def set_level(folder: Path) -> bool:
+    """Store the gain in the voice's card. False, with nothing changed, if it makes no speech."""
+    stored = find_voice(folder)
+    is_slow = stored.own_vocoder().card.architecture in _SLOW_VOCODERS
+    voice = load_voice(folder, vocoder=GRIFFIN_LIM if is_slow else None, guard=False)
+    takes = voice.takes(read_text(" ".join(PASSAGE)), Delivery())
+    samples = np.concatenate([take.samples for take in takes])
+    gain = stored.card.gain_db + VOICE_LUFS - loudness(samples, voice.sample_rate)
+    if not abs(gain) < _LARGEST_GAIN_DB:
+        return False
+    write_card(replace(stored.card, gain_db=round(gain, 2)), folder)
+    return True

@@ -1,0 +1,29 @@
+"""Mels to samples: one file a vocoder."""
+
+from importlib import import_module
+from typing import Protocol
+
+import numpy as np
+
+from declaim.speech import Floats
+from declaim.voices import Stored
+
+_CLASSES = {
+    "source-filter": "source_filter.SourceFilterVocoder",
+    "griffin-lim": "griffin_lim.GriffinLimVocoder",
+    "wavenet": "wavenet.WaveNetVocoder",
+    "hifi-gan": "hifigan.HifiGanVocoder",
+    "waveglow": "waveglow.WaveGlowVocoder",
+}
+
+
+class Vocoder(Protocol):
+    def vocode(self, mel: Floats, rng: np.random.Generator) -> Floats:
+        """(frames, bands) to (frames * hop,)."""
+        ...
+
+
+def load_vocoder(stored: Stored, device: str = "cpu") -> Vocoder:
+    module, name = _CLASSES[stored.card.architecture].split(".")
+    vocoder: Vocoder = getattr(import_module(f"{__name__}.{module}"), name)(stored, device)
+    return vocoder

@@ -1,0 +1,1 @@
+"""Other projects' checkpoints to voice folders: one file an origin."""

@@ -1,0 +1,78 @@
+"""NVIDIA's WaveGlow, in each of its layouts."""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from declaim.importers.checkpoint import Checkpoint, Conversion
+from declaim.importers.tacotron2 import NVIDIA_MEL
+from declaim.voices import Card
+from declaim.voices.sizes import WaveGlowSizes
+
+Affine = tuple[Tensor, Tensor]
+"""A weight, (outputs, inputs), and its bias."""
+
+
+def recognises(checkpoint: Checkpoint) -> bool:
+    return "convinv.0.conv.weight" in checkpoint
+
+
+def convert(checkpoint: Checkpoint) -> Conversion:
+    shape, settings, usual = checkpoint.shape, checkpoint.settings, WaveGlowSizes()
+    flows = range(checkpoint.count("convinv.{}.conv.weight"))
+    bands, _, upsampling_kernel = shape("upsample.weight")
+    _, channels, kernel = shape("WN.0.in_layers.0.weight")
+    sizes = WaveGlowSizes(
+        tuple(shape(f"convinv.{flow}.conv.weight")[0] for flow in flows),
+        channels,
+        checkpoint.count("WN.0.in_layers.{}.weight"),
+        kernel,
+        upsampling_kernel,
+        alternates=checkpoint.pickled_as == "glow_old.WaveGlow",
+        sigma=usual.sigma if settings.sigma is None else settings.sigma,
+        denoising=usual.denoising if settings.denoising is None else settings.denoising,
+    )
+    weights = checkpoint.layer("upsample", "upsampling")
+    for flow in flows:
+        mixing = checkpoint.take(f"convinv.{flow}.conv.weight")[..., 0]
+        weights[f"flows.{flow}.unmix.weight"] = mixing.double().inverse().float()
+        for name, (weight, bias) in _coupling(checkpoint, f"WN.{flow}", sizes).items():
+            weights |= {f"flows.{flow}.{name}.weight": weight, f"flows.{flow}.{name}.bias": bias}
+    card = Card("", "vocoder", "waveglow", sizes, replace(NVIDIA_MEL, bands=bands), "", "")
+    note = f"sigma: {sizes.sigma:g}; denoising: {sizes.denoising:g}"
+    return Conversion("NVIDIA's WaveGlow", card, weights, (note,))
+
+
+def affine(checkpoint: Checkpoint, name: str) -> Affine:
+    """A convolution as a product with its taps side by side, the earliest first."""
+    weight = checkpoint.take(f"{name}.weight").transpose(1, 2).flatten(1)
+    has_bias = f"{name}.bias" in checkpoint
+    return weight, checkpoint.take(f"{name}.bias") if has_bias else torch.zeros(len(weight))
+
+
+def _coupling(checkpoint: Checkpoint, prefix: str, sizes: WaveGlowSizes) -> dict[str, Affine]:
+    layers, width = range(sizes.layers), sizes.channels
+    if f"{prefix}.cond_layer.weight" in checkpoint:
+        fused = affine(checkpoint, f"{prefix}.cond_layer")
+        conditions = list(zip(*(part.chunk(sizes.layers) for part in fused), strict=True))
+    else:
+        conditions = [affine(checkpoint, f"{prefix}.cond_layers.{index}") for index in layers]
+    parts, skips = {"entry": affine(checkpoint, f"{prefix}.start")}, []
+    for index, (condition, condition_bias) in zip(layers, conditions, strict=True):
+        taps, bias = affine(checkpoint, f"{prefix}.in_layers.{index}")
+        parts[f"layers.{index}.gates"] = torch.cat([taps, condition], dim=1), bias + condition_bias
+        is_last = index == layers[-1]
+        if f"{prefix}.skip_layers.{index}.weight" in checkpoint:
+            skips.append(affine(checkpoint, f"{prefix}.skip_layers.{index}"))
+            residual = skips[-1] if is_last else affine(checkpoint, f"{prefix}.res_layers.{index}")
+        else:
+            weight, bias = affine(checkpoint, f"{prefix}.res_skip_layers.{index}")
+            skips.append((weight[-width:], bias[-width:]))
+            residual = weight[:width].clone(), bias[:width].clone()
+        if not is_last:
+            parts[f"layers.{index}.residual"] = residual
+    end, bias = affine(checkpoint, f"{prefix}.end")
+    skip_weights, skip_biases = zip(*skips, strict=True)
+    output = end @ torch.cat(skip_weights, dim=1), bias + end @ torch.stack(skip_biases).sum(0)
+    return parts | {"output": output}

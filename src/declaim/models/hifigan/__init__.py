@@ -1,0 +1,1 @@
+"""HiFi-GAN (Kong et al., 2020)."""

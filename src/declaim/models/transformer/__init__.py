@@ -1,0 +1,1 @@
+"""Transformer TTS (Li et al., 2019)."""

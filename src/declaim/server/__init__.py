@@ -1,0 +1,1 @@
+"""`declaim serve`: the OpenAI speech API, a web page, and the Wyoming protocol."""

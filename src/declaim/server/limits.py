@@ -1,0 +1,50 @@
+"""What the server will take, and how it says no."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from declaim.errors import DeclaimError
+
+SPEECH_CHARACTERS = 4096
+"""OpenAI's limit."""
+WYOMING_CHARACTERS = 20_000
+JSON_BYTES = 128_000
+UPLOAD_BYTES = 50_000_000
+LISTENERS = 64
+DOCUMENTS = 2
+UPLOAD_SECONDS = 120
+STALLED_SECONDS = 300
+"""A client that takes no audio, or sends no event, for this long is dropped."""
+
+
+class Refusal(DeclaimError):
+    """A request that is turned down, with its HTTP status and what OpenAI's errors carry."""
+
+    def __init__(self, status: int, message: str, code: str, param: str | None = None) -> None:
+        super().__init__(message)
+        self.status, self.code, self.param = status, code, param
+
+
+class Places:
+    """A count of what is under way, for the event loop's thread alone."""
+
+    def __init__(self, most: int, what: str) -> None:
+        self._most, self._what = most, what
+        self.taken = 0
+
+    @contextmanager
+    def take(self) -> Iterator[None]:
+        if self.taken >= self._most:
+            message = f"{self._most} {self._what} are under way; try again in a moment"
+            raise Refusal(429, message, "rate_limit_exceeded")
+        self.taken += 1
+        try:
+            yield
+        finally:
+            self.taken -= 1
+
+
+def check_length(text: str, most: int) -> None:
+    if len(text) > most:
+        message = f"the text has over {most:,} characters; send it in parts"
+        raise Refusal(413, message, "string_above_max_length", "input")

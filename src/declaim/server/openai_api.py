@@ -1,0 +1,145 @@
+"""`/v1`: OpenAI's speech API, its lists, and speech with word times."""
+
+import asyncio
+import json
+from base64 import b64encode
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import AsyncExitStack
+from dataclasses import asdict
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from declaim.server import limits
+from declaim.server.encoders import ENCODERS, SAMPLE_RATE
+from declaim.server.http import Stream, read_body
+from declaim.server.limits import Refusal
+from declaim.server.service import OPENAI_VOICES, Service
+from declaim.speech import Speech
+
+MODELS = ("declaim", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")
+"""All are the same, and any other name is taken too."""
+
+Pieces = AsyncIterator[tuple[Speech, bytes]]
+
+
+class _VoiceId(BaseModel):
+    id: str
+
+
+class SpeechRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    model: str
+    input: str
+    voice: str | _VoiceId
+    response_format: Literal["mp3", "opus", "aac", "flac", "wav", "pcm"] = "mp3"
+    speed: float = Field(1.0, ge=0.25, le=4.0)
+    instructions: str | None = Field(None, max_length=limits.SPEECH_CHARACTERS)
+    stream_format: Literal["audio", "sse"] = "audio"
+
+
+def openai_routes(service: Service) -> APIRouter:
+    router = APIRouter(prefix="/v1")
+
+    @router.post("/audio/speech")
+    async def speech(request: Request) -> Response:
+        return await _respond(service, request, timed=False)
+
+    @router.post("/audio/speech/timed")
+    async def timed_speech(request: Request) -> Response:
+        return await _respond(service, request, timed=True)
+
+    @router.get("/models")
+    async def models() -> dict[str, Any]:
+        return {"object": "list", "data": [await model(name) for name in MODELS]}
+
+    @router.get("/models/{name}")
+    async def model(name: str) -> dict[str, Any]:
+        return {"id": name, "object": "model", "created": 0, "owned_by": "declaim"}
+
+    @router.get("/audio/voices")
+    async def voices() -> dict[str, Any]:
+        listed = [
+            {
+                "id": name,
+                **card.summary(),
+                "aliases": [k for k, v in OPENAI_VOICES.items() if v == name],
+            }
+            for name, card in service.cards.items()
+        ]
+        return {"default": service.default, "voices": listed}
+
+    return router
+
+
+async def _respond(service: Service, request: Request, timed: bool) -> Response:
+    async with AsyncExitStack() as held:
+        held.enter_context(service.listeners.take())
+        asked = _parse(await read_body(request, limits.JSON_BYTES))
+        voice = await service.voice(asked.voice if isinstance(asked.voice, str) else asked.voice.id)
+        delivery = service.paced(asked.speed)
+        voice.check(delivery)
+        phrases = await service.read(voice, asked.input)
+        encoder = ENCODERS[asked.response_format]()
+        held.push_async_callback(asyncio.to_thread, encoder.close)
+        pieces = service.speak(
+            voice,
+            phrases,
+            delivery,
+            lambda speech, is_last: (speech, encoder.encode(speech, is_last)),
+        )
+        if timed:
+            chunks, media_type = _with_times(pieces, asked.response_format), "application/json"
+        elif asked.stream_format == "sse":
+            chunks, media_type = _as_events(pieces), "text/event-stream"
+        else:
+            chunks, media_type = (data async for _, data in pieces), encoder.media_type
+        headers = {"X-Declaim-Unspoken": str(sum(len(phrase.problems) for phrase in phrases))}
+        return Stream(chunks, media_type, held.pop_all(), service.closing, headers)
+
+
+def _parse(body: bytes) -> SpeechRequest:
+    try:
+        asked = SpeechRequest.model_validate_json(body)
+    except ValidationError as error:
+        first = error.errors()[0]
+        param = str(first["loc"][0])[:64] if first["loc"] else None
+        raise Refusal(400, f"{param or 'the body'}: {first['msg']}", first["type"], param) from None
+    limits.check_length(asked.input, limits.SPEECH_CHARACTERS)
+    return asked
+
+
+async def _as_events(pieces: Pieces) -> AsyncGenerator[bytes, None]:
+    """Usage counts words as its tokens, and hundredths of a second as the output's."""
+
+    def event(**fields: Any) -> bytes:
+        return f"data: {json.dumps(fields)}\n\n".encode()
+
+    words, seconds, problems = 0, 0.0, []
+    async for speech, data in pieces:
+        words, seconds = words + len(speech.words), seconds + speech.seconds
+        problems += [asdict(problem) for problem in speech.problems]
+        if data:
+            yield event(type="speech.audio.delta", audio=b64encode(data).decode())
+    output = round(100 * seconds)
+    usage = {"input_tokens": words, "output_tokens": output, "total_tokens": words + output}
+    yield event(type="speech.audio.done", usage=usage, problems=problems)
+
+
+async def _with_times(pieces: Pieces, audio_format: str) -> AsyncGenerator[bytes, None]:
+    made = [piece async for piece in pieces]
+    speech = Speech.joined([speech for speech, _ in made])
+    answer = {
+        "audio": b64encode(b"".join(data for _, data in made)).decode(),
+        "format": audio_format,
+        "sample_rate": SAMPLE_RATE,
+        "seconds": round(speech.seconds, 3),
+        "words": [
+            {"word": w.word, "start": round(w.start, 3), "end": round(w.end, 3), "span": w.span}
+            for w in speech.words
+        ],
+        "problems": [asdict(problem) for problem in speech.problems],
+    }
+    yield json.dumps(answer).encode()

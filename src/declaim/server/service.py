@@ -1,0 +1,119 @@
+"""What every protocol shares: the served voices, and speech made fairly for many listeners."""
+
+import asyncio
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from declaim.engine import Voice
+from declaim.script import Phrase
+from declaim.server import limits
+from declaim.server.limits import Places, Refusal
+from declaim.server.workers import Workers
+from declaim.speech import Delivery, Speech
+from declaim.text.lexicon import Lexicon
+from declaim.text.pauses import after_mark
+from declaim.voices import Card
+
+Result = TypeVar("Result")
+
+OPENAI_VOICES = {
+    **dict.fromkeys("alloy coral marin nova sage shimmer".split(), "clara"),
+    **dict.fromkeys("ash ballad cedar echo fable onyx verse".split(), "miles"),
+}
+_OPENING_PHONES = range(20, 70)
+_LARGEST_BATCH = 4
+"""A new listener waits for at most one such batch."""
+
+
+class Service:
+    def __init__(
+        self,
+        voices: Mapping[str, tuple[Card, Callable[[], Voice]]],
+        threads: int,
+        delivery: Delivery,
+        lexicon: Lexicon | None,
+    ) -> None:
+        """`voices` has a loader for each lower-case name, and starts with the default."""
+        self.cards = {name: card for name, (card, _) in voices.items()}
+        self.default = next(iter(voices))
+        self.threads, self.delivery, self.lexicon = threads, delivery, lexicon
+        self.listeners = Places(limits.LISTENERS, "requests")
+        self.closing = asyncio.Event()
+        self.workers = Workers(threads)
+        self._loaders = {name: load for name, (_, load) in voices.items()}
+        self._loaded: dict[str, Voice] = {}
+        self._loading = threading.Lock()
+
+    def warm_up(self) -> None:
+        """Load the default voice and the rules, and find any fault in them before listening."""
+        self._load(self.default).say("Ready at 9:30, Dr. Quixby.", pitch=self.delivery.pitch)
+
+    async def voice(self, asked: str | None) -> Voice:
+        name = (asked or "default").strip().lower()
+        if name not in self.cards:
+            name = {**OPENAI_VOICES, "default": self.default}.get(name, "")
+        if name not in self.cards:
+            message = f"there is no such voice; choose one of {', '.join(self.cards)}"
+            raise Refusal(400, message, "invalid_value", "voice")
+        return self._loaded.get(name) or await asyncio.to_thread(self._load, name)
+
+    def paced(self, speed: float) -> Delivery:
+        """A request's speed multiplies the server's own."""
+        return replace(self.delivery, speed=min(max(self.delivery.speed * speed, 0.25), 4))
+
+    async def read(self, voice: Voice, text: str) -> list[Phrase]:
+        return await self.workers.run(
+            time.monotonic(), lambda: list(voice.read(text, self.lexicon))
+        )
+
+    async def speak(
+        self,
+        voice: Voice,
+        phrases: Sequence[Phrase],
+        delivery: Delivery,
+        finish: Callable[[Speech, bool], Result],
+    ) -> AsyncIterator[Result]:
+        """What `finish` makes of each stretch of speech, told whether it is the last.
+
+        Nothing is made until the reader asks for it, so a listener who leaves costs no more.
+        """
+
+        def make(batch: list[Phrase], is_last: bool) -> tuple[float, Result]:
+            pairs = zip(batch, voice.speak(batch, delivery), strict=True)
+            speech = Speech.joined([voice.piece(*pair, delivery.speed) for pair in pairs])
+            return speech.seconds, finish(speech, is_last)
+
+        waiting, size, runs_dry = [*_opening(phrases[0]), *phrases[1:]], 1, time.monotonic()
+        while waiting:
+            batch, waiting = waiting[:size], waiting[size:]
+            seconds, result = await self.workers.run(runs_dry, partial(make, batch, not waiting))
+            runs_dry = max(runs_dry, time.monotonic()) + seconds
+            size = min(size + 1, _LARGEST_BATCH) if runs_dry - time.monotonic() > 8 else 1
+            yield result
+
+    def _load(self, name: str) -> Voice:
+        with self._loading:
+            if name not in self._loaded:
+                self._loaded[name] = self._loaders[name]()
+        return self._loaded[name]
+
+
+def _opening(phrase: Phrase) -> list[Phrase]:
+    """A long first phrase is cut where it pauses anyway, so that its start is heard sooner."""
+    sizes = [len(word.phones) for word in phrase.words]
+    cuts = [
+        at
+        for at, word in enumerate(phrase.words[:-1], 1)
+        if word.mark and min(sum(sizes[:at]), sum(sizes[at:])) >= _OPENING_PHONES.start
+    ]
+    if sum(sizes) < _OPENING_PHONES.stop or not cuts:
+        return [phrase]
+    head, rest = phrase.words[: cuts[0]], phrase.words[cuts[0] :]
+    return [
+        replace(phrase, words=head, pause_after=after_mark(head[-1].mark), omitted=(), problems=()),
+        replace(phrase, words=rest, resumes=True),
+    ]

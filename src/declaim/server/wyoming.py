@@ -1,0 +1,178 @@
+"""The Wyoming protocol, by which Home Assistant speaks."""
+
+import asyncio
+import re
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+from wyoming.audio import AudioChunk, AudioStart, AudioStop
+from wyoming.error import Error
+from wyoming.event import Event, Eventable, async_read_event, async_write_event
+from wyoming.info import Attribution, Info, TtsProgram, TtsVoice
+from wyoming.ping import Pong
+from wyoming.tts import SynthesizeStopped
+
+import declaim
+from declaim.audio.blocks import to_pcm16
+from declaim.documents import parse_document
+from declaim.engine import Voice
+from declaim.errors import DeclaimError, NothingToSayError
+from declaim.script import Phrase
+from declaim.server import limits
+from declaim.server.limits import Refusal
+from declaim.server.service import Service
+from declaim.text import read_script
+
+_CHUNK_BYTES = 4096
+_WIDTH = 2
+_MAY_HOLD_A_SENTENCE = re.compile(r"[.!?…]\S{0,3}\s+\w+\s|\n\s*\n\s*\S")
+
+
+class _BoundedReader:
+    """The library reads as many bytes as an event claims to have."""
+
+    def __init__(self, reader: asyncio.StreamReader) -> None:
+        self._reader, self.readline = reader, reader.readline
+
+    async def readexactly(self, count: int) -> bytes:
+        if count > limits.JSON_BYTES:
+            raise Refusal(413, f"the event is over {limits.JSON_BYTES:,} bytes", "too_large")
+        return await self._reader.readexactly(count)
+
+
+class _Utterance:
+    """One answer: text that may still be arriving, and the audio that goes back for it."""
+
+    def __init__(self, service: Service, writer: asyncio.StreamWriter, voice: Voice, is_ssml: bool):
+        self._service, self._writer, self._voice, self._is_ssml = service, writer, voice, is_ssml
+        self._text, self._has_started = "", False
+
+    async def add(self, text: str) -> None:
+        """Speak every sentence but the last, which may go on: "Dr." ends none."""
+        checked, self._text = len(self._text), self._text + text
+        limits.check_length(self._text, limits.WYOMING_CHARACTERS)
+        if self._is_ssml or not _MAY_HOLD_A_SENTENCE.search(self._text, max(0, checked - 40)):
+            return
+        phrases = await self._read()
+        starts = [at for at, each in enumerate(phrases) if at and each.words and not each.resumes]
+        if starts:
+            self._text = self._text[phrases[starts[-1]].span[0] :]
+            await self._speak(phrases[: starts[-1]])
+
+    async def finish(self) -> None:
+        await self._speak(await self._read())
+        await _send(self._writer, AudioStop())
+
+    async def _read(self) -> list[Phrase]:
+        with suppress(NothingToSayError):
+            if not self._is_ssml:
+                return await self._service.read(self._voice, self._text)
+            script = parse_document(self._text.encode(errors="replace"), Path("speech.ssml"))
+            phrases = read_script(script, self._service.lexicon, max_phones=self._voice.max_phones)
+            return await asyncio.to_thread(list, phrases)
+        return []
+
+    async def _speak(self, phrases: list[Phrase]) -> None:
+        service, layout = self._service, (self._voice.sample_rate, _WIDTH, 1)
+        with service.listeners.take():
+            if not self._has_started:
+                self._has_started = True
+                await _send(self._writer, AudioStart(*layout))
+            if not phrases:
+                return
+            async for data in service.speak(
+                self._voice,
+                phrases,
+                service.delivery,
+                lambda made, _: to_pcm16(made.samples).tobytes(),
+            ):
+                for at in range(0, len(data), _CHUNK_BYTES):
+                    await _send(self._writer, AudioChunk(*layout, data[at : at + _CHUNK_BYTES]))
+
+
+class _Conversation:
+    def __init__(self, service: Service, writer: asyncio.StreamWriter) -> None:
+        self._service, self._writer = service, writer
+        self._is_streaming = False
+        self._stream: _Utterance | None = None
+
+    async def handle(self, event: Event) -> None:
+        send = partial(_send, self._writer)
+        try:
+            match event.type:
+                case "describe":
+                    await send(_info(self._service))
+                case "ping":
+                    await send(Pong(event.data.get("text")))
+                # Within a stream, the whole text is sent again for servers that cannot stream.
+                case "synthesize" if not self._is_streaming:
+                    utterance = await self._begin(event)
+                    await utterance.add(_text_of(event))
+                    await utterance.finish()
+                case "synthesize-start":
+                    self._is_streaming = True
+                    self._stream = await self._begin(event)
+                case "synthesize-chunk" if self._stream:
+                    await self._stream.add(_text_of(event))
+                case "synthesize-stop" if self._stream:
+                    await self._stream.finish()
+        except DeclaimError as error:
+            self._stream = None
+            await send(_error(error))
+        if event.type == "synthesize-stop":
+            self._is_streaming, self._stream = False, None
+            await send(SynthesizeStopped())
+
+    async def _begin(self, event: Event) -> _Utterance:
+        asked = event.data.get("voice")
+        name = asked.get("name") if isinstance(asked, dict) else None
+        voice = await self._service.voice(name and str(name))
+        voice.check(self._service.delivery)
+        return _Utterance(
+            self._service, self._writer, voice, event.data.get("text_format") == "ssml"
+        )
+
+
+async def converse(
+    service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+) -> None:
+    """Answer one client until it leaves, falls silent or stops making sense."""
+    conversation, bounded = _Conversation(service, writer), _BoundedReader(reader)
+    with suppress(ConnectionError, TimeoutError):
+        try:
+            while event := await _next_event(cast(asyncio.StreamReader, bounded)):
+                await conversation.handle(event)
+        except Refusal as refusal:
+            await _send(writer, _error(refusal))
+
+
+async def _next_event(reader: asyncio.StreamReader) -> Event | None:
+    with suppress(EOFError, LookupError, TypeError, AttributeError, RecursionError):
+        event = await asyncio.wait_for(async_read_event(reader), limits.STALLED_SECONDS)
+        return event and Event(event.type, event.data if isinstance(event.data, dict) else {})
+    return None
+
+
+async def _send(writer: asyncio.StreamWriter, message: Eventable) -> None:
+    async with asyncio.timeout(limits.STALLED_SECONDS):
+        await async_write_event(message.event(), writer)
+
+
+def _text_of(event: Event) -> str:
+    if not isinstance(text := event.data.get("text"), str):
+        raise Refusal(400, f"{event.type} needs a text", "invalid_value")
+    return text
+
+
+def _error(error: DeclaimError) -> Error:
+    text = str(error).encode(errors="replace").decode()
+    return Error(text, error.code if isinstance(error, Refusal) else "invalid_value")
+
+
+def _info(service: Service) -> Info:
+    credit, version = Attribution("Declaim", ""), declaim.__version__
+    voices = [TtsVoice(name, credit, True, name, version, ["en_US"]) for name in service.cards]
+    program = TtsProgram("declaim", credit, True, declaim.__doc__, version, voices, True)
+    return Info(tts=[program])

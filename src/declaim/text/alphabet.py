@@ -1,0 +1,84 @@
+"""A voice's own symbols, and how spoken words are written in them."""
+
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+import numpy as np
+
+from declaim.script import Mark, Word
+from declaim.speech import Ints
+from declaim.text.pronunciation.phones import spelled, without_stress
+from declaim.text.tokens import NO_WORD, PHONES, SYMBOLS, Tokens, tokenize
+
+READINGS = ("phonemes", "characters", "arpabet", "unstressed-arpabet")
+"""The first is `tokenize`'s layout. The others are plain text, of letters or of phones."""
+CHARACTERS = tuple("_-!'(),.:;? " + ascii_lowercase)
+
+_LETTER_NAMES = (
+    "ay,bee,see,dee,ee,eff,jee,aitch,eye,jay,kay,ell,em,en,oh,pee,cue,are,ess,tee,you,vee,"
+    "double you,ex,why,zee"
+)
+_NAMES = dict(zip(ascii_lowercase, _LETTER_NAMES.split(","), strict=True))
+_MARKS = {Mark.COLON: ";", Mark.STOP: ".", Mark.EXCLAMATION: "!"} | dict.fromkeys(
+    (Mark.QUESTION, Mark.WH_QUESTION), "?"
+)
+
+
+def letters_of(word: Word) -> str:
+    """What a voice that reads characters is given. A spelled letter becomes its name."""
+    letter = word.word.removesuffix("'s")
+    if letter in _NAMES and without_stress(word.phones) == without_stress(spelled(word.word)):
+        return word.word if word.word == "i" else _NAMES[letter] + word.word[1:]
+    if any(char in ascii_lowercase for char in word.word):
+        return word.word
+    return "".join(without_stress(word.phones)).lower()
+
+
+class Alphabet:
+    def __init__(self, symbols: Sequence[str], reads: str) -> None:
+        self.reads = reads
+        self._ids = {symbol: index for index, symbol in enumerate(symbols)}
+        self._gap = self._known(" ", "<space>")
+        self._end = self._known("<sos/eos>", "~")
+
+    def missing(self) -> list[str]:
+        """What this reading needs, and the symbols lack."""
+        if self.reads == "phonemes":
+            return [symbol for symbol in SYMBOLS if symbol not in self._ids]
+        units = ascii_lowercase if self.reads == "characters" else PHONES
+        return [unit for unit in (*units, ".") if not self._spell(unit)]
+
+    def tokens(self, words: Sequence[Word], resumes: bool = False) -> Tokens:
+        if self.reads == "phonemes":
+            return tokenize(words, resumes)
+        tokens: list[tuple[str, int]] = []
+        for index, word in enumerate(words):
+            units = letters_of(word) if self.reads == "characters" else word.phones
+            tokens += [(symbol, index) for unit in units for symbol in self._spell(unit)]
+            is_last = index == len(words) - 1
+            after = self._punctuation(word.mark, is_last) + (self._end if is_last else self._gap)
+            tokens += [(symbol, NO_WORD) for symbol in after]
+        symbols, word_indices = zip(*tokens, strict=True)
+        return Tokens(symbols, word_indices)
+
+    def ids(self, tokens: Tokens) -> Ints:
+        """(tokens,)"""
+        return np.array([self._ids[symbol] for symbol in tokens.symbols], np.int64)
+
+    def _punctuation(self, mark: Mark, is_last: bool) -> list[str]:
+        """A phrase always ends with a mark, without which these models seldom stop."""
+        if mark is Mark.NONE:
+            return ["."] * is_last
+        return self._known(_MARKS.get(mark, ","), "." if is_last else ",")
+
+    def _spell(self, unit: str) -> list[str]:
+        if self.reads == "characters":
+            return self._gap if unit == " " else self._known(unit, unit.upper())
+        bare = unit.rstrip("012")
+        # A table made from a corpus may lack a rare stress of a vowel.
+        forms = [unit, bare + "1", bare + "0"] if self.reads == "arpabet" else [bare]
+        return self._known(*(prefix + form for form in forms for prefix in ("@", "")))
+
+    def _known(self, *choices: str) -> list[str]:
+        """The first of `choices` that is a symbol, or nothing."""
+        return [choice for choice in choices if choice in self._ids][:1]

@@ -1,0 +1,1 @@
+"""Datasets as people have them: finding their clips, and what is wrong with them."""

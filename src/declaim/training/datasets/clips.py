@@ -1,0 +1,113 @@
+"""Finds a dataset's recordings and pairs each with its transcript."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+
+from declaim.audio.reading import EXTENSIONS
+from declaim.documents import decode_text
+from declaim.errors import TrainingError
+from declaim.training.datasets.tables import parse_table
+
+_LISTS = (".csv", ".tsv", ".txt", ".psv", ".list")
+_TRANSCRIPTS = (".normalized.txt", ".txt", ".lab")
+_LARGEST_LIST = 50_000_000
+_LAYOUTS = "give it a metadata.csv of id|text lines, or put each clip's text beside it as id.txt"
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    name: str
+    text: str
+    audio: Path | None
+    """None when the file is missing."""
+
+
+class _Recordings:
+    """Finds a recording by as much of the end of its path as it takes, in any letter case."""
+
+    def __init__(self, files: list[Path]) -> None:
+        self._by_ending: dict[tuple[str, ...], list[Path]] = defaultdict(list)
+        for path in files:
+            for parts in (_parts(path), _parts(path.with_suffix(""))):
+                for start in range(len(parts)):
+                    self._by_ending[parts[start:]].append(path)
+
+    def find(self, name: str) -> Path | None:
+        written = PureWindowsPath(name)  # It knows both kinds of slash.
+        forms = [_parts(written)]
+        if written.suffix.lower() in EXTENSIONS:  # The files may have been converted since.
+            forms.append(_parts(written.with_suffix("")))
+        for parts in forms:
+            for start in range(len(parts)):
+                if found := self._by_ending.get(parts[start:]):
+                    return min(
+                        found, key=lambda path: (path.parent.name != "wavs", len(path.parts))
+                    )
+        return None
+
+
+def read_dataset(dataset: Path) -> list[Clip]:
+    """The clips of a folder, or of one list of them."""
+    if not dataset.exists():
+        raise TrainingError(f"there is no dataset at {dataset}; name a folder of recordings")
+    folder = dataset if dataset.is_dir() else dataset.resolve().parent
+    files = _files_in(folder)
+    if dataset.is_file() and not any(path.suffix.lower() in EXTENSIONS for path in files):
+        files = _files_in(folder.parent)  # NVIDIA keeps its lists in a folder of their own.
+    audio = [path for path in files if path.suffix.lower() in EXTENSIONS]
+    recordings = _Recordings(audio)
+    paired = _with_texts_beside(audio, files)
+    transcribed = {path.with_suffix("") for path in audio} if paired else set()
+    lists = [
+        p for p in files if p.suffix.lower() in _LISTS and p.with_suffix("") not in transcribed
+    ]
+    main = [path for path in lists if path.parent == folder and path.stem.lower() == "metadata"]
+    clips: list[Clip] = []
+    for path in [dataset] if dataset.is_file() else main[:1] or lists:
+        rows = parse_table(_text(path), lambda name: recordings.find(name) is not None)
+        earlier = {clip.name for clip in clips}
+        named = ((_clip_name(name), text, recordings.find(name)) for name, text in rows)
+        clips += [Clip(*row) for row in named if row[0] not in earlier]
+    if dataset.is_dir() and not main and len(paired) > len(clips):
+        clips = paired
+    if not any(clip.audio and clip.text for clip in clips):
+        cause = "no transcript names a recording" if audio else "there are no recordings"
+        raise TrainingError(f"{cause} in {dataset}; {_LAYOUTS}")
+    return clips
+
+
+def _with_texts_beside(audio: list[Path], files: list[Path]) -> list[Clip]:
+    by_name = {_parts(path): path for path in files}
+    clips = []
+    for path in audio:
+        names = (_parts(path.with_name(path.stem + ending)) for ending in _TRANSCRIPTS)
+        found = next((by_name[name] for name in names if name in by_name), None)
+        clips.append(Clip(path.stem, " ".join(_text(found).split()) if found else "", path))
+    return clips if any(clip.text for clip in clips) else []
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Three folders deep, through links, and without hidden files."""
+    found = (path for depth in range(3) for path in sorted(folder.glob("*/" * depth + "*")))
+    return [
+        path
+        for path in found
+        if path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    ]
+
+
+def _text(path: Path) -> str:
+    if path.stat().st_size > _LARGEST_LIST:
+        raise TrainingError(f"{path} is over 50 MB; move it out of the dataset, or split it")
+    return decode_text(path.read_bytes(), str(path))
+
+
+def _clip_name(written: str) -> str:
+    path = PureWindowsPath(written)
+    return path.stem if path.suffix.lower() in EXTENSIONS else path.name
+
+
+def _parts(path: Path | PureWindowsPath) -> tuple[str, ...]:
+    return tuple(part.lower() for part in path.parts)

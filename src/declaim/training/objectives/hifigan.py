@@ -1,0 +1,84 @@
+"""Teaches HiFi-GAN with its published losses: adversarial, feature matching, and the mel's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from declaim.audio.mel import analysis_window, filter_bank
+from declaim.models.hifigan.discriminators import discriminators
+from declaim.models.hifigan.generator import HifiGan
+from declaim.speech import Floats
+from declaim.training.batches import stacked
+from declaim.training.crops import Crop, Recording
+from declaim.training.hardware import mixed_precision
+from declaim.training.objectives.adversary import ramp
+from declaim.training.objectives.base import Losses, VocoderObjective
+
+_MEL_WEIGHT = 45
+_FEATURE_WEIGHT = 2
+_FULL_CRITICS_FROM_CHANNELS = 512
+_NARROWING = 8
+"""For the small generators, which are the ones that a CPU can train."""
+
+
+class HifiGanObjective(VocoderObjective[HifiGan]):
+    rate = critic_rate = 2e-4
+    settled_from = 0.7
+    crops, frames = 4, 32
+
+    def __init__(
+        self, model: HifiGan, recordings: Sequence[Recording], held_out: Sequence[Recording]
+    ) -> None:
+        super().__init__(model, recordings, held_out)
+        is_full = model.sizes.channels >= _FULL_CRITICS_FROM_CHANNELS
+        self.critic = discriminators(1 if is_full else _NARROWING)
+        full_band = replace(model.spec, high_hz=model.spec.sample_rate / 2)
+        self._bank = torch.as_tensor(filter_bank(full_band))
+        self._window = torch.as_tensor(analysis_window(full_band))
+
+    def losses(self, draw: int, rng: np.random.Generator, progress: float) -> Losses:
+        real, made = self._generate(self.model, self.cropper.draw(self.crops, rng))
+        with mixed_precision():
+            outputs = [critic(torch.cat([real, made])) for critic in self.critic]
+        layers = [layer.float().chunk(2) for each in outputs for layer in each]
+        scores = [each[-1].float().chunk(2) for each in outputs]
+        # A generator that is trained already would only be misled by critics that are not.
+        heed = ramp(progress, 0.05)
+        terms = {
+            "mel": self._mel_error(real, made),
+            "features": heed
+            * _FEATURE_WEIGHT
+            * _total([(b - a.detach()).abs() for a, b in layers]),
+            "adversarial": heed * _total([(of_made - 1).square() for _, of_made in scores]),
+        }
+        return Losses(terms, _total([(a - 1).square() + b.square() for a, b in scores]))
+
+    def terms(
+        self, model: HifiGan, drawn: Sequence[Crop], rng: np.random.Generator
+    ) -> dict[str, Tensor]:
+        return {"mel": self._mel_error(*self._generate(model, drawn))}
+
+    def resynthesize(self, model: HifiGan, crop: Crop) -> Floats:
+        return self._generate(model, [crop])[1][0].cpu().numpy()
+
+    def _generate(self, model: HifiGan, drawn: Sequence[Crop]) -> tuple[Tensor, Tensor]:
+        """True and made samples. In 16 bits the generator's own rounding would be audible."""
+        mel, samples = stacked((crop.mel, crop.samples.clip(-1, 1)) for crop in drawn)
+        return samples, model(mel)
+
+    def _mel_error(self, real: Tensor, made: Tensor) -> Tensor:
+        size, hop = len(self._window), self.model.spec.hop
+        spectra = torch.stft(
+            torch.cat([real, made]), size, hop, size, self._window, return_complex=True
+        )
+        magnitudes = (torch.view_as_real(spectra).square().sum(-1) + 1e-9).sqrt()
+        wanted, found = (magnitudes.transpose(1, 2) @ self._bank).clamp(min=1e-5).log().chunk(2)
+        return _MEL_WEIGHT * functional.l1_loss(found, wanted)
+
+
+def _total(errors: list[Tensor]) -> Tensor:
+    return torch.stack([each.mean() for each in errors]).sum()

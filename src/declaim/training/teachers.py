@@ -1,0 +1,77 @@
+"""What a trained voice can hand to another model: its mels, or its durations."""
+
+import json
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from torch import nn
+
+from declaim.models.autoregressive import Autoregressive
+from declaim.models.non_attentive.model import NonAttentiveTacotron
+from declaim.models.storage import load_model
+from declaim.text.timing import is_phone, takes_time, whole_frames
+from declaim.training.alignment import Example
+from declaim.training.crops import Recording
+from declaim.training.features import load_features
+from declaim.training.objectives.attention import AttentionObjective
+from declaim.training.objectives.base import AcousticObjective
+from declaim.training.objectives.duration import DurationObjective
+from declaim.voices import Card, Stored
+
+log = logging.getLogger(__name__)
+
+
+def acoustic_objective(
+    model: nn.Module, card: Card, examples: Sequence[Example], held_out: Sequence[Example] = ()
+) -> AcousticObjective[Any]:
+    examples, held_out = (
+        [each.converted(card.mel) for each in part] for part in (examples, held_out)
+    )
+    if isinstance(model, NonAttentiveTacotron):
+        return DurationObjective(model, examples, held_out)
+    assert isinstance(model, Autoregressive)
+    return AttentionObjective(model, examples, held_out, card.alphabet())
+
+
+def predicted_recordings(
+    voice: Stored, examples: Sequence[Example], folder: Path
+) -> list[Recording]:
+    """The examples' recordings, each with the voice's teacher-forced mel, kept in `folder`."""
+    log.info("Predicting mels with %s", voice.card.name)
+    folder.mkdir(exist_ok=True)
+    recordings: dict[Path, Recording] = {}
+    objective = acoustic_objective(load_model(voice), voice.card, examples)
+    for example, predicted in objective.predicted_mels():
+        source, path = example.features, folder / f"{example.features.stem}.npy"
+        mel = np.load(path) if source in recordings else load_features(source).mel.copy()
+        mel[example.start : example.start + example.frames] = predicted
+        np.save(path, mel)
+        recordings[source] = Recording(source, len(mel), path)
+    return list(recordings.values())
+
+
+def attended_durations(voice: Stored, examples: Sequence[Example], record: Path) -> list[Example]:
+    """The examples, timed by the voice's most diagonal head. `record` gets them as JSON lines."""
+    log.info("Timing phonemes with %s", voice.card.name)
+    objective = acoustic_objective(load_model(voice), voice.card, examples)
+    assert isinstance(objective, AttentionObjective)
+    originals = {id(twin): each for twin, each in zip(objective.examples, examples, strict=True)}
+    retimed = []
+    for twin, tokens, alignment in objective.alignments():
+        example, timed = originals[id(twin)], takes_time(tokens)
+        # Attention on a token that takes no time, such as a boundary, goes to those beside it.
+        edges = np.append(0, np.cumsum(alignment.sum(axis=0))) / alignment.sum()
+        places = np.flatnonzero(timed)
+        between = (edges[places[:-1] + 1] + edges[places[1:]]) / 2
+        wanted = np.zeros(len(timed), np.float32)
+        wanted[timed] = np.diff([0, *between, 1]) * example.frames
+        durations = whole_frames(wanted, at_least=is_phone(tokens).astype(np.int64))
+        if durations.sum() == example.frames:
+            retimed.append(replace(example, durations=durations))
+    rows = ({"tokens": each.tokens.symbols, "frames": each.durations.tolist()} for each in retimed)
+    record.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return retimed

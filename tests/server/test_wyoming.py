@@ -1,0 +1,93 @@
+"""The `wyoming` library's own client against a running server."""
+
+import asyncio
+
+import pytest
+
+pytest.importorskip("wyoming")
+
+from wyoming.client import AsyncClient
+from wyoming.event import Event
+from wyoming.info import Describe, Info
+from wyoming.tts import (
+    Synthesize,
+    SynthesizeChunk,
+    SynthesizeStart,
+    SynthesizeStop,
+    SynthesizeVoice,
+)
+
+import declaim
+from declaim.audio.blocks import to_pcm16
+
+TEXT = "Dr. Watson paid $4.50 for it. Then he went home. It was late."
+
+
+def exchange(server, *turns):
+    """Each turn is the events to send, and the type of event that ends the answer."""
+
+    async def talk():
+        answers = []
+        async with AsyncClient.from_uri(server.wyoming_url) as client:
+            for events, last in turns:
+                for event in events:
+                    await client.write_event(event if isinstance(event, Event) else event.event())
+                answers.append([await client.read_event()])
+                while answers[-1][-1].type != last:
+                    answers[-1].append(await client.read_event())
+        return answers
+
+    return asyncio.run(asyncio.wait_for(talk(), 60))
+
+
+def audio_in(events):
+    return b"".join(event.payload for event in events if event.type == "audio-chunk")
+
+
+def spoken(text, voice=None):
+    return to_pcm16(declaim.load_voice(voice).say(text).samples).tobytes()
+
+
+def test_it_describes_itself_as_home_assistant_expects(server):
+    ((event,),) = exchange(server, ([Describe()], "info"))
+    (program,) = Info.from_event(event).tts
+    assert program.supports_synthesize_streaming
+    assert (program.voices[0].name, program.voices[0].languages) == ("clara", ["en_US"])
+
+
+def test_a_text_is_spoken_whole_in_the_voice_asked_for(server):
+    (events,) = exchange(server, ([Synthesize(TEXT, SynthesizeVoice("miles"))], "audio-stop"))
+    assert (events[0].type, events[0].data["rate"]) == ("audio-start", 22050)
+    assert audio_in(events) == spoken(TEXT, "miles")
+
+
+def test_streamed_text_is_spoken_once_and_before_it_ends(server):
+    chunks = [SynthesizeChunk(TEXT[at : at + 3]) for at in range(0, len(TEXT), 3)]
+    early, late = exchange(
+        server,
+        ([SynthesizeStart(), *chunks[:14]], "audio-chunk"),
+        ([*chunks[14:], Synthesize(TEXT), SynthesizeStop()], "synthesize-stopped"),
+    )
+    assert audio_in(early + late) == spoken(TEXT)
+    assert late[-2].type == "audio-stop"
+
+
+def test_ssml_is_obeyed_and_not_read_out(server):
+    ssml = Event(
+        "synthesize",
+        {"text": "<speak>Good <sub alias='day'>x</sub>.</speak>", "text_format": "ssml"},
+    )
+    assert audio_in(exchange(server, ([ssml], "audio-stop"))[0]) == spoken("Good day.")
+
+
+def test_mistakes_get_an_error_and_the_connection_goes_on(server):
+    mistakes = [
+        Synthesize("Hi.", SynthesizeVoice("../x")),
+        Event("synthesize", {"text": 3}),
+        Synthesize("a" * 20_001),
+    ]
+    *errors, silent = exchange(
+        server, *(([each], "error") for each in mistakes), ([Synthesize("?")], "audio-stop")
+    )
+    assert [len(answer) for answer in errors] == [1, 1, 1]
+    assert [event.type for event in silent] == ["audio-start", "audio-stop"]

@@ -43,7 +43,6 @@ from declaim.voices.sizes import Tacotron2Sizes, WaveGlowSizes
 
 _FRAMES_A_TOKEN = 5.6
 """LJ Speech's pace."""
-_SCRIPT_CHARACTERS = 16_000
 _EAGER_PHRASES = 3
 _RATE = MelSpec().sample_rate
 
@@ -112,7 +111,7 @@ def speed(bench: Bench, arguments: argparse.Namespace) -> None:
     """At full size, with untrained weights, which take as long as any."""
     threads = arguments.threads or usable_cores()
     torch.set_num_threads(threads)
-    script = bench.material.path(ADDRESS).read_text(encoding="utf-8")[:_SCRIPT_CHARACTERS]
+    script = bench.material.path(ADDRESS).read_text(encoding="utf-8")
     results = {"Tacotron 2, text to mel": _tacotron2(script, threads)}
     for preset in ("v1", "v2", "v3"):
         results[f"HiFi-GAN {preset.upper()}"] = _vocoder(

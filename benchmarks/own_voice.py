@@ -3,20 +3,28 @@
 import argparse
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import soundfile
 
-from benchmarks.harness.bench import Bench, launch, run_parts, speak
+from benchmarks.harness.bench import Bench, launch, run_parts, speak, timed
 from benchmarks.harness.markdown import print_table
 from benchmarks.harness.spoiling import PLANTED, spoiled_copy, with_hum
 from declaim.audio.reading import read_audio
 from declaim.audio.resampling import resample
+from declaim.models.storage import load_model
 from declaim.speech import Floats, Speech
 from declaim.training.datasets.checking import check_clips
 from declaim.training.datasets.clips import read_dataset
 from declaim.training.features import BASE_MEL, analyse
+from declaim.training.hardware import prepare_process
+from declaim.training.loop import Run
+from declaim.training.preparation import prepare
+from declaim.training.teachers import acoustic_objective
+from declaim.voices import find_voice
 
 _SENTENCES = 100
 _RECORDINGS = 60
@@ -96,6 +104,20 @@ def likeness(bench: Bench, arguments: argparse.Namespace) -> None:
     )
 
 
+def cost(bench: Bench, arguments: argparse.Namespace) -> None:
+    """A step of the default voice on one thread, with and without bfloat16."""
+    prepare_process(threads=1)
+    stored, rows = find_voice(None), []
+    with tempfile.TemporaryDirectory() as folder:
+        examples, _ = prepare(bench.material.path("data/ljspeech"), Path(folder)).examples(1000)
+        for name, has_bfloat16 in {"bfloat16": True, "float32": False}.items():
+            with patch("torch.cpu._is_avx512_bf16_supported", return_value=has_bfloat16):
+                objective = acoustic_objective(load_model(stored).train(), stored.card, examples)
+                run = Run(objective, Path(folder, "unused"), 0)
+                rows.append((name, f"{timed(partial(run.find_gradients, 1), runs=4):.2f}"))
+    print_table("One batch of the acoustic model:", ["Arithmetic", "Seconds"], rows)
+
+
 def _traits(clips: Sequence[Speech]) -> tuple[float, Floats]:
     """The median pitch, and the mean cepstrum of voiced frames without their level."""
     features = [analyse(clip.samples) for clip in clips[:_RECORDINGS]]
@@ -118,5 +140,7 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
 
 if __name__ == "__main__":
     launch(
-        lambda: run_parts("Your own voice", __doc__, [faults, humming_man, likeness], _add_options)
+        lambda: run_parts(
+            "Your own voice", __doc__, [faults, humming_man, likeness, cost], _add_options
+        )
     )

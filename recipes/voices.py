@@ -47,8 +47,7 @@ STAGES = (
         "clara-reading",
         "--steps 1900 --from none --model transformer --vocoder clara",
     ),
-    Stage("wavenet-draft", "af_heart", "--steps 2000 --from none --model wavenet"),
-    Stage("wavenet", "af_heart", "--steps 1200 --from ./wavenet-draft --mels-from ./tacotron2"),
+    Stage("wavenet", "af_heart", "--steps 2000 --from none --model wavenet"),
     Stage("slt", SLT, "--minutes 18 --threads 1 --from clara"),
 )
 

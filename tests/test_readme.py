@@ -20,7 +20,8 @@ LINES = re.findall(
 SENTENCE = "Mister Quixby crossed the frozen lake."
 EPUB = {
     "META-INF/container.xml": '<container><rootfile full-path="book.opf"/></container>',
-    "book.opf": '<package><manifest><item id="a" href="a.xhtml" media-type="application/xhtml+xml"/>'
+    "book.opf": "<package><manifest>"
+    '<item id="a" href="a.xhtml" media-type="application/xhtml+xml"/>'
     '</manifest><spine><itemref idref="a"/></spine></package>',
     "a.xhtml": f"<html><body><h1>One</h1><p>{SENTENCE}</p></body></html>",
 }

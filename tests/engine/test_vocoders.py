@@ -55,16 +55,19 @@ def test_linear_prediction_whitens_speech_and_is_undone_exactly(samples):
     samples, predictor = samples[: len(mel) * SPEC.hop], predictor_from_mel(mel, SPEC, 24)
     predictions, gains = predictor.analyse(samples)
     residual = (samples - predictions) / gains
-    assert 0.5 < residual[gains > 1e-3].std() < 2
+    assert 0.3 < np.median(np.abs(residual[gains > 1e-3])) < 1.5
     np.testing.assert_allclose(predictor.synthesise(residual), samples, atol=1e-4)
 
 
-def test_wavenets_segments_join_as_if_they_were_one(samples):
-    vocoder = load_vocoder(find_vocoder("wavenet"))
-    drive = vocoder.drive(mel_spectrogram(samples, SPEC)[10:50], np.random.default_rng(0))
-    whole, joined = vocoder.generate(drive, segments=1), vocoder.generate(drive, segments=8)
-    assert len(joined) == len(whole) == 40 * SPEC.hop
-    assert np.corrcoef(whole[2000:], joined[2000:])[0, 1] > 0.8
+def test_wavenets_segments_join_with_no_more_error_than_one_has(samples):
+    vocoder, mel = load_vocoder(find_vocoder("wavenet")), mel_spectrogram(samples, SPEC)[10:70]
+    whole, joined = (
+        vocoder.vocode(mel, np.random.default_rng(0), n, matched=False) for n in (1, 14)
+    )
+    errors = [np.abs(mel_spectrogram(each, SPEC) - mel).mean() for each in (whole, joined)]
+    assert len(joined) == len(whole) == 60 * SPEC.hop
+    assert errors[1] < 1.05 * errors[0]
+    assert np.corrcoef(whole[1600:], joined[1600:])[0, 1] > 0.8
 
 
 def test_a_vocoder_that_cannot_move_the_pitch_is_named():

@@ -22,9 +22,9 @@ def voice():
     return declaim.load_voice()
 
 
-def median_pitch(speech):
-    hz, voiced = track_pitch(speech.samples, speech.sample_rate, 256)
-    return np.median(hz[voiced])
+def semitones_between(*speeches):
+    (hz, voiced), (moved, still) = (track_pitch(each.samples, 22050, 256) for each in speeches)
+    return 12 * np.median(np.log2(moved / hz)[voiced & still])
 
 
 def test_words_come_once_in_order_with_their_spans(voice):
@@ -79,8 +79,7 @@ def test_every_phone_keeps_a_frame_at_top_speed(voice):
 def test_pitch_moves_by_semitones_at_the_same_length(voice, semitones):
     plain, shifted = voice.say(TEXT), voice.say(TEXT, pitch=semitones)
     assert shifted.seconds == plain.seconds
-    moved = 12 * np.log2(median_pitch(shifted) / median_pitch(plain))
-    assert moved == pytest.approx(semitones, abs=0.5)
+    assert semitones_between(plain, shifted) == pytest.approx(semitones, abs=0.5)
 
 
 @pytest.mark.parametrize("text", ["", " \n", "?!", "🎉"])

@@ -67,3 +67,9 @@ TEXT = "we walked down to the river and waited for the boat"
 )
 def test_faults_are_told_from_mishearings(written, heard, kinds):
     assert [fault.kind for fault in find_faults(written, heard)] == kinds
+
+
+def test_a_run_of_one_word_is_counted_in_words_however_they_are_spelled():
+    run = " ".join(["the"] * 10)
+    assert not find_faults(run, " ".join(["t"] * 10))
+    assert [fault.kind for fault in find_faults(run, " ".join(["t"] * 8))] == ["skip"]

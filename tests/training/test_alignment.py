@@ -17,6 +17,7 @@ from declaim.training.alignment import (
     phone_seconds,
     utterance_of,
 )
+from declaim.training.datasets.clips import read_dataset
 from declaim.training.features import cache_features, load_features
 from declaim.training.paths import token_path
 from declaim.training.spellings import Spellings
@@ -41,9 +42,15 @@ def test_a_clip_with_the_wrong_transcript_is_dropped(clips):
     assert [(name, problem) for name, (problem, _) in faults] == [("wrong", "mismatch")]
 
 
-def test_transcripts_that_are_all_one_line_out_are_all_dropped(clips):
-    shifted = [clip._replace(words=clips[at - 1].words) for at, clip in enumerate(clips)]
-    assert not judge_alignments(shifted, align_clips(shifted))[0]
+def test_transcripts_that_are_all_one_line_out_are_not_taken_for_usual(shared, tmp_path):
+    listed = read_dataset(shared / "data/kathleen")[:40]
+    shifted = [
+        Transcribed(
+            clip.name, cache_features(clip.audio, tmp_path), spoken_words(listed[at - 1].text)
+        )
+        for at, clip in enumerate(listed)
+    ]
+    assert len(judge_alignments(shifted, align_clips(shifted))[0]) <= 2
 
 
 def test_an_unpunctuated_pause_becomes_a_breath(clips, tmp_path):

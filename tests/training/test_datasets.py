@@ -61,6 +61,8 @@ def folder(tmp_path):
         spreadsheet([("My recordings", ""), ("ID", "Text"), *TEXTS.items()], delimiter=";"),
         spreadsheet(TEXTS.items(), quoting=csv.QUOTE_ALL),
         spreadsheet(TEXTS.items(), delimiter="\t"),
+        spreadsheet(TEXTS.items(), delimiter="|", quoting=csv.QUOTE_ALL),
+        spreadsheet([(name, text.replace(" is ", "\nis ")) for name, text in TEXTS.items()]),
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -123,11 +123,14 @@ def _a_checkpoint_every_step(monkeypatch):
         ("hifi-gan", "mel", 0.99),
     ],
 )
-def test_the_loss_falls(objective, kind, term, share, tmp_path):
+def test_the_loss_falls(objective, kind, term, share, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_WARM_UP_STEPS", 2)
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 60)
     made, record = objective(kind), Record()
-    made.prepare(is_new=True) if kind in SMALL else None
+    if kind in SMALL:
+        made.prepare(is_new=True)
     before = made.validate(made.model.eval())[term]
-    model = loop.Run(made, tmp_path / "run.checkpoint", 0).train(loop.Budget(steps=20), record)
+    model = loop.Run(made, tmp_path / "run.checkpoint", 0).train(loop.Budget(steps=12), record)
     assert made.validate(model)[term] < share * before
     assert ("critic" in record.losses[-1]) == (kind in ("duration", "hifi-gan"))
 

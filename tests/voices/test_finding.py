@@ -61,6 +61,8 @@ def test_damage_is_named_in_one_line(copy, file, harm):
         {"gain_db": "loud"},
         {"vocoder": "../x"},
         {"files": {}},
+        {"vocoder": "miles"},
+        {"kind": "vocoder"},
         {"symbols": []},
     ],
 )

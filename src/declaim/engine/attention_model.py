@@ -15,7 +15,8 @@ from declaim.speech import Floats, Ints
 from declaim.text.timing import whole_frames
 from declaim.voices import Stored
 
-_SPLIT_SECONDS = 0.08
+_REST_SECONDS = 0.07
+"""After each piece: a stop token fires as soon as the speech is over, and leaves no tail."""
 _LARGEST_VALUE = 20.0
 
 
@@ -74,13 +75,10 @@ class AttentionModel:
         mels: list[Floats] = []
         spans, faults = [], []
         for request, rendering, found in outcome.parts:
-            if mels:
-                quietest = mels[-1][mels[-1].mean(axis=1).argmin()]
-                frames = round(_SPLIT_SECONDS / request.speed / self._spec.frame_seconds)
-                mels.append(np.tile(quietest, (frames, 1)))
             mel, durations = _timed(rendering, request.speed)
             spans.append(word_frames(rendering.tokens, durations) + sum(map(len, mels)))
-            mels.append(mel)
+            rest = round(_REST_SECONDS / request.speed / self._spec.frame_seconds)
+            mels += [mel, np.tile(mel[mel.mean(axis=1).argmin()], (rest, 1))]
             faults += [fault.describe(request.words[fault.word].word) for fault in found]
         described = ("; ".join(faults[:3]) + "; and more" * (len(faults) > 3),) * bool(faults)
         return Decoded(np.concatenate(mels), np.concatenate(spans), described, outcome.retried)

@@ -36,6 +36,6 @@ def _batches(items: Iterator[Item], threads: int, largest: int) -> Iterator[list
     held = list(islice(items, 2 * largest))
     while held:
         is_ending = len(held) < 2 * largest and threads > 1
-        size = min(max(len(held) // 2, 4), largest) if is_ending else largest
+        size = max(len(held) // 2, largest // 3, 1) if is_ending else largest
         yield held[:size]
         held = held[size:] + list(islice(items, size))

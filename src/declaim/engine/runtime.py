@@ -37,6 +37,11 @@ class Graph:
             )
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
             raise damaged(stored.folder, f"ONNX Runtime cannot load {file}") from error
+        # Where CUDA's libraries are missing, ONNX Runtime quietly takes the CPU.
+        if _PROVIDERS[device] not in self._session.get_providers():
+            raise UsageError(
+                f"ONNX Runtime cannot start {device}; install CUDA and cuDNN, or use cpu"
+            )
         self.shapes: dict[str, list[int | str]] = {
             each.name: each.shape for each in self._session.get_inputs()
         }

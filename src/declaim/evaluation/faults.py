@@ -64,8 +64,11 @@ def _is_skip(lost: list[str], found: list[str]) -> bool:
     if not found:
         return _letters(lost) >= _AUDIBLE_LETTERS
     missing = _letters(lost) - _letters(found)
-    if len(set(lost)) == 1 and len(found) < len(lost):
-        return missing >= max(_AUDIBLE_LETTERS, _letters(lost[len(found) :]))
+    if len(set(lost)) == 1 < len(lost):
+        # In a run of one word, a word heard for each is no skip, however it is spelled.
+        return len(found) < len(lost) and missing >= max(
+            _AUDIBLE_LETTERS, _letters(lost[len(found) :])
+        )
     return missing >= max(_MANY_LETTERS, _letters(found))
 
 

@@ -49,7 +49,8 @@ class Optimiser:
         return {"momenta": list(self._momenta.values()), "adam": self._adam.state_dict()}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        self._momenta = dict(zip(self._momenta, state["momenta"], strict=True))
+        for momentum, stored in zip(self._momenta.values(), state["momenta"], strict=True):
+            momentum.copy_(stored)
         self._adam.load_state_dict(state["adam"])
 
 

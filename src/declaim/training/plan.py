@@ -6,8 +6,9 @@ from pathlib import Path
 
 from declaim.errors import TrainingError, UsageError
 from declaim.training.loop import Budget
-from declaim.training.presets import VOICE_MODELS, new_card
+from declaim.training.presets import new_card
 from declaim.voices import Card, Stored
+from declaim.voices.card import VOICE_MODELS
 from declaim.voices.finding import find
 from declaim.voices.writing import check_replaceable
 
@@ -118,12 +119,13 @@ def record_run(plan: Plan, card: Card, start: Stored | None) -> None:
         "from": start and start.card.name,
         "dataset": plan.dataset.resolve().name,
     }
-    if _earlier_run(plan) not in (None, run):
+    if (earlier := _earlier_run(plan)) is None:
+        (plan.work / "run.json").write_text(json.dumps(run, indent=2) + "\n", encoding="utf-8")
+    elif earlier != run:
         raise TrainingError(
             f"{plan.work} holds a run with another dataset, --model or --from; "
             "delete it, or choose another --work"
         )
-    (plan.work / "run.json").write_text(json.dumps(run, indent=2) + "\n", encoding="utf-8")
 
 
 def _earlier_run(plan: Plan) -> dict[str, str] | None:

@@ -7,7 +7,7 @@ from declaim.errors import UsageError
 from declaim.text.alphabet import CHARACTERS
 from declaim.text.tokens import SYMBOLS
 from declaim.voices import Card
-from declaim.voices.card import VOCODER_FOLDER
+from declaim.voices.card import VOCODER_FOLDER, VOICE_MODELS
 from declaim.voices.sizes import (
     DurationSizes,
     HifiGanSizes,
@@ -82,7 +82,6 @@ PRESETS: dict[str, dict[str, Sizes]] = {
         ),
     },
 }
-VOICE_MODELS = ("tacotron2", "transformer")
 _FIXED_HOP = ("duration", "source-filter", "hifi-gan")
 
 

@@ -17,6 +17,7 @@ CARD_FILE = "voice.json"
 WEIGHTS_FILE = "weights.safetensors"
 VOCODER_FOLDER = "vocoder"
 GRIFFIN_LIM = "griffin-lim"
+VOICE_MODELS = ("tacotron2", "transformer")
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +105,8 @@ def _parse(fields: dict[str, Any], folder: Path) -> Card:
         raise ValueError("gain_db is not between -60 and 60")
     if kind and WEIGHTS_FILE not in card.files:
         raise ValueError(f"it does not list {WEIGHTS_FILE}")
+    if card.kind != ("voice" if card.architecture in VOICE_MODELS else "vocoder"):
+        raise ValueError(f"a {card.architecture} model is no {card.kind}")
     if card.kind == "voice":
         if card.vocoder != Path(card.vocoder or "?").name:
             raise ValueError("its vocoder is not a folder within it")

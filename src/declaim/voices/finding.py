@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from declaim.errors import VoiceError
-from declaim.voices.card import CARD_FILE, GRIFFIN_LIM, Card, check_files, read_card
+from declaim.voices.card import CARD_FILE, GRIFFIN_LIM, Card, check_files, damaged, read_card
 
 BUNDLED = Path(__file__).with_name("bundled")
 DEFAULT_VOICE = "clara"
@@ -24,7 +24,10 @@ class Stored:
         if self.card.vocoder is None:
             return self
         folder = self.folder / self.card.vocoder
-        return _open(folder if folder.is_dir() else _folders().get(self.card.vocoder, folder))
+        own = _open(folder if folder.is_dir() else _folders().get(self.card.vocoder, folder))
+        if own.card.kind != "vocoder":
+            raise damaged(self.folder, f"{self.card.vocoder} is no vocoder")
+        return own
 
     def fitted_to(self, voice: Card) -> "Stored":
         """This vocoder, if it reads that voice's mels. Griffin-Lim takes on any recipe."""

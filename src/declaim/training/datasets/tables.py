@@ -11,6 +11,8 @@ _HEADINGS = re.compile(
     r"(audio|wav|file|clip|utt|utterance)?[ _-]?(id|name|path|file|filename|file[ _]?(name|path))?"
 )
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_OPEN_CELL = re.compile(r'^(?>[^"]*)(?:"[^"]{0,2000}"[^"]*+)*+(?<=[|\t,;])"[^"]{0,2000}$')
+_STARTS_WITH_NAME = re.compile(r'[^"|\t]*[|\t]|"?[^\s",;]*\d[^\s",;]*"?[|\t,;]')
 _SAMPLE_ROWS = 200
 
 Row = list[str]
@@ -23,6 +25,7 @@ def parse_table(text: str, is_clip: Callable[[str], bool]) -> list[tuple[str, st
     """
     lines = [line.strip(" \ufeff\x1a") for line in re.split(r"\r\n|\r|\n", text)]
     lines = [line for line in lines if line.strip(_SEPARATORS + ' "') and not line.startswith("#")]
+    lines = _rejoined(lines)
     tables = {mark: [_split(line, mark) for line in lines] for mark in _SEPARATORS}
 
     def named(choice: tuple[str, int]) -> int:
@@ -32,11 +35,25 @@ def parse_table(text: str, is_clip: Callable[[str], bool]) -> list[tuple[str, st
     mark, column = best = max(((m, c) for c in range(3) for m in _SEPARATORS), key=named)
     if not named(best):
         return []
-    rows = [row for row in tables[mark] if len(row) > column]
+    rows = [
+        row for row in tables[mark] if len(row) > max(column, 1) or (not column and is_clip(row[0]))
+    ]
     first = next(index for index, row in enumerate(rows) if is_clip(row[column]))
     rows = [row for row in rows[:first] if not _is_heading(row, column)] + rows[first:]
     texts = _transcripts([row[:column] + row[column + 1 :] for row in rows], mark)
     return [(row[column], text) for row, text in zip(rows, texts, strict=True) if row[column]]
+
+
+def _rejoined(lines: list[str]) -> list[str]:
+    """A spreadsheet lets a quoted cell run on to the next line, which then starts with no name."""
+    joined: list[str] = []
+    for line in lines:
+        is_open = bool(joined and _OPEN_CELL.search(joined[-1]))
+        if is_open and not _STARTS_WITH_NAME.match(line):
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return joined
 
 
 def _split(line: str, mark: str) -> Row:
@@ -49,10 +66,12 @@ def _split(line: str, mark: str) -> Row:
                 for cell in next(csv.reader([line], delimiter=mark, skipinitialspace=True))
             ]
     cells = [cell.strip() for cell in line.split(mark)]
-    is_quoted = [_QUOTED.fullmatch(cell) and ('""' in cell or " " not in cell) for cell in cells]
+    all_quoted = all(map(_QUOTED.fullmatch, cells))
     return [
-        cell[1:-1].replace('""', '"') if quoted else cell
-        for cell, quoted in zip(cells, is_quoted, strict=True)
+        cell[1:-1].replace('""', '"')
+        if _QUOTED.fullmatch(cell) and (all_quoted or '""' in cell)
+        else cell
+        for cell in cells
     ]
 
 

@@ -64,10 +64,10 @@ def table(bench: Bench, arguments: argparse.Namespace) -> None:
 
 
 def picture(bench: Bench, arguments: argparse.Namespace) -> None:
-    """The first guarded voice on one text, raw and guarded."""
+    """The last guarded voice on one text, raw and guarded."""
     figure = Figure((10, 3.6), dpi=80, layout="constrained")
     for axes, guard in zip(figure.subplots(1, 2), (False, True), strict=True):
-        voice = load_voice(arguments.guarded[0], guard=guard)
+        voice = load_voice(arguments.guarded[-1], guard=guard)
         found = inspect(voice, arguments.text, Delivery(), None)
         title = f"{'Guarded' if guard else 'Raw'}: {'faulty' if found.faults else 'no fault'}"
         draw_attention(axes, found.rendering.alignment, found.seconds, title)
@@ -107,7 +107,7 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     add, voices = parser.add_argument, ["tacotron2", "transformer"]
     add("--raw", nargs="*", default=voices, metavar="VOICE")
     add("--guarded", nargs="*", default=voices, metavar="VOICE")
-    add("--text", default=" ".join(["the"] * 20), help="of the picture")
+    add("--text", default=earnings_sentence(250), help="of the picture")
     add("--picture", type=Path, default=Path("guard.png"), metavar="F.png")
 
 

@@ -165,6 +165,17 @@ def copying(bench: Bench, arguments: argparse.Namespace) -> None:
     )
 
 
+def systems(bench: Bench, arguments: argparse.Namespace) -> None:
+    texts, rows = bench.material.harvard()[:_SENTENCES], []
+    for voice in ("tacotron2", "transformer"):
+        clips = speak(bench.system(f"{voice}+{arguments.wavenet}"), texts)
+        rate = bench.judges.word_error_rate("whisper", texts, clips)
+        rows.append([voice, f"{rate:.1%}", f"{bench.judges.predicted_mos(clips):.2f}"])
+    print_table(
+        f"Through WaveNet, {len(texts)} sentences:", ["Voice", "Word errors", "Predicted MOS"], rows
+    )
+
+
 def sampling(bench: Bench, arguments: argparse.Namespace) -> None:
     vocoder, spec = load_vocoder(find_vocoder(arguments.wavenet)), MelSpec()
     assert isinstance(vocoder, WaveNetVocoder)
@@ -190,11 +201,11 @@ def _material(clips: Sequence[Clip], cache: Path) -> Material:
 
 
 def _add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--steps", type=int, default=400, metavar="N", help="of each small WaveNet")
+    parser.add_argument("--steps", type=int, default=300, metavar="N", help="of each small WaveNet")
     parser.add_argument("--wavenet", default="wavenet", metavar="NAME|FOLDER")
 
 
 if __name__ == "__main__":
     prepare_process(threads=1)
-    parts = [postnet, steps, cache, receptive, copying, sampling]
+    parts = [postnet, steps, cache, receptive, copying, systems, sampling]
     launch(lambda: run_parts("The papers", __doc__, parts, _add_options))

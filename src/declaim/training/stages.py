@@ -77,6 +77,13 @@ def _after_preparing(plan: Plan, seconds: float) -> Budget:
     )
 
 
+def _longest_phrase(card: Card, examples: list[Example]) -> int:
+    """In phones. A Transformer is lost at positions that it has seldom seen, and an LSTM is not."""
+    phones = [sum(len(word.phones) for word in each.words) for each in examples]
+    percentile = 97 if card.architecture == "transformer" else 99.7
+    return int(np.clip(np.percentile(phones, percentile), 60, 200))
+
+
 @dataclass(frozen=True, slots=True)
 class _Stages:
     plan: Plan
@@ -92,11 +99,8 @@ class _Stages:
                 plan.durations_from, examples, plan.work / "durations.jsonl"
             )
         if card.attention != "duration":
-            phones = [sum(len(word.phones) for word in each.words) for each in examples]
             known = card.max_phones if self.start else 0
-            card = replace(
-                card, max_phones=int(np.clip(np.percentile(phones, 97), max(known, 60), 200))
-            )
+            card = replace(card, max_phones=max(_longest_phrase(card, examples), known))
         vocoder = plan.vocoder or self._kept_vocoder(card)
         share = 1 if vocoder else _ACOUSTIC_SHARE
         with on_device(plan.device):

@@ -17,7 +17,8 @@ _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 class Graph:
     """Runs on the calling thread alone: whole phrases side by side use cores best."""
 
-    def __init__(self, stored: Stored, file: str, device: str) -> None:
+    def __init__(self, stored: Stored, file: str, device: str, keeps_memory: bool = False) -> None:
+        """`keeps_memory` is for tensors so large that the system would map and clear each anew."""
         if device not in _PROVIDERS:
             raise UsageError(f"there is no device called {device}; choose cpu or cuda")
         if _PROVIDERS[device] not in onnxruntime.get_available_providers():
@@ -29,6 +30,8 @@ class Graph:
         options.log_severity_level = 4
         # Plans are made for one shape, and no two phrases have the same.
         options.enable_mem_pattern = False
+        # An arena grows, by doubling, to its own graph's worst case.
+        options.enable_cpu_mem_arena = keeps_memory
         # Without this, 8-bit products overflow on processors that have AVX2 but no VNNI.
         options.add_session_config_entry("session.x64quantprecision", "1")
         try:

@@ -114,8 +114,10 @@ def cost(bench: Bench, arguments: argparse.Namespace) -> None:
             with patch("torch.cpu._is_avx512_bf16_supported", return_value=has_bfloat16):
                 objective = acoustic_objective(load_model(stored).train(), stored.card, examples)
                 run = Run(objective, Path(folder, "unused"), 0)
-                rows.append((name, f"{timed(partial(run.find_gradients, 1), runs=4):.2f}"))
-    print_table("One batch of the acoustic model:", ["Arithmetic", "Seconds"], rows)
+                seconds = [timed(partial(run.find_gradients, at), runs=4) for at in (0, 1)]
+                rows.append((name, *(f"{each:.2f}" for each in seconds)))
+    header = ["Arithmetic", "Teacher-forced, s", "Against the critics, s"]
+    print_table("One batch of the acoustic model:", header, rows)
 
 
 def _traits(clips: Sequence[Speech]) -> tuple[float, Floats]:

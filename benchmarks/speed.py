@@ -16,13 +16,13 @@ from benchmarks.harness import stopwatch
 from benchmarks.harness.bench import launch, parser_for
 from benchmarks.harness.markdown import print_table, print_title
 from benchmarks.harness.material import ADDRESS, BOOK, Material
-from declaim.cli.options import positive_integer
 from declaim.documents import load_document
 from declaim.errors import DeclaimError
 from recipes.teachers.piper import download_piper
 
 _GREETING = "Hello."
-_GREETING_RUNS = 5
+_RUNS = 5
+"""Of whatever takes only seconds, which other load on the machine can sway."""
 _KOKORO_SHARE = 30
 """Kokoro reads one part in this many of the text, since all of it would take a quarter hour."""
 
@@ -116,7 +116,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = parser_for(__doc__)
     add = parser.add_argument
     add("--voice", default="default", metavar="NAME|FOLDER")
-    add("--runs", type=positive_integer, default=1, metavar="N", help="of the address (default: 1)")
     arguments = parser.parse_args(argv)
     material, python = Material(arguments.data), [sys.executable, "-m"]
     address = material.path(ADDRESS)
@@ -127,17 +126,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     print_title("Speed", ["Each run is a new process with an empty cache and default settings."])
     # The greeting goes first, and so brings every program's files into memory for the long text.
-    greeting = race(
-        {"Declaim": ours("say", _GREETING), "Piper": [*piper, _GREETING, "-f"]}, _GREETING_RUNS
-    )
-    _print_race(
-        f'"{_GREETING}", the median of {_GREETING_RUNS} runs:', greeting, dict.fromkeys(greeting, 1)
-    )
+    greeting = race({"Declaim": ours("say", _GREETING), "Piper": [*piper, _GREETING, "-f"]}, _RUNS)
+    _print_race(f'"{_GREETING}", the median of {_RUNS} runs:', greeting, dict.fromkeys(greeting, 1))
 
-    results = race(
-        {"Declaim": ours("narrate", address), "Piper": [*piper, "-i", address, "-f"]},
-        arguments.runs,
-    )
+    results = {"Piper": run_once([*piper, "-i", address, "-f"])}
+    results |= race({"Declaim": ours("narrate", address)}, _RUNS)
     results["Declaim, to MP3"] = run_once(ours("narrate", address), ".mp3")
     with _one_core():
         results["Declaim, one core"] = run_once(ours("narrate", address))

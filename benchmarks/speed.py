@@ -18,7 +18,6 @@ from benchmarks.harness.markdown import print_table, print_title
 from benchmarks.harness.material import ADDRESS, BOOK, Material
 from declaim.documents import load_document
 from declaim.errors import DeclaimError
-from recipes.teachers.piper import download_piper
 
 _GREETING = "Hello."
 _RUNS = 5
@@ -113,6 +112,8 @@ def _print_race(caption: str, results: dict[str, Run], words: Mapping[str, int])
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    from recipes.teachers.piper import download_piper
+
     parser = parser_for(__doc__)
     add = parser.add_argument
     add("--voice", default="default", metavar="NAME|FOLDER")

@@ -117,7 +117,7 @@ def _a_checkpoint_every_step(monkeypatch):
     [
         ("duration", "mel", 0.85),
         ("source-filter", "spectrum", 0.85),
-        ("location", "after", 0.97),
+        ("location", "stop", 0.7),
         ("multi-head", "attention", 0.95),
         ("wavenet", "likelihood", 0.99),
         ("hifi-gan", "mel", 0.99),
@@ -127,6 +127,8 @@ def test_the_loss_falls(objective, kind, term, share, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_WARM_UP_STEPS", 2)
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 60)
     made, record = objective(kind), Record()
+    if kind in ("location", "multi-head"):
+        made.rate = 0.015  # A narrow network needs a higher one.
     if kind in SMALL:
         made.prepare(is_new=True)
     before = made.validate(made.model.eval())[term]

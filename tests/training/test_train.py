@@ -123,7 +123,8 @@ def test_the_papers_mel_goes_through_tacotron_2_and_wavenet(dataset, tmp_path):
     assert system.vocoder.vocode(mel, request.rng).shape == (300 * len(mel),)
 
 
-def test_the_paper_preset_is_full_size_and_learns_from_real_clips(shared, tmp_path):
+def test_the_paper_preset_is_full_size_and_learns_from_real_clips(shared, tmp_path, monkeypatch):
+    monkeypatch.setattr("declaim.training.loop._WARM_UP_STEPS", 1)
     (tmp_path / "list.txt").write_text("LJ001-0008|has never been surpassed.")
     (tmp_path / "LJ001-0008.wav").symlink_to(shared / "data/ljspeech/wavs/LJ001-0008.wav")
     examples, _ = prepare(tmp_path / "list.txt", tmp_path / "features").examples(1000)

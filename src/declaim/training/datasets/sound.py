@@ -16,7 +16,7 @@ from declaim.training.datasets.clips import Clip
 from declaim.training.datasets.findings import Finding
 
 NOISY_BELOW_DB = 15
-_CLEAR_ENOUGH_DB = 24
+_CLEAR_ENOUGH_DB = 21
 _NOISIER_DB = 11
 """Between those two, a clip is noisy if it is this much worse than most."""
 _SHORTEST_SECONDS = 0.2

@@ -19,6 +19,9 @@ _WRAPPERS = ("state_dict", "generator", "model")
 _DISTRIBUTED = re.compile(r"^module\.(1\.)?")
 _DEEPEST_MODULE = 8
 
+Affine = tuple[Tensor, Tensor]
+"""A weight, (outputs, inputs), and its bias."""
+
 
 @dataclass(frozen=True, slots=True)
 class Settings:
@@ -87,6 +90,12 @@ class Checkpoint:
         return {
             ours + name[len(theirs) :]: self.take(name) for name in names or [theirs + ".weight"]
         }
+
+    def affine(self, name: str) -> Affine:
+        """A convolution as a product with its taps side by side, the earliest first."""
+        weight = self.take(f"{name}.weight").transpose(1, 2).flatten(1)
+        has_bias = f"{name}.bias" in self
+        return weight, self.take(f"{name}.bias") if has_bias else torch.zeros(len(weight))
 
     def discard(self, prefix: str) -> None:
         self._weights = {k: v for k, v in self._weights.items() if not k.startswith(prefix)}

@@ -3,15 +3,11 @@
 from dataclasses import replace
 
 import torch
-from torch import Tensor
 
-from declaim.importers.checkpoint import Checkpoint, Conversion
+from declaim.importers.checkpoint import Affine, Checkpoint, Conversion
 from declaim.importers.tacotron2 import NVIDIA_MEL
 from declaim.voices import Card
 from declaim.voices.sizes import WaveGlowSizes
-
-Affine = tuple[Tensor, Tensor]
-"""A weight, (outputs, inputs), and its bias."""
 
 
 def recognises(checkpoint: Checkpoint) -> bool:
@@ -44,35 +40,28 @@ def convert(checkpoint: Checkpoint) -> Conversion:
     return Conversion("NVIDIA's WaveGlow", card, weights, (note,))
 
 
-def affine(checkpoint: Checkpoint, name: str) -> Affine:
-    """A convolution as a product with its taps side by side, the earliest first."""
-    weight = checkpoint.take(f"{name}.weight").transpose(1, 2).flatten(1)
-    has_bias = f"{name}.bias" in checkpoint
-    return weight, checkpoint.take(f"{name}.bias") if has_bias else torch.zeros(len(weight))
-
-
 def _coupling(checkpoint: Checkpoint, prefix: str, sizes: WaveGlowSizes) -> dict[str, Affine]:
     layers, width = range(sizes.layers), sizes.channels
     if f"{prefix}.cond_layer.weight" in checkpoint:
-        fused = affine(checkpoint, f"{prefix}.cond_layer")
+        fused = checkpoint.affine(f"{prefix}.cond_layer")
         conditions = list(zip(*(part.chunk(sizes.layers) for part in fused), strict=True))
     else:
-        conditions = [affine(checkpoint, f"{prefix}.cond_layers.{index}") for index in layers]
-    parts, skips = {"entry": affine(checkpoint, f"{prefix}.start")}, []
+        conditions = [checkpoint.affine(f"{prefix}.cond_layers.{index}") for index in layers]
+    parts, skips = {"entry": checkpoint.affine(f"{prefix}.start")}, []
     for index, (condition, condition_bias) in zip(layers, conditions, strict=True):
-        taps, bias = affine(checkpoint, f"{prefix}.in_layers.{index}")
+        taps, bias = checkpoint.affine(f"{prefix}.in_layers.{index}")
         parts[f"layers.{index}.gates"] = torch.cat([taps, condition], dim=1), bias + condition_bias
         is_last = index == layers[-1]
         if f"{prefix}.skip_layers.{index}.weight" in checkpoint:
-            skips.append(affine(checkpoint, f"{prefix}.skip_layers.{index}"))
-            residual = skips[-1] if is_last else affine(checkpoint, f"{prefix}.res_layers.{index}")
+            skips.append(checkpoint.affine(f"{prefix}.skip_layers.{index}"))
+            residual = skips[-1] if is_last else checkpoint.affine(f"{prefix}.res_layers.{index}")
         else:
-            weight, bias = affine(checkpoint, f"{prefix}.res_skip_layers.{index}")
+            weight, bias = checkpoint.affine(f"{prefix}.res_skip_layers.{index}")
             skips.append((weight[-width:], bias[-width:]))
             residual = weight[:width].clone(), bias[:width].clone()
         if not is_last:
             parts[f"layers.{index}.residual"] = residual
-    end, bias = affine(checkpoint, f"{prefix}.end")
+    end, bias = checkpoint.affine(f"{prefix}.end")
     skip_weights, skip_biases = zip(*skips, strict=True)
     output = end @ torch.cat(skip_weights, dim=1), bias + end @ torch.stack(skip_biases).sum(0)
     return parts | {"output": output}

@@ -7,9 +7,8 @@ import torch
 from torch import Tensor
 
 from declaim.audio.mel import MelSpec
-from declaim.importers.checkpoint import Checkpoint, Conversion
+from declaim.importers.checkpoint import Affine, Checkpoint, Conversion
 from declaim.importers.statistics import read_statistics
-from declaim.importers.waveglow import Affine, affine
 from declaim.voices import Card
 from declaim.voices.sizes import WaveNetSizes
 
@@ -99,25 +98,25 @@ def _network(
 ) -> dict[str, Affine]:
     """Constant factors move into the weights: the root of a half after each layer, each skip's
     scale, and the two halves that turn Declaim's gate into a sigmoid."""
-    parts = {"entry": affine(checkpoint, "first_conv")}
+    parts = {"entry": checkpoint.affine("first_conv")}
     halving = torch.tensor([1.0, 0.5]).repeat_interleave(sizes.gate // 2)
     skips, skip_bias = [], torch.zeros(sizes.skip)
     for index, scale in enumerate(skip_scales):
         layer, shrunk = f"conv_layers.{index}", _ROOT_HALF**index
-        taps, bias = affine(checkpoint, f"{layer}.conv")
-        condition, condition_bias = affine(checkpoint, f"{layer}.conv1x1c")
+        taps, bias = checkpoint.affine(f"{layer}.conv")
+        condition, condition_bias = checkpoint.affine(f"{layer}.conv1x1c")
         gates = torch.cat([taps * shrunk, condition], dim=1)
         parts[f"layers.{index}.gates"] = gates * halving[:, None], (bias + condition_bias) * halving
-        weight, bias = affine(checkpoint, f"{layer}.conv1x1_out")
+        weight, bias = checkpoint.affine(f"{layer}.conv1x1_out")
         if index < sizes.layers - 1:
             parts[f"layers.{index}.residual"] = weight / 2 / shrunk, bias / shrunk
-        weight, bias = affine(checkpoint, f"{layer}.conv1x1_skip")
+        weight, bias = checkpoint.affine(f"{layer}.conv1x1_skip")
         skips.append(weight / 2 * scale)
         skip_bias += bias * scale
     return parts | {
         "skips": (torch.cat(skips, dim=1), skip_bias),
-        "hidden": affine(checkpoint, "last_conv_layers.1"),
-        "output": affine(checkpoint, "last_conv_layers.3"),
+        "hidden": checkpoint.affine("last_conv_layers.1"),
+        "output": checkpoint.affine("last_conv_layers.3"),
     }
 
 

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
+from declaim.audio.mastering import DEFAULT_LUFS
 from declaim.engine import Voice
 from declaim.errors import UsageError
 from declaim.narration.selection import parse_chapters
@@ -38,7 +39,7 @@ class Options:
     clips: Mapping[str, StrPath] = field(default_factory=dict)
     chapters: str | int | None = None
 
-    loudness: float = -16.0
+    loudness: float = DEFAULT_LUFS
     sample_rate: int | None = None
     bitrate: int | None = None
     title: str | None = None

@@ -24,7 +24,8 @@ OPENAI_VOICES = {
     **dict.fromkeys("alloy coral marin nova sage shimmer".split(), "clara"),
     **dict.fromkeys("ash ballad cedar echo fable onyx verse".split(), "miles"),
 }
-_OPENING_PHONES = range(20, 70)
+_FEWEST_PHONES_IN_A_PART = 20
+_LONG_OPENING_PHONES = 70
 _LARGEST_BATCH = 4
 """A new listener waits for at most one such batch."""
 
@@ -108,9 +109,9 @@ def _opening(phrase: Phrase) -> list[Phrase]:
     cuts = [
         at
         for at, word in enumerate(phrase.words[:-1], 1)
-        if word.mark and min(sum(sizes[:at]), sum(sizes[at:])) >= _OPENING_PHONES.start
+        if word.mark and min(sum(sizes[:at]), sum(sizes[at:])) >= _FEWEST_PHONES_IN_A_PART
     ]
-    if sum(sizes) < _OPENING_PHONES.stop or not cuts:
+    if sum(sizes) < _LONG_OPENING_PHONES or not cuts:
         return [phrase]
     head, rest = phrase.words[: cuts[0]], phrase.words[cuts[0] :]
     return [

@@ -1,8 +1,11 @@
 """A stored graph on ONNX Runtime."""
 
 import time
+from functools import cache
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
@@ -11,29 +14,25 @@ from declaim.speech import Floats
 from declaim.voices import Stored
 from declaim.voices.card import damaged
 
+PROBE = Path(__file__).with_name("probe.onnx")
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 
 
 class Graph:
     """Runs on the calling thread alone: whole phrases side by side use cores best."""
 
-    def __init__(self, stored: Stored, file: str, device: str, keeps_memory: bool = False) -> None:
-        """`keeps_memory` is for tensors so large that the system would map and clear each anew."""
+    def __init__(self, stored: Stored, file: str, device: str) -> None:
         if device not in _PROVIDERS:
             raise UsageError(f"there is no device called {device}; choose cpu or cuda")
         if _PROVIDERS[device] not in onnxruntime.get_available_providers():
             raise UsageError(f"this ONNX Runtime cannot use {device}; install onnxruntime-gpu")
         if file not in stored.card.files:
             raise damaged(stored.folder, f"its card does not list {file}")
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        # Plans are made for one shape, and no two phrases have the same.
-        options.enable_mem_pattern = False
-        # An arena grows, by doubling, to its own graph's worst case.
-        options.enable_cpu_mem_arena = keeps_memory
-        # Without this, 8-bit products overflow on processors that have AVX2 but no VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        options = _options()
+        _share_memory()
+        options.add_session_config_entry("session.use_env_allocators", "1")
+        if _products_overflow():  # The exact products take half as long again.
+            options.add_session_config_entry("session.x64quantprecision", "1")
         try:
             self._session = onnxruntime.InferenceSession(
                 stored.folder / file, options, [_PROVIDERS[device]]
@@ -57,3 +56,29 @@ class Graph:
         outputs: list[Floats] = self._session.run(None, inputs)
         self.seconds += time.perf_counter() - started
         return outputs
+
+
+def _options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    # Plans are made for one shape, and no two phrases have the same.
+    options.enable_mem_pattern = False
+    return options
+
+
+@cache
+def _share_memory() -> None:
+    """One arena serves all graphs. The system would map and clear each large tensor anew."""
+    memory = onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    )
+    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
+
+
+@cache
+def _products_overflow() -> bool:
+    """They do on processors that have AVX2 but no VNNI, which add pairs of them in 16 bits."""
+    probe = onnxruntime.InferenceSession(PROBE, _options(), [_PROVIDERS["cpu"]])
+    (sums,) = probe.run(None, {"x": np.full((4, 4), 255, np.uint8)})
+    return bool((sums != 4 * 255 * 127).any())

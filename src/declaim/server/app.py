@@ -16,16 +16,17 @@ from declaim.server.documents import document_routes
 from declaim.server.gate import Gate
 from declaim.server.http import error_response
 from declaim.server.limits import Refusal
+from declaim.server.narrations import Narrations
 from declaim.server.openai_api import openai_routes
 from declaim.server.service import Service
 
 _PAGE = Path(__file__).with_name("page")
 
 
-def make_app(service: Service, results: Path, api_key: str | None) -> ASGIApp:
+def make_app(service: Service, narrations: Narrations, api_key: str | None) -> ASGIApp:
     app = FastAPI(openapi_url=None)  # Its own pages of docs load scripts from outside.
     app.include_router(openai_routes(service))
-    app.include_router(document_routes(service, results))
+    app.include_router(document_routes(service, narrations))
     app.mount("/page", StaticFiles(directory=_PAGE))
     for kind in (DeclaimError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)

@@ -3,11 +3,8 @@
 import asyncio
 import json
 import re
-import secrets
-import shutil
-import threading
 from collections.abc import AsyncGenerator
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, aclosing
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -17,57 +14,21 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, JSONResponse
 
 from declaim.documents import parse_document
-from declaim.errors import DeclaimError
-from declaim.narration.jobs import Job
-from declaim.narration.narrator import Narrator
-from declaim.narration.options import SPEAKING, Options
+from declaim.narration.options import Options
 from declaim.script import Script
 from declaim.server import limits
 from declaim.server.http import Stream, read_body
 from declaim.server.limits import Places, Refusal
+from declaim.server.narrations import Narrations
 from declaim.server.service import Service
 from declaim.text import read_script
 
-_FILES = ("audio.mp3", "subtitles.vtt")
-_KEPT_RESULTS = 8
 _PREVIEW_PHRASES = 200
-_PROGRESS_SECONDS = 0.2
 
 
-class _CancelledError(Exception):
-    pass
-
-
-class _Narration:
-    """One document on its way to `folder`, on a thread of its own."""
-
-    def __init__(self, script: Script, options: Options, folder: Path) -> None:
-        self._script, self._options, self._folder = script, options, folder
-        self.cancelled = threading.Event()
-        self.progress = {"stage": SPEAKING, "done": 0.0}
-
-    def run(self) -> dict[str, Any]:
-        self._folder.mkdir()
-        audio, subtitles = (self._folder / name for name in _FILES)
-        job = Job(Path("the document"), audio, subtitles)
-        report = Narrator(self._options).narrate_script(self._script, job, self._note)
-        return {
-            "files": {name: f"results/{self._folder.name}/{name}" for name in _FILES},
-            "seconds": report.seconds,
-            "text": self._script.text,
-            "words": [[word.start, word.end, *word.span] for word in report.words],
-            "problems": [asdict(problem) for problem in report.problems],
-        }
-
-    def _note(self, stage: str, done: float) -> None:
-        if self.cancelled.is_set():
-            raise _CancelledError
-        self.progress = {"stage": stage, "done": round(done, 3)}
-
-
-def document_routes(service: Service, results: Path) -> APIRouter:
-    """Each takes the document itself as its body. Narrations are kept in `results` for a while."""
-    router, places, kept = APIRouter(), Places(limits.DOCUMENTS, "documents"), list[str]()
+def document_routes(service: Service, narrations: Narrations) -> APIRouter:
+    """Each takes the document itself as its body."""
+    router, places = APIRouter(), Places(limits.DOCUMENTS, "documents")
 
     async def script_in(request: Request, name: str) -> Script:
         data = await read_body(request, limits.UPLOAD_BYTES)
@@ -106,37 +67,19 @@ def document_routes(service: Service, results: Path) -> APIRouter:
                 cache=False,
                 **asdict(service.paced(speed)),
             )
-            folder = results / secrets.token_urlsafe(16)
-            lines = progress_of(_Narration(await script_in(request, name), options, folder), folder)
-            return Stream(lines, "application/x-ndjson", held.pop_all(), service.closing)
-
-    async def progress_of(narration: _Narration, folder: Path) -> AsyncGenerator[bytes, None]:
-        running = asyncio.create_task(asyncio.to_thread(narration.run))
-        try:
-            while not (await asyncio.wait([running], timeout=_PROGRESS_SECONDS))[0]:
-                yield _line(narration.progress)
-            result = running.result()
-            kept.append(folder.name)
-            if len(kept) > _KEPT_RESULTS:
-                shutil.rmtree(results / kept.pop(0), ignore_errors=True)
-            yield _line(result)
-        except DeclaimError as error:
-            yield _line({"error": str(error).replace(str(folder), "")})
-        finally:
-            narration.cancelled.set()
-            with suppress(_CancelledError, DeclaimError):
-                await running
-            if folder.name not in kept:
-                shutil.rmtree(folder, ignore_errors=True)
+            events = narrations.narrate(await script_in(request, name), options)
+            return Stream(_lines(events), "application/x-ndjson", held.pop_all(), service.closing)
 
     @router.get("/results/{token}/{file}")
     async def result(token: str, file: str) -> Response:
-        if token not in kept or file not in _FILES:
-            raise Refusal(404, "that result is gone; narrate the document again", "not_found")
-        return FileResponse(results / token / file)
+        if path := narrations.find(token, file):
+            return FileResponse(path)
+        raise Refusal(404, "that result is gone; narrate the document again", "not_found")
 
     return router
 
 
-def _line(fields: dict[str, Any]) -> bytes:
-    return json.dumps(fields).encode() + b"\n"
+async def _lines(events: AsyncGenerator[dict[str, Any], None]) -> AsyncGenerator[bytes, None]:
+    async with aclosing(events):
+        async for event in events:
+            yield json.dumps(event).encode() + b"\n"

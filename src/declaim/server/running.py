@@ -3,15 +3,14 @@
 import asyncio
 import logging
 import socket
-import tempfile
 from contextlib import closing, suppress
-from pathlib import Path
 
 import uvicorn
 
 from declaim.errors import DeclaimError
 from declaim.server import limits
 from declaim.server.app import make_app
+from declaim.server.narrations import Narrations
 from declaim.server.service import Service
 from declaim.server.wyoming import converse
 
@@ -40,9 +39,9 @@ def serve(
     with (
         suppress(KeyboardInterrupt),
         closing(service.workers),
-        tempfile.TemporaryDirectory(prefix="declaim-") as results,
+        closing(Narrations()) as narrations,
     ):
-        app = make_app(service, Path(results), api_key)
+        app = make_app(service, narrations, api_key)
         # An access log would hold the names of users' documents.
         config = uvicorn.Config(
             app, log_level="error", access_log=False, ws="none", timeout_graceful_shutdown=5

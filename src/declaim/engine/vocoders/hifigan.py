@@ -17,7 +17,7 @@ _FEWEST_FRAMES = 6
 class HifiGanVocoder:
     def __init__(self, stored: Stored, device: str) -> None:
         self._hop = stored.card.mel.hop
-        self._generator = Graph(stored, "generator.onnx", device, keeps_memory=True)
+        self._generator = Graph(stored, "generator.onnx", device)
 
     def vocode(self, mel: Floats, rng: np.random.Generator) -> Floats:
         def generate(frames: slice) -> Floats:

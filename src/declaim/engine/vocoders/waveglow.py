@@ -22,7 +22,7 @@ class WaveGlowVocoder:
     def __init__(self, stored: Stored, device: str) -> None:
         assert isinstance(stored.card.sizes, WaveGlowSizes)
         self._spec, self._sizes = stored.card.mel, stored.card.sizes
-        self._flows = Graph(stored, "flows.onnx", device, keeps_memory=True)
+        self._flows = Graph(stored, "flows.onnx", device)
 
     def vocode(self, mel: Floats, rng: np.random.Generator) -> Floats:
         noise = rng.standard_normal((len(mel), self._spec.hop), np.float32)

@@ -8,9 +8,11 @@ import pytest
 import soundfile
 
 from declaim.audio.encoding import FORMATS, ChapterMark, Encoding, check_output, write_audio
-from declaim.audio.formats import wav
+from declaim.audio.formats import stretches, wav
 from declaim.audio.formats.id3 import id3_tag
+from declaim.audio.formats.sndfile import decode
 from declaim.audio.reading import read_audio
+from declaim.audio.resampling import resample
 from declaim.errors import MissingExtraError, OutputError, UsageError
 
 RATE = 22050
@@ -195,3 +197,33 @@ def test_a_failing_ffmpeg_gives_one_line(tmp_path, monkeypatch, buzz, log, messa
 def test_a_damaged_cover_is_found_out_first(tmp_path):
     with pytest.raises(OutputError, match="cover"):
         check_output(tmp_path / "a.m4b", Encoding(cover=b"\xff\xd8\xff and nothing more"))
+
+
+@pytest.mark.parametrize(
+    ("name", "rate", "bitrate"),
+    [
+        ("a.mp3", RATE, None),
+        ("a.mp3", 44100, None),
+        ("a.mp3", RATE, 16),
+        ("a.opus", 24000, None),
+        ("a.opus", 48000, 24),
+    ],
+)
+def test_stretches_join_as_if_one_encoder_had_made_them(
+    tmp_path, monkeypatch, ffmpeg, buzz, name, rate, bitrate
+):
+    def written(threads):
+        options = Encoding(rate, bitrate, threads=threads)
+        write_audio(tmp_path / name, [buzz / 4] * 4, RATE, options)
+        duration = ffmpeg.probe(tmp_path / name)["format"]["duration"]
+        decoded = np.concatenate(list(decode(tmp_path / name, rate)))
+        return (tmp_path / name).read_bytes(), float(duration), decoded
+
+    whole_bytes, whole_duration, whole = written(1)
+    monkeypatch.setattr(stretches, "_SHORTEST_SECONDS", 1)
+    data, duration, joined = written(3)
+    assert whole_bytes != data == written(1)[0]
+    assert (len(joined), duration) == (len(whole), pytest.approx(whole_duration, abs=0.002))
+    source = resample(np.tile(buzz / 4, 4), RATE, rate)
+    assert np.std(joined[: len(source)] - source) < 1.15 * np.std(whole[: len(source)] - source)
+    assert [path.name for path in tmp_path.iterdir()] == [name]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from declaim.audio.encoding import Encoding, is_usable_cover
 from declaim.documents import load_document
 from declaim.engine import Voice
+from declaim.engine.voice import usable_cores
 from declaim.errors import DocumentError
 from declaim.files import check_writable
 from declaim.narration.cache import Cache
@@ -43,6 +44,7 @@ class Narrator:
             title=options.title,
             author=options.author,
             cover=_read_cover(Path(options.cover)) if options.cover else None,
+            threads=options.threads or usable_cores(),
         )
         self._lexicon = as_lexicon(options.lexicon)
         self._cache = Cache() if options.cache else None

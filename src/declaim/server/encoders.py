@@ -13,9 +13,11 @@ import soundfile
 
 from declaim.audio.blocks import to_pcm16
 from declaim.audio.ffmpeg import ffmpeg_command
+from declaim.audio.formats.flac import FLAC_SETTINGS
 from declaim.audio.formats.m4b import AAC_CODEC
 from declaim.audio.formats.mp3 import mp3_settings
 from declaim.audio.formats.opus import opus_settings
+from declaim.audio.formats.sndfile import Settings
 from declaim.audio.formats.wav import stream_header
 from declaim.audio.resampling import resample
 from declaim.speech import Floats, Speech
@@ -67,7 +69,7 @@ class _Wav(Encoder):
 class _Sndfile(Encoder):
     """What libsndfile goes back to mend in a header is lost, if that part has been sent."""
 
-    def __init__(self, media_type: str, settings: dict[str, str | float]) -> None:
+    def __init__(self, media_type: str, settings: Settings) -> None:
         super().__init__()
         self.media_type, self._buffer, self._sent = media_type, io.BytesIO(), 0
         self._sound = soundfile.SoundFile(self._buffer, "w", SAMPLE_RATE, 1, **settings)
@@ -126,7 +128,7 @@ ENCODERS: dict[str, Callable[[], Encoder]] = {
     "mp3": lambda: _Sndfile("audio/mpeg", mp3_settings(SAMPLE_RATE)),
     "opus": lambda: _Sndfile("audio/ogg", opus_settings()),
     "aac": _Aac,
-    "flac": lambda: _Sndfile("audio/flac", {"format": "FLAC", "subtype": "PCM_16"}),
+    "flac": lambda: _Sndfile("audio/flac", FLAC_SETTINGS),
     "wav": _Wav,
     "pcm": Encoder,
 }

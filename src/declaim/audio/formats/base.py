@@ -31,6 +31,8 @@ class Encoding:
     cover: bytes | None = None
     """A JPEG or PNG image."""
     chapters: tuple[ChapterMark, ...] = ()
+    threads: int = 1
+    """The file does not depend on them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from declaim.audio.blocks import regroup
 from declaim.audio.formats.base import Encoding, Format
 from declaim.audio.formats.comments import picture, vorbis_comments
-from declaim.audio.formats.sndfile import encode
+from declaim.audio.formats.sndfile import Settings, encoder
 from declaim.speech import Floats
+
+FLAC_SETTINGS: Settings = {"format": "FLAC", "subtype": "PCM_16"}
 
 _PADDING, _COMMENTS, _PICTURE = 1, 4, 6
 _LAST = 0x80
@@ -18,7 +21,9 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
     tags = _block(_COMMENTS, vorbis_comments(options))
     if options.cover:
         tags += _block(_PICTURE, picture(options.cover))
-    encode(path, bytes(len(tags)), blocks, sample_rate, format="FLAC", subtype="PCM_16")
+    with encoder(path, bytes(len(tags)), sample_rate, FLAC_SETTINGS) as write:
+        for block in regroup(blocks):
+            write(block)
     # The opening moves to the front, the tags follow it, and the encoder's own become padding.
     with path.open("r+b") as file:
         file.seek(len(tags))

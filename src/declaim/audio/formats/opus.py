@@ -10,17 +10,22 @@ from typing import BinaryIO, NamedTuple
 
 from declaim.audio.formats.base import Encoding, Format, Lossy
 from declaim.audio.formats.comments import picture, vorbis_comments
-from declaim.audio.formats.sndfile import decode, encode
+from declaim.audio.formats.sndfile import Settings, decode
+from declaim.audio.formats.stretches import Stretch, encoded_stretches
 from declaim.speech import Floats
 
 _BITRATES = range(6, 257)
 _DEFAULT_BITRATE = 64
 """At 48 the encoder turns to its speech mode, which is much slower and overshoots more."""
 
+_PACKETS_A_SECOND = 50
+_PACKET_SAMPLES = 48000 // _PACKETS_A_SECOND
+"""Positions count at 48 kHz, whatever the audio's rate."""
 _HEADER = struct.Struct("<5sBqIIIB")
 """Signature, flags, position in samples, serial number, page number, checksum, segment count."""
 _CHECKSUM = slice(22, 26)
 _CONTINUED = 1
+_NO_POSITION = -1
 _FULL = 255
 """The most bytes in a segment, and the most segments in a page."""
 _MIRROR = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
@@ -33,25 +38,50 @@ class _Page(NamedTuple):
     body: bytes
 
 
-def opus_settings(bitrate: int | None = None) -> dict[str, str | float]:
+def opus_settings(bitrate: int | None = None) -> Settings:
     level = (_BITRATES[-1] - (bitrate or _DEFAULT_BITRATE)) / (_BITRATES[-1] - _BITRATES[0])
     return {"format": "OGG", "subtype": "OPUS", "compression_level": level}
 
 
 def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
-    tags = list(_paginate(_tags(options)))
-    room = sum(len(_pack(page, 0, 0)) for page in tags)
-    encode(path, bytes(room), blocks, sample_rate, **opus_settings(options.bitrate))
-    # libsndfile draws the serial number from the clock and takes few tags, so each page is written
-    # again. The room at the front keeps the writing behind the reading.
-    with path.open("rb") as source, path.open("r+b") as target:
-        source.seek(room)
-        pages = _read_pages(source)
-        identification, _own_tags, first = next(pages), next(pages), next(pages)
+    settings, frame = opus_settings(options.bitrate), sample_rate // _PACKETS_A_SECOND
+    with (
+        path.open("wb") as file,
+        encoded_stretches(path, blocks, sample_rate, frame, settings, options.threads) as stretches,
+    ):
+        # libsndfile draws the serial number from the clock and takes few tags.
+        pages = _joined(stretches)
+        identification, first = next(pages), next(pages)
         serial = zlib.crc32(first.body)  # Files that are joined end to end need different ones.
+        tags = _paginate(_tags(options))
         for number, page in enumerate(chain([identification], tags, [first], pages)):
-            target.write(_pack(page, serial, number))
-        target.truncate()
+            file.write(_pack(page, serial, number))
+
+
+def _joined(stretches: Iterable[Stretch]) -> Iterator[_Page]:
+    """The page that identifies the stream, and then those of every stretch's audio."""
+    start = 0
+    for stretch in stretches:
+        pages = _read_pages(stretch.file)
+        identification, _own_tags = next(pages), next(pages)
+        if not start:
+            yield identification
+        for page in pages if stretch.frames is None else _first_packets(pages, stretch.frames):
+            yield page._replace(position=page.position + start * (page.position != _NO_POSITION))
+        start += (stretch.frames or 0) * _PACKET_SAMPLES
+
+
+def _first_packets(pages: Iterable[_Page], count: int) -> Iterator[_Page]:
+    left = count
+    for page in pages:
+        ends = [at for at, size in enumerate(page.segment_sizes, 1) if size < _FULL]
+        if len(ends) >= left:
+            sizes = page.segment_sizes[: ends[left - 1]]
+            flags = page.flags & _CONTINUED
+            yield _Page(flags, count * _PACKET_SAMPLES, sizes, page.body[: sum(sizes)])
+            return
+        left -= len(ends)
+        yield page
 
 
 def _tags(options: Encoding) -> bytes:
@@ -67,7 +97,7 @@ def _paginate(packet: bytes) -> Iterator[_Page]:
         full, rest = divmod(len(body), _FULL)
         ends = full < _FULL
         sizes = bytes([_FULL] * full + [rest] * ends)
-        yield _Page(_CONTINUED if start else 0, 0 if ends else -1, sizes, body)
+        yield _Page(_CONTINUED if start else 0, 0 if ends else _NO_POSITION, sizes, body)
 
 
 def _read_pages(file: BinaryIO) -> Iterator[_Page]:

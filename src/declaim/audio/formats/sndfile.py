@@ -1,19 +1,26 @@
 """libsndfile's encoders and decoders, on streams."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from io import FileIO
 from pathlib import Path
 
-from declaim.audio.blocks import BLOCK_SIZE, in_background, regroup, to_pcm16
+from declaim.audio.blocks import BLOCK_SIZE, in_background, to_pcm16
 from declaim.speech import Floats
 
+Settings = dict[str, str | float]
+"""Arguments of `soundfile.SoundFile`."""
 
-def encode(
-    path: Path, lead: bytes, blocks: Iterable[Floats], sample_rate: int, **settings: str | float
-) -> None:
-    """Write `lead`, and after it the blocks as `soundfile.SoundFile(**settings)` encodes them."""
+_QUEUED_BLOCKS = 16
+
+
+@contextmanager
+def encoder(
+    path: Path, lead: bytes, sample_rate: int, settings: Settings
+) -> Iterator[Callable[[Floats], None]]:
+    """Write `lead`, and yield a function that queues a block to be encoded after it."""
     import soundfile
 
     def write(block: Floats) -> None:
@@ -27,10 +34,9 @@ def encode(
         # it would be in a callback from C on the main thread.
         with (
             soundfile.SoundFile(sink, "w", sample_rate, 1, **settings) as sound,
-            in_background(depth=2) as submit,
+            in_background(_QUEUED_BLOCKS) as submit,
         ):
-            for block in regroup(blocks):
-                submit(partial(write, block))
+            yield lambda block: submit(partial(write, block))
             submit(sound.close)
         sink.check()
 

@@ -28,11 +28,11 @@ def map_in_batches(
 
 
 def _batches(items: Iterator[Item], threads: int, largest: int) -> Iterator[list[Item]]:
-    """Sizes double up to `largest`, and shrink at the end so that the threads finish together."""
+    """Sizes triple up to `largest`, and shrink at the end so that the threads finish together."""
     size = 1
     while size < largest and (batch := list(islice(items, size))):
         yield batch
-        size *= 2
+        size *= 3
     held = list(islice(items, 2 * largest))
     while held:
         is_ending = len(held) < 2 * largest and threads > 1

@@ -1,6 +1,7 @@
 """Tokens to mels with Tacotron 2's duration decoder, whose length is known before it starts."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,7 +19,7 @@ _LONGEST_TOKEN_SECONDS = 1.0
 
 class DurationModel:
     checked_by = "durations"
-    largest_batch = 24
+    largest_batch = 32
     drawn_semitones = 3.0
     """The vocoder's excitation does the rest: a higher mel is unlike any in training, and a lower
     one creaks."""
@@ -82,35 +83,35 @@ class DurationModel:
         )
         return durations, hints[0], contexts[0]
 
-    def _recur(self, contexts: Sequence[Floats]) -> list[tuple[Floats, Floats]]:
-        """Each phrase's frames and detail. Longest first, the batch shrinks as phrases end."""
-        order = sorted(range(len(contexts)), key=lambda index: -len(contexts[index]))
-        lengths = np.array([len(contexts[index]) for index in order])
-        sizes, shape = self._sizes, (lengths[0], _whole_groups(len(order)))
-        inputs = np.zeros((*shape, sizes.decoder), np.float32)
-        for row, index in enumerate(order):
-            inputs[: lengths[row], row] = contexts[index]
-        frames = np.empty((*shape, sizes.frames_per_step, self._spec.bands + 1), np.float32)
-        detail = np.empty((*shape, sizes.frames_per_step, sizes.detail), np.float32)
-        hidden = cell = np.zeros((DECODER_LAYERS, shape[1], sizes.decoder), np.float32)
-        previous = np.zeros_like(frames[0, :, -1])
-        unfinished = (lengths > np.arange(lengths[0])[:, None]).sum(1)
-        for step, live in enumerate(map(_whole_groups, unfinished.tolist())):
-            frames[step, :live], detail[step, :live], hidden, cell = self._decoder(
-                context=inputs[step, :live],
+    def _recur(self, contexts: Sequence[Floats]) -> Iterator[tuple[Floats, Floats]]:
+        """Each phrase's frames and detail. Longest first, the batch shrinks as phrases end.
+
+        The rows of one step follow those of the last, so ended phrases take no memory.
+        """
+        sizes, lengths = self._sizes, np.array([len(context) for context in contexts])
+        rows = np.argsort(np.argsort(-lengths))
+        unfinished = (lengths > np.arange(lengths.max())[:, None]).sum(axis=1)
+        edges = np.cumsum([0, *(round_up(count, ROW_GROUP) for count in unfinished.tolist())])
+        places = [edges[:length] + row for length, row in zip(lengths, rows, strict=True)]
+        inputs = np.zeros((edges[-1], sizes.decoder), np.float32)
+        for place, context in zip(places, contexts, strict=True):
+            inputs[place] = context
+        frames = np.empty((edges[-1], sizes.frames_per_step, self._spec.bands + 1), np.float32)
+        detail = np.empty((edges[-1], sizes.frames_per_step, sizes.detail), np.float32)
+        hidden = cell = np.zeros((DECODER_LAYERS, edges[1], sizes.decoder), np.float32)
+        previous = np.zeros_like(frames[: edges[1], -1])
+        for start, stop in pairwise(edges.tolist()):
+            live = stop - start
+            frames[start:stop], detail[start:stop], hidden, cell = self._decoder(
+                context=inputs[start:stop],
                 previous=previous[:live],
                 hidden=hidden[:, :live],
                 cell=cell[:, :live],
             )
-            previous = frames[step, :, -1]
-        return [
-            (
-                np.concatenate(frames[: lengths[row], row]),
-                np.concatenate(detail[: lengths[row], row]),
-            )
-            for row in np.argsort(order)
-        ]
+            previous = frames[start:stop, -1]
+        return ((_unstacked(frames[place]), _unstacked(detail[place])) for place in places)
 
 
-def _whole_groups(rows: int) -> int:
-    return round_up(rows, ROW_GROUP)
+def _unstacked(steps: Floats) -> Floats:
+    """(steps, frames a step, channels) to (frames, channels)."""
+    return steps.reshape(-1, steps.shape[-1])

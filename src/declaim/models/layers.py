@@ -30,12 +30,12 @@ class Conv(nn.Conv1d):
                 torch.cat(taps, -1), self.weight.transpose(1, 2).flatten(1), self.bias
             )
         # Seen as a channels-last image, the input reaches the CPU's fast kernels uncopied.
-        image = masked(x, mask).transpose(1, 2).unsqueeze(2)
+        image = masked(x, mask).unsqueeze(1).permute(0, 3, 1, 2)
         padding = (0, self.kernel_size[0] // 2)
         y = functional.conv2d(
             image, self.weight.unsqueeze(2), self.bias, 1, padding, 1, self.groups
         )
-        return y.squeeze(2).transpose(1, 2)
+        return y.permute(0, 2, 3, 1).squeeze(1)
 
 
 def batch_normalised(x: Tensor, norm: nn.Module) -> Tensor:

@@ -10,7 +10,7 @@ _TITLES = table(
     sgt=sergeant; cpl=corporal; pvt=private; adm=admiral; cmdr|cdr=commander; brig=brigadier;
     gov=governor; sen=senator; rep=representative; pres=president; sec=secretary; amb=ambassador;
     supt=superintendent; insp=inspector; det=detective; atty=attorney; sr=senior; wm=william;
-    chas=charles; thos=thomas; geo=george"""
+    chas=charles; thos=thomas; geo=george; rt=right"""
 )
 _TITLES_WITHOUT_DOT = words(
     "mr mrs ms mx dr prof st mt ft messrs mme mlle capt lt sgt cpl pvt cmdr supt"
@@ -34,7 +34,8 @@ _ANYWHERE = table(
     avg=average; appt=appointment; asst=assistant; attn=attention; bldg=building; mgr=manager;
     mgmt=management; intl=international; natl=national; qty=quantity; pkg=package; amt=amount;
     acct=account; mfg=manufacturing; incl=including; excl=excluding; esp=especially; cf=compare;
-    viz=namely; ibid=ibid; pls|plz=please; thx=thanks; blvd=boulevard; hwy=highway; ltd=limited"""
+    viz=namely; ibid=ibid; pls|plz=please; thx=thanks; ctrl=control;
+    blvd=boulevard; hwy=highway; ltd=limited"""
 )
 _WITH_DOT = table(
     """feat|ft=featuring; ed=edition; eds=editors; sess=session; cont=continued; temp=temperature;

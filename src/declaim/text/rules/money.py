@@ -85,6 +85,12 @@ def sign_first(found: Found) -> Said:
     return "minus " * bool(found["minus"]) + said + " plus" * bool(found["plus"])
 
 
+@rule(rf"([{_SIGNS}]) ?\(({NUMBER})\)({_SCALE})?", starts=_SIGNS)
+def loss(found: Found) -> Said:
+    """Accountants bracket what is negative: "$(3.2) million"."""
+    return "minus " + _sum(found[2], found[3], _CURRENCIES[found[1]], found.modifies_noun)
+
+
 @rule(
     rf"(?P<sum>{NUMBER})(?P<scale>{_SCALE})? ?(?P<currency>{_CURRENCY})(?! ?\d){END}", starts=DIGITS
 )

@@ -85,12 +85,14 @@ def ratio(found: Found) -> Said:
     return (" by " if is_picture else " to ").join(map(number, terms))
 
 
-@rule(rf"({NUMBER})(?:[x×X]{NUMBER})+(?:{END}|(?=[a-z]{{1,2}}\b))", starts=DIGITS)
+@rule(rf"({NUMBER})(?:[x×X]{NUMBER})+(?:s?{END}|(?=[a-z]{{1,2}}\b))", starts=DIGITS)
 def dimensions(found: Found) -> Said:
     if found.text.startswith("0x"):
         return None
-    terms = re.split("[x×X]", found.text)
+    terms = re.split("[x×X]", found.text.removesuffix("s"))
     said = [label(term) if term.isdigit() else number(term) for term in terms]
+    if found.text.endswith("s"):
+        return as_plural(" by ".join(said))
     is_sum = found.precedes(rf"[\^{_SUPERSCRIPTS}⁻]| ?=")
     if is_sum or found.precedes(r" ?(?:[cm]?m|ft|px|in\.)(?![a-z])|in\b"):
         # The last term is left to the rule that reads its unit or power.
@@ -166,6 +168,8 @@ def range_or_minus(found: Found) -> Said:
     is_word_between = found.follows(r"\d (?!am|pm)[a-z]+ ?|\d-[a-z]+")
     is_label = found.follows(r"\d[a-z]") and found.precedes(r"\d+\b(?![.,]\d)")
     is_label = is_label and found.follows(r"(?i:rule|section|form|article|schedule) \w+")
+    # The parts of a model's or a record's name: "Boeing 747-400", "CVE-2023-6507".
+    is_label = is_label or found.follows(r"(?:\bBoeing |\b[A-Z]{3,}-(?=\d{4}))\d+")
     return None if (is_spaced and is_heading) or is_word_between or is_label else "to"
 
 

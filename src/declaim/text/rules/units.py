@@ -39,6 +39,7 @@ _IRREGULAR_PLURALS = {"foot*": "feet", "inch*": "inches"}
 _POWERS = table("²|2|^2|sq=square; ³|3|^3|cu=cubic")
 _ELECTRIC = "volt|amp|current|batter|charg|power|fuse|circuit|supply|draw|outlet|motor|watt"
 _THERMAL = "temp|heat|oven|bake|boil|freez|melt|fever|cold|hot|warm|cool|degree|high|low|chill"
+_COUNTED = "sales|sold|population|revenue|profit|audience|users|viewers|subscribers|votes|jobs"
 # These are also letters, labels or words, and need a clue nearby.
 _CLUES = {
     **{"A": _ELECTRIC, "C": _THERMAL, "F": _THERMAL, "K": "temperature|boil|freez|melt|cool"},
@@ -68,6 +69,11 @@ def measure(found: Found) -> Said:
     is_one = written == "1" and not found["scale"]
     is_plural = not (is_one or found["gap"] == "-" or found.modifies_noun)
     return f"{amount(written)}{found['scale']} {_inflect(name, is_plural)}"
+
+
+@rule(rf"\(({AMOUNT})\)%", starts="(")
+def fall_in_percent(found: Found) -> Said:
+    return f"minus {amount(found[1])} percent"
 
 
 @rule(rf"([1-9][/⁄](?:[2-8]|10|16)) ({one_of(_MEASURES)}){END}", starts=DIGITS)
@@ -117,10 +123,10 @@ def area_alone(found: Found) -> Said:
     return f"{_POWERS[kind]} {_inflect(_UNITS[found[1] or found.text[:-1]], True)}"
 
 
-_UNMISTAKABLE = "kg km cm ft lbs oz mph tsp tbsp hrs mins yrs".split()
+_UNMISTAKABLE = "kg km cm ft lbs oz mph tsp tbsp hrs mins yrs mmHg".split()
 
 
-@rule(rf"{one_of(_UNMISTAKABLE)}{END}(?:\.(?= [a-z]))?", triggers=_UNMISTAKABLE)
+@rule(rf"{one_of(_UNMISTAKABLE)}{END}(?:\.(?= [a-z]))?", triggers=map(str.lower, _UNMISTAKABLE))
 def unit_alone(found: Found) -> Said:
     is_plural = found.before.lower() not in ("a", "an", "one", "per", "each", "every")
     return _inflect(_UNITS[found.text.rstrip(".")], is_plural)
@@ -144,6 +150,8 @@ def _is_unit(found: Found) -> bool:
         return bool(found["dot"]) or not found["gap"] or found.follows(r"\d ?ft\.? |[x×] ?")
     if unit == "m" and not found["gap"] and is_plural_noun(found.after):
         return found.modifies_noun or found.after in ("races", "hurdles", "finals", "heats")
+    if unit == "m" and not found["gap"] and "." in found["amount"] and found.mentions(_COUNTED):
+        return False
     if unit in ("s", "pp"):
         is_timed = found.follows(r"\b(?:for|every|after|within|took|under|in|wait|\d+m(?:in)?) ")
         return is_spaced or "." in found["amount"] or is_timed or unit == "pp"

@@ -109,7 +109,8 @@ def cost(bench: Bench, arguments: argparse.Namespace) -> None:
     prepare_process(threads=1)
     stored, rows = find_voice(None), []
     with tempfile.TemporaryDirectory() as folder:
-        examples, _ = prepare(bench.material.path("data/ljspeech"), Path(folder)).examples(1000)
+        material = prepare(bench.material.path("data/ljspeech"), Path(folder))
+        examples, _ = material.examples(stored.card)
         for name, has_bfloat16 in {"bfloat16": True, "float32": False}.items():
             with patch("torch.cpu._is_avx512_bf16_supported", return_value=has_bfloat16):
                 objective = acoustic_objective(load_model(stored).train(), stored.card, examples)

@@ -48,7 +48,7 @@ def postnet(bench: Bench, arguments: argparse.Namespace) -> None:
         clips = [Clip(str(at), text, Path(folder, f"{at}.wav")) for at, text in enumerate(texts)]
         for clip, speech in zip(clips, speak(bench.system("clara"), texts), strict=True):
             speech.save(str(clip.audio))
-        examples, _ = _material(clips, Path(folder)).examples(1000)
+        examples, _ = _material(clips, Path(folder)).examples(find_voice("clara").card)
         for stored in map(find_voice, ("tacotron2", "transformer")):
             model = load_model(stored)
             with torch.no_grad():
@@ -64,7 +64,7 @@ def steps(bench: Bench, arguments: argparse.Namespace) -> None:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         clips = read_dataset(bench.material.path("data/ljspeech"))
-        examples, _ = _material(clips, Path(folder)).examples(560)
+        examples, _ = _material(clips, Path(folder)).examples(find_voice("transformer").card)
         for preset in ("compact", "paper"):
             transformer = new_card("transformer", "multi-head", preset)
             tacotron = replace(

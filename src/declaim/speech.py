@@ -14,6 +14,13 @@ from declaim.script import Remark, Span
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
 
+SLOWEST, FASTEST = 0.25, 4
+
+
+def possible_speed(speed: float) -> float:
+    """Speeds that multiply, such as a script's and the user's, are held to the range of one."""
+    return min(max(speed, SLOWEST), FASTEST)
+
 
 @dataclass(frozen=True, slots=True)
 class Delivery:
@@ -24,7 +31,7 @@ class Delivery:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if not 0.25 <= self.speed <= 4:
+        if not SLOWEST <= self.speed <= FASTEST:
             raise UsageError(f"speed {self.speed:g} is out of range; choose 0.25 to 4")
         if not -12 <= self.pitch <= 12:
             raise UsageError(f"pitch {self.pitch:g} is out of range; choose -12 to 12 semitones")

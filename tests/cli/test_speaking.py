@@ -75,7 +75,7 @@ def test_voices(capsys):
     clara = next(card for card in json.loads(capsys.readouterr().out) if card["name"] == "clara")
     assert (clara["kind"], clara["attention"]) == ("voice", "duration")
     assert main(["voices"]) == 0
-    assert clara["licence"] in capsys.readouterr().out
+    assert clara["licence"] in " ".join(capsys.readouterr().out.split())
 
 
 @pytest.mark.parametrize(

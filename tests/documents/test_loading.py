@@ -3,8 +3,10 @@ import sys
 
 import pytest
 
-from declaim.documents import decode_text, decoding, load_document, loading
+from declaim import inputs
+from declaim.documents import load_document
 from declaim.errors import DocumentError, NothingToSayError
+from declaim.inputs import decode_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
@@ -63,13 +65,13 @@ def test_another_kind_of_archive(load, pack):
         load(pack({"content.xml": "<a/>"}), "a.odt")
 
 
-def test_size_limits(load, monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_TEXT_BYTES", 10)
+def test_size_limits(load, monkeypatch, tmp_path):
+    monkeypatch.setattr(inputs, "MAX_TEXT_BYTES", 10)
     with pytest.raises(DocumentError, match="MB of text"):
         load("More than ten bytes.")
-    monkeypatch.setattr(loading, "MAX_FILE_BYTES", 10)
+    (tmp_path / "long.txt").write_text("More than ten bytes.")
     with pytest.raises(DocumentError, match="larger than"):
-        load("More than ten bytes.")
+        inputs.read_input(tmp_path / "long.txt", 10)
 
 
 def test_content_names_the_format_where_the_extension_does_not(load):

@@ -119,5 +119,15 @@ def test_batches_start_small_keep_order_and_read_only_a_little_ahead():
         return batch
 
     assert list(itertools.islice(map_in_batches(work, source, 1, 12), 100)) == list(range(100))
-    assert sizes[:4] == [1, 2, 4, 8]
+    assert sizes[:4] == [1, 3, 9, 12]
     assert next(source) < 150
+
+
+def test_samples_that_are_not_numbers_become_silence_and_a_problem(voice, monkeypatch):
+    def broken(mel, rng, semitones):
+        return np.full(len(mel) * 256, np.nan, np.float32)
+
+    monkeypatch.setattr(voice.vocoder, "vocode", broken)
+    speech = voice.say("Hello.")
+    assert not speech.samples.any()
+    assert "no audible sound" in speech.problems[0].reason

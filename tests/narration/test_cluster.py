@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import socket
 import sys
@@ -11,6 +12,7 @@ import soundfile
 import declaim
 from declaim.errors import DeclaimError, MissingExtraError
 from declaim.narration import cluster as cluster_module
+from declaim.voices.finding import BUNDLED
 
 distributed = pytest.importorskip("distributed")
 
@@ -106,3 +108,17 @@ def test_the_missing_extra_is_named(narrate, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(MissingExtraError, match=r"\.\[cluster\]"):
         narrate("Hello.", scheduler="unused")
+
+
+@pytest.mark.parametrize("name", ["slt", "transformer"])
+def test_a_voice_folder_travels_with_its_own_vocoder_or_a_bundled_one(
+    cluster, write, tmp_path, name
+):
+    folder = shutil.copytree(BUNDLED / name, tmp_path / "mine")
+    report = declaim.narrate(
+        write("Good morning."),
+        tmp_path / "a.wav",
+        voice=folder,
+        scheduler=cluster.scheduler_address,
+    )
+    assert (report.complete, report.voice) == (True, name)

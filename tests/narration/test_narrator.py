@@ -117,7 +117,6 @@ def test_unspoken_words_are_placed_and_make_it_incomplete(narrate):
     "spoil",
     [
         lambda take: replace(take, faults=("it stalled",)),
-        lambda take: replace(take, samples=take.samples * np.float32("nan")),
         lambda take: replace(take, word_times=take.word_times * 0),
     ],
 )

@@ -146,9 +146,9 @@ def test_a_bad_line_is_named(load, line, cause):
 def test_files_that_are_no_lexicon_are_refused(load, tmp_path):
     with pytest.raises(LexiconError, match="cannot read"):
         load_lexicon(tmp_path / "missing.txt")
-    with pytest.raises(LexiconError, match="not plain text"):
+    with pytest.raises(LexiconError, match="binary data"):
         load(b"PK\x03\x04\x00\x00\x81")
-    with pytest.raises(LexiconError, match="over 5 MB"):
+    with pytest.raises(LexiconError, match="larger than 5 MB"):
         load(b"\n" * (MAX_FILE_BYTES + 1))
 
 

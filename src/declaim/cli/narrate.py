@@ -5,14 +5,17 @@ import os
 from contextlib import closing
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from declaim.audio.encoding import FORMATS
+from declaim.audio.mastering import DEFAULT_LUFS
 from declaim.cli.options import add_encoding_options, add_voice_options, assignment
 from declaim.cli.terminal import Status, progress_bar, tell, tell_problems
 from declaim.errors import UsageError
-
-if TYPE_CHECKING:
-    from declaim.narration.report import Report
+from declaim.narration.api import narrate
+from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
+from declaim.narration.options import Options
+from declaim.narration.report import Report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     audio = parser.add_argument_group("audio")
     add = audio.add_argument
-    add("--loudness", type=float, default=-16.0, metavar="LUFS", help="default: -16")
+    add("--loudness", type=float, default=DEFAULT_LUFS, metavar="LUFS", help="default: %(default)g")
     add_encoding_options(audio)
     add("--title", help="default: the document's")
     add("--author", help="default: the document's")
@@ -50,9 +53,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from declaim.narration.api import narrate
-    from declaim.narration.options import Options
-
     options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
     options |= {"cast": dict(arguments.cast), "clips": dict(arguments.clips)}
     output = Path(arguments.output)
@@ -66,8 +66,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _is_folder(arguments: argparse.Namespace) -> bool:
     """A pattern that happens to match one file may still be narrated into a folder."""
-    from declaim.audio.encoding import FORMATS
-
     output, is_many = Path(arguments.output), len(arguments.files) > 1
     if arguments.output.endswith(("/", os.sep)):
         return True
@@ -82,9 +80,6 @@ def _is_folder(arguments: argparse.Namespace) -> bool:
 
 
 def _run_catalogue(arguments: argparse.Namespace, options: dict[str, Any]) -> int:
-    from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
-    from declaim.narration.options import Options
-
     folder, extension = Path(arguments.output), arguments.format or DEFAULT_FORMAT
     total = failed = incomplete = 0
     with progress_bar() as show:
@@ -105,7 +100,7 @@ def _run_catalogue(arguments: argparse.Namespace, options: dict[str, Any]) -> in
     return Status.FAILED if failed else Status.INCOMPLETE if incomplete else Status.DONE
 
 
-def _summarise(source: Path, output: Path, report: "Report", loudness: float) -> None:
+def _summarise(source: Path, output: Path, report: Report, loudness: float) -> None:
     tell_problems(report.problems, source)
     for file in report.files:
         if file.loudness is not None and abs(file.loudness - loudness) > 1:

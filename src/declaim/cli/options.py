@@ -66,7 +66,7 @@ def text_from(arguments: argparse.Namespace) -> str:
 
 
 def read_standard_input() -> str:
-    from declaim.documents import decode_text
+    from declaim.inputs import decode_text
 
     return decode_text(sys.stdin.buffer.read() if sys.stdin else b"", "standard input")
 

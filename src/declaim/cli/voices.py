@@ -2,10 +2,13 @@
 
 import argparse
 import json
+from shutil import get_terminal_size
+from textwrap import fill
 
 from declaim.cli.terminal import Status
 
-_COLUMNS = ("name", "kind", "architecture", "attention", "licence", "data")
+_COLUMNS = ("name", "kind", "architecture", "attention")
+_WIDEST = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +27,13 @@ def run(arguments: argparse.Namespace) -> int:
         *([summary[column] or "-" for column in _COLUMNS] for summary in summaries),
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    width = min(get_terminal_size().columns, _WIDEST)
+    for summary in summaries:
+        print(summary["name"])
+        for field in ("data", "licence"):
+            label = f"  {field.title()}: "
+            print(fill(str(summary[field]), width, initial_indent=label, subsequent_indent="    "))
+    print()  # The table comes last, so that it is what stays on the screen.
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
     return Status.DONE

@@ -5,10 +5,9 @@ import zipfile
 import zlib
 from collections.abc import Callable
 
-from declaim.documents.decoding import decode_text
-from declaim.documents.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, MEGABYTE
 from declaim.documents.tree import Element, parse_xml
 from declaim.errors import DocumentError
+from declaim.inputs import MAX_FILE_BYTES, MAX_TEXT_BYTES, MEGABYTE, decode_text
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 _ENCRYPTED_FLAG = 1

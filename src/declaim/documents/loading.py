@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from declaim.documents.assembly import assemble, interpret
-from declaim.documents.decoding import decode_text
 from declaim.documents.draft import Draft, one_line
-from declaim.documents.limits import MAX_FILE_BYTES, MEGABYTE
 from declaim.documents.plain import read_plain
 from declaim.errors import DocumentError, NothingToSayError
+from declaim.inputs import decode_text, read_input
 from declaim.script import Script
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
@@ -32,7 +31,7 @@ def load_document(path: Path, *, speakers: Collection[str] = ()) -> Script:
 
     Raises DocumentError, or NothingToSayError if the document has no text.
     """
-    return parse_document(_read_bytes(path), path, speakers=speakers)
+    return parse_document(read_input(path), path, speakers=speakers)
 
 
 def parse_document(data: bytes, path: Path, *, speakers: Collection[str] = ()) -> Script:
@@ -71,20 +70,6 @@ def _naming(path: Path) -> Iterator[None]:
         yield
     except DocumentError as error:
         raise DocumentError(one_line(f"{path}: {error}")) from error
-
-
-def _read_bytes(path: Path) -> bytes:
-    too_large = f"{path} is larger than {MAX_FILE_BYTES // MEGABYTE} MB; split it into parts"
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise DocumentError(too_large)
-        with path.open("rb") as file:
-            data = file.read() if path.is_file() else file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise DocumentError(f"cannot read {path}: {error.strerror}; check the path") from error
-    if len(data) > MAX_FILE_BYTES:
-        raise DocumentError(too_large)
-    return data
 
 
 def _read_packed(data: bytes, suffix: str) -> Draft:

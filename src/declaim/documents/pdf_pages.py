@@ -12,9 +12,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from declaim.documents.draft import one_line
-from declaim.documents.limits import MAX_PAGES, MAX_TEXT_BYTES, MEGABYTE
+from declaim.documents.limits import MAX_PAGES
 from declaim.documents.notes import read_raised
 from declaim.errors import DocumentError
+from declaim.inputs import MAX_TEXT_BYTES, MEGABYTE
 
 _PDFIUM = threading.Lock()
 """PDFium may be used by one thread at a time."""

@@ -9,11 +9,11 @@ from declaim.documents.ipa import to_arpabet
 from declaim.documents.tree import Element, parse_xml
 from declaim.errors import DocumentError
 from declaim.script import Hint, Reading
+from declaim.speech import possible_speed
 
 _STRENGTHS = {"none": 0, "x-weak": 0.25, "weak": 0.5, "medium": 0.75, "strong": 1, "x-strong": 1.25}
 _RATES = {"x-slow": 0.5, "slow": 0.75, "medium": 1, "default": 1, "fast": 1.3, "x-fast": 1.75}
 _RATE = re.compile(r"([-+])?(\d+(?:\.\d+)?|\.\d+)(%)?")
-_SLOWEST, _FASTEST = 0.25, 4.0
 _READINGS = {
     **dict.fromkeys(("characters", "spell-out", "verbatim", "letters"), Reading.CHARACTERS),
     **dict.fromkeys(("digits", "number_digit"), Reading.DIGITS),
@@ -172,7 +172,7 @@ def _manner(element: Element, manner: _Manner, place: str) -> _Manner:
         return replace(manner, speaker=element.get("name"))
     if element.tag == "prosody" and (rate := element.get("rate").strip()):
         speed = manner.speed * _rate(rate, place)
-        return replace(manner, speed=min(max(speed, _SLOWEST), _FASTEST))
+        return replace(manner, speed=possible_speed(speed))
     return manner
 
 

@@ -18,7 +18,7 @@ from declaim.engine.vocoders import load_vocoder
 from declaim.engine.vocoders.source_filter import SourceFilterVocoder
 from declaim.errors import NothingToSayError, UsageError
 from declaim.script import Phrase, Remark
-from declaim.speech import Delivery, Speech, Take, TimedWord
+from declaim.speech import Delivery, Speech, Take, TimedWord, possible_speed
 from declaim.text import UNCUT, read_text
 from declaim.text.lexicon import Lexicon, as_lexicon
 from declaim.text.tokens import Tokens
@@ -126,7 +126,7 @@ class Voice:
     def request(self, phrase: Phrase, delivery: Delivery) -> Request:
         # Seeded by its own tokens, a phrase sounds the same wherever it stands.
         seed = hashlib.sha256(repr((delivery.seed, self._tokens(phrase).symbols)).encode()).digest()
-        speed = min(max(phrase.speed * delivery.speed, 0.25), 4)
+        speed = possible_speed(phrase.speed * delivery.speed)
         rng = np.random.default_rng(int.from_bytes(seed))
         return Request(phrase.words, phrase.resumes, speed, rng)
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from declaim.documents import decode_text
 from declaim.errors import DocumentError, NothingToSayError, UsageError
+from declaim.inputs import read_text_file
 
 MAX_CHARACTERS = 10_000
 """Of one line. Comparing a text with its transcript takes memory as the square of its length."""
@@ -36,11 +36,7 @@ def read_sentences(path: Path, lines: range | None = None) -> list[Sentence]:
     Empty lines, rules and comments ("# ...") are passed over. The numbers or bullets of a list are
     dropped, and so are the ids in a dataset's `id|text` rows.
     """
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise DocumentError(f"cannot read {path}: {error.strerror}; check the path") from error
-    rows = _rows(decode_text(data, str(path)))
+    rows = _rows(read_text_file(path))
     sentences = [Sentence(line, text) for line, text in rows if lines is None or line in lines]
     if not sentences:
         where = f" in those lines (its last is on line {rows[-1][0]})" if rows else ""

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from declaim.documents import decode_text
 from declaim.errors import CheckpointError
 from declaim.importers.unpickling import StandIn, unpickle
+from declaim.inputs import read_text_file
 from declaim.voices import Card
 
 _WRAPPERS = ("state_dict", "generator", "model")
@@ -110,7 +110,7 @@ class Checkpoint:
         path = self.settings.config or next(filter(Path.is_file, beside), None)
         if path is None:
             return {}
-        text = decode_text(path.read_bytes(), str(path))
+        text = read_text_file(path)
         try:
             return dict(parse(text))
         except Exception as error:  # Each parser has errors of its own.

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from torch import nn
 
 from declaim.audio.mel import MelSpec, parse_mel
-from declaim.documents import decode_text
 from declaim.errors import UsageError
 from declaim.importers import espnet, hifigan, tacotron2, waveglow, wavenet
 from declaim.importers.checkpoint import Checkpoint, Conversion, Settings
 from declaim.importers.heads import find_heads
+from declaim.inputs import read_text_file
 from declaim.models.storage import build_model
 from declaim.models.transformer.model import Transformer
 from declaim.voices import Card
@@ -62,7 +62,7 @@ def _with_settings(card: Card, settings: Settings) -> Card:
     card = replace(card, mel=_changed_mel(card.mel, settings), reads=settings.reads or card.reads)
     if settings.symbols is None:
         return card
-    text = decode_text(settings.symbols.read_bytes(), str(settings.symbols))
+    text = read_text_file(settings.symbols)
     # The line that holds only a space is a symbol too.
     symbols = (
         json.loads(text) if text.lstrip().startswith('["') else filter(None, text.splitlines())

@@ -11,6 +11,7 @@ from itertools import chain, count
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from declaim.engine.voice import usable_cores
 from declaim.errors import DeclaimError, OutputError, UsageError
 from declaim.narration.casting import check_cast, speakers_in
 from declaim.narration.clips import check_clips, clips_in
@@ -126,7 +127,7 @@ def _share_cores(documents: int, threads: int | None) -> tuple[int, int]:
     Unless the user has set a number there are twice as many threads as cores, which keeps the
     cores busy as documents finish.
     """
-    cores = os.cpu_count() or 1
+    cores = usable_cores()
     at_once = max(1, min(documents, threads or cores))
     return at_once, min(cores, (threads or 2 * cores) // at_once)
 

@@ -16,7 +16,8 @@ from typing import Any, Self
 
 from declaim.errors import DeclaimError, missing_extra
 from declaim.files import atomic_output
-from declaim.narration.jobs import Job, Outcome, check_distinct, read_input
+from declaim.inputs import read_input
+from declaim.narration.jobs import Job, Outcome, check_distinct
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import SPEAKING, Options, Progress, no_progress
 from declaim.narration.report import Report
@@ -43,14 +44,12 @@ class _Parcel:
     @classmethod
     def of_voice(cls, voice: Stored) -> Self:
         """Only what its cards list, and not the checkpoints that may lie beside them."""
-        root = voice.folder.resolve()
-        paths = [
-            part.folder.resolve() / name
-            for part in (voice, voice.own_vocoder())
-            for name in (CARD_FILE, *part.card.files)
-        ]
-        files = {path.relative_to(root.parent).as_posix(): read_input(path) for path in paths}
-        return cls(root.name, files)
+        root = voice.folder
+        # A vocoder elsewhere is a bundled one, which every worker has.
+        parts = [part for part in (voice, voice.own_vocoder()) if part.folder.is_relative_to(root)]
+        paths = [part.folder / name for part in parts for name in (CARD_FILE, *part.card.files)]
+        files = {f"voice/{path.relative_to(root).as_posix()}": read_input(path) for path in paths}
+        return cls("voice", files)
 
     def unpack(self, folder: Path) -> Path:
         for name, data in self.files.items():

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from declaim.audio.encoding import Encoding, check_output
-from declaim.errors import DeclaimError, DocumentError, UsageError
+from declaim.errors import DeclaimError, UsageError
 from declaim.files import check_writable
 from declaim.narration.options import Options, StrPath
 from declaim.narration.report import Report
@@ -83,14 +83,6 @@ class Outcome:
         wrapped = DeclaimError(f"cannot narrate {job.source}: {type(error).__name__}: {error}")
         wrapped.__cause__ = error
         return cls(job, error=wrapped)
-
-
-def read_input(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        reason = str(error.strerror).lower()
-        raise DocumentError(f"cannot read {path}: {reason}; check the name") from error
 
 
 def check_distinct(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:

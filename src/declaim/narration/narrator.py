@@ -13,10 +13,11 @@ from declaim.engine import Voice
 from declaim.engine.voice import usable_cores
 from declaim.errors import DocumentError
 from declaim.files import check_writable
+from declaim.inputs import read_input
 from declaim.narration.cache import Cache
 from declaim.narration.casting import Casting, check_cast, speakers_in
 from declaim.narration.clips import check_clips, clip_key, clips_in, find_clips, load_clip
-from declaim.narration.jobs import Job, check_distinct, read_input
+from declaim.narration.jobs import Job, check_distinct
 from declaim.narration.ledger import Ledger
 from declaim.narration.options import Options, Progress
 from declaim.narration.places import Places

@@ -33,8 +33,6 @@ class Recording:
     def pack(self) -> bytes:
         """Samples become 16 bits, scaled to their own peak so that none is clipped."""
         samples, faults = self.take.samples, self.take.faults
-        if not np.isfinite(samples).all():
-            samples, faults = np.zeros_like(samples), (*faults, "the voice made no usable sound")
         peak = max(float(samples.max(initial=0)), -float(samples.min(initial=0)), 1e-9)
         step = peak / _FULL_SCALE
         notes = json.dumps([faults, self.mishearings]).encode()

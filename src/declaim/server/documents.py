@@ -21,6 +21,7 @@ from declaim.server.http import Stream, read_body
 from declaim.server.limits import Places, Refusal
 from declaim.server.narrations import Narrations
 from declaim.server.service import Service
+from declaim.speech import FASTEST, SLOWEST
 from declaim.text import read_script
 
 _PREVIEW_PHRASES = 200
@@ -56,7 +57,7 @@ def document_routes(service: Service, narrations: Narrations) -> APIRouter:
         request: Request,
         name: str = "text.txt",
         voice: str | None = None,
-        speed: Annotated[float, Query(ge=0.25, le=4)] = 1.0,
+        speed: Annotated[float, Query(ge=SLOWEST, le=FASTEST)] = 1.0,
     ) -> Response:
         async with AsyncExitStack() as held:
             held.enter_context(places.take())

@@ -16,7 +16,7 @@ from declaim.server.encoders import ENCODERS, SAMPLE_RATE
 from declaim.server.http import Stream, read_body
 from declaim.server.limits import Refusal
 from declaim.server.service import OPENAI_VOICES, Service
-from declaim.speech import Speech
+from declaim.speech import FASTEST, SLOWEST, Speech
 
 MODELS = ("declaim", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")
 """All are the same, and any other name is taken too."""
@@ -35,7 +35,7 @@ class SpeechRequest(BaseModel):
     input: str
     voice: str | _VoiceId
     response_format: Literal["mp3", "opus", "aac", "flac", "wav", "pcm"] = "mp3"
-    speed: float = Field(1.0, ge=0.25, le=4.0)
+    speed: float = Field(1.0, ge=SLOWEST, le=FASTEST)
     instructions: str | None = Field(None, max_length=limits.SPEECH_CHARACTERS)
     stream_format: Literal["audio", "sse"] = "audio"
 

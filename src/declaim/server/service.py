@@ -13,7 +13,7 @@ from declaim.script import Phrase
 from declaim.server import limits
 from declaim.server.limits import Places, Refusal
 from declaim.server.workers import Workers
-from declaim.speech import Delivery, Speech
+from declaim.speech import Delivery, Speech, possible_speed
 from declaim.text.lexicon import Lexicon
 from declaim.text.pauses import after_mark
 from declaim.voices import Card
@@ -64,7 +64,7 @@ class Service:
 
     def paced(self, speed: float) -> Delivery:
         """A request's speed multiplies the server's own."""
-        return replace(self.delivery, speed=min(max(self.delivery.speed * speed, 0.25), 4))
+        return replace(self.delivery, speed=possible_speed(self.delivery.speed * speed))
 
     async def read(self, voice: Voice, text: str) -> list[Phrase]:
         return await self.workers.run(

@@ -14,6 +14,7 @@ from declaim.voices.writing import check_replaceable
 
 NEAREST = "nearest"
 _RUN_FORMAT = 1
+_EXPORT_SECONDS = 25
 _STARTS = {
     "duration": ("clara", "miles"),
     "source-filter": ("clara", "miles"),
@@ -104,6 +105,26 @@ def _check(plan: Plan, card: Card) -> None:
     if plan.work.resolve().is_relative_to(plan.output.resolve()):
         raise UsageError("the work folder is inside the output; choose another --work")
     check_replaceable(plan.output)
+
+
+def budget_after_preparing(plan: Plan, seconds: float) -> Budget:
+    """What is left for the stages. A resumed run finds its features ready, so it is remembered."""
+    record = plan.work / "preparation-seconds.txt"
+    if not record.exists():
+        record.write_text(f"{seconds:.0f}\n")
+    total = plan.budget.seconds
+    return replace(
+        plan.budget, seconds=max(total - float(record.read_text()) - _EXPORT_SECONDS, total / 4)
+    )
+
+
+def credited(plan: Plan, card: Card, start: Stored | None) -> Card:
+    """The card with its `data` and `licence`, which carry those of the starting weights."""
+    data, licence = f"Recordings in {plan.dataset.resolve().name}.", "Not stated."
+    if start:
+        data += f" Started from {start.card.name}: {start.card.data}"
+        licence += f" {start.card.name}: {start.card.licence}"
+    return replace(card, data=plan.data or data, licence=plan.licence or licence)
 
 
 def earlier_start(plan: Plan) -> str | None:

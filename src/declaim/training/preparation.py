@@ -7,17 +7,24 @@ from pathlib import Path
 
 import numpy as np
 
+from declaim.audio.mel import MelSpec
 from declaim.errors import TrainingError
 from declaim.training.alignment import Alignment, Example, Transcribed, examples_of
+from declaim.training.crops import Recording
 from declaim.training.datasets.checking import check_clips
 from declaim.training.datasets.clips import read_dataset
 from declaim.training.datasets.summary import headline
+from declaim.training.features import cache_converted, load_features
+from declaim.voices import Card
 
 log = logging.getLogger(__name__)
 
 _MOST_NAMED = 12
 _HELD_OUT_EVERY = 25
 _MOST_HELD_OUT = 40
+_LONGEST_FRAMES = 1000
+_LONGEST_ATTENDED_FRAMES = 560
+"""Attention's cost grows with the square of an example's length."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +45,24 @@ class Material:
         del clips[every // 2 :: every]
         return clips, held_out
 
-    def examples(self, longest: int) -> tuple[list[Example], list[Example]]:
-        """The same split, cut at pauses where a clip has more than `longest` frames."""
+    def examples(self, card: Card) -> tuple[list[Example], list[Example]]:
+        """The same split, cut at pauses where a clip is too long for that voice."""
+        longest = _LONGEST_FRAMES if card.attention == "duration" else _LONGEST_ATTENDED_FRAMES
         rng, apart = np.random.default_rng(0), {clip.features for clip in self.split()[1]}
         cut = [each for clip in self.alignments for each in examples_of(clip, rng, longest)]
         return [e for e in cut if e.features not in apart], [e for e in cut if e.features in apart]
+
+    def recordings(self, spec: MelSpec) -> list[list[Recording]]:
+        """The same split, for a vocoder of that mel."""
+        parts = ([cache_converted(clip.features, spec) for clip in part] for part in self.split())
+        return [[Recording(path, len(load_features(path).mel)) for path in part] for part in parts]
+
+
+def longest_phrase(card: Card, examples: list[Example]) -> int:
+    """In phones. A Transformer is lost at positions that it has seldom seen, and an LSTM is not."""
+    phones = [sum(len(word.phones) for word in each.words) for each in examples]
+    percentile = 97 if card.architecture == "transformer" else 99.7
+    return int(np.clip(np.percentile(phones, percentile), 60, 200))
 
 
 def prepare(dataset: Path, cache: Path) -> Material:

@@ -8,15 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from torch import nn
 
 from declaim.engine.level import set_level
 from declaim.models.storage import build_model, load_model, save_model
-from declaim.training.alignment import Example
-from declaim.training.crops import Recording
-from declaim.training.features import BASE_MEL, cache_converted, load_features
+from declaim.training.features import BASE_MEL
 from declaim.training.hardware import on_device
 from declaim.training.loop import Budget, Run
 from declaim.training.monitor import Monitor, Unwatched
@@ -24,8 +21,15 @@ from declaim.training.objectives.base import Objective, VocoderObjective
 from declaim.training.objectives.hifigan import HifiGanObjective
 from declaim.training.objectives.source_filter import SourceFilterObjective
 from declaim.training.objectives.wavenet import WaveNetObjective
-from declaim.training.plan import Plan, choose, earlier_start, record_run
-from declaim.training.preparation import Material, prepare
+from declaim.training.plan import (
+    Plan,
+    budget_after_preparing,
+    choose,
+    credited,
+    earlier_start,
+    record_run,
+)
+from declaim.training.preparation import Material, longest_phrase, prepare
 from declaim.training.presets import new_card
 from declaim.training.speakers import nearest
 from declaim.training.teachers import acoustic_objective, attended_durations, predicted_recordings
@@ -37,11 +41,7 @@ from declaim.voices.writing import adopt_vocoder, atomic_folder
 log = logging.getLogger(__name__)
 
 _ACOUSTIC_SHARE = 0.6
-_EXPORT_SECONDS = 25
 _FEWEST_STEPS = 400
-_LONGEST_FRAMES = 1000
-_LONGEST_ATTENDED_FRAMES = 560
-"""Attention's cost grows with the square of an example's length."""
 _VOCODER_OBJECTIVES: dict[str, type[VocoderObjective[Any]]] = {
     "source-filter": SourceFilterObjective,
     "wavenet": WaveNetObjective,
@@ -57,31 +57,13 @@ def train(plan: Plan, team: Team, started: float) -> None:
         resumed = [each for each in starts if each.card.name == earlier_start(plan)]
         start = nearest(resumed or starts, material.clips) if starts else None
         record_run(plan, card, start)
-        budget = _after_preparing(plan, time.monotonic() - started)
+        budget = budget_after_preparing(plan, time.monotonic() - started)
     stages = _Stages(plan, team, material, start)
     with atomic_folder(plan.output) if team.leads else nullcontext(plan.output) as folder:
         if card.kind == "voice":
             stages.make_voice(replace(card, name=plan.output.name), folder, budget)
         else:
             stages.make_vocoder(replace(card, name=plan.output.name), folder, budget)
-
-
-def _after_preparing(plan: Plan, seconds: float) -> Budget:
-    """What is left for the stages. A resumed run finds its features ready, so it is remembered."""
-    record = plan.work / "preparation-seconds.txt"
-    if not record.exists():
-        record.write_text(f"{seconds:.0f}\n")
-    total = plan.budget.seconds
-    return replace(
-        plan.budget, seconds=max(total - float(record.read_text()) - _EXPORT_SECONDS, total / 4)
-    )
-
-
-def _longest_phrase(card: Card, examples: list[Example]) -> int:
-    """In phones. A Transformer is lost at positions that it has seldom seen, and an LSTM is not."""
-    phones = [sum(len(word.phones) for word in each.words) for each in examples]
-    percentile = 97 if card.architecture == "transformer" else 99.7
-    return int(np.clip(np.percentile(phones, percentile), 60, 200))
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,14 +75,14 @@ class _Stages:
 
     def make_voice(self, card: Card, folder: Path, budget: Budget) -> None:
         plan = self.plan
-        examples, held_out = self._examples(card)
+        examples, held_out = self.material.examples(card)
         if plan.durations_from:
             examples = attended_durations(
                 plan.durations_from, examples, plan.work / "durations.jsonl"
             )
         if card.attention != "duration":
             known = card.max_phones if self.start else 0
-            card = replace(card, max_phones=max(_longest_phrase(card, examples), known))
+            card = replace(card, max_phones=max(longest_phrase(card, examples), known))
         vocoder = plan.vocoder or self._kept_vocoder(card)
         share = 1 if vocoder else _ACOUSTIC_SHARE
         with on_device(plan.device):
@@ -118,21 +100,25 @@ class _Stages:
             card = replace(
                 card, vocoder=adopt_vocoder(vocoder, folder) if vocoder else VOCODER_FOLDER
             )
-            save_model(model, self._credited(card, self.start), folder)
+            save_model(model, credited(self.plan, card, self.start), folder)
             if not set_level(folder):
                 log.warning("The voice makes no speech yet; train it for longer")
 
     def make_vocoder(self, card: Card, folder: Path, budget: Budget) -> None:
         start = self.start.own_vocoder() if self.start else None
-        recordings, held_out = self._recordings(card)
+        if voice := self.plan.mels_from:
+            with self.team.leader_first():
+                predicted = self.plan.work / "predicted"
+                recordings, held_out = predicted_recordings(voice, self.material, predicted)
+        else:
+            recordings, held_out = self.material.recordings(card.mel)
         with on_device(self.plan.device):
             kind = _VOCODER_OBJECTIVES[card.architecture]
             objective = kind(self._model(card, start), recordings, held_out)
             model = self._run(objective, "vocoder", card, budget, later=0)
         if self.team.leads:
-            save_model(
-                model, self._credited(card, start), folder, int8=card.architecture != "hifi-gan"
-            )
+            int8 = card.architecture != "hifi-gan"
+            save_model(model, credited(self.plan, card, start), folder, int8=int8)
 
     def _kept_vocoder(self, card: Card) -> Stored | None:
         """None where a source-filter vocoder can be trained as well: no other is so quick."""
@@ -140,29 +126,6 @@ class _Stages:
             own = self.start.own_vocoder()
             return None if own.card.architecture == "source-filter" else own
         return find_vocoder(GRIFFIN_LIM) if card.mel.differences(BASE_MEL) else None
-
-    def _examples(self, card: Card) -> tuple[list[Example], list[Example]]:
-        longest = _LONGEST_FRAMES if card.attention == "duration" else _LONGEST_ATTENDED_FRAMES
-        return self.material.examples(longest)
-
-    def _recordings(self, card: Card) -> list[list[Recording]]:
-        if voice := self.plan.mels_from:
-            examples, held_out = self._examples(voice.card)
-            with self.team.leader_first():
-                folder = self.plan.work / "predicted"
-                recordings = predicted_recordings(voice, [*examples, *held_out], folder)
-            apart = {cache_converted(each.features, voice.card.mel) for each in held_out}
-            return [
-                [each for each in recordings if (each.features in apart) == side]
-                for side in (False, True)
-            ]
-        return [
-            [
-                Recording(path, len(load_features(path).mel))
-                for path in (cache_converted(clip.features, card.mel) for clip in part)
-            ]
-            for part in self.material.split()
-        ]
 
     def _model(self, card: Card, start: Stored | None) -> nn.Module:
         torch.manual_seed(self.plan.seed)
@@ -186,11 +149,3 @@ class _Stages:
             model: nn.Module = run.train(budget, watcher)
         objective.calibrate(model)
         return model.cpu()
-
-    def _credited(self, card: Card, start: Stored | None) -> Card:
-        """Its `data` and `licence` carry those of the starting weights."""
-        data, licence = f"Recordings in {self.plan.dataset.resolve().name}.", "Not stated."
-        if start:
-            data += f" Started from {start.card.name}: {start.card.data}"
-            licence += f" {start.card.name}: {start.card.licence}"
-        return replace(card, data=self.plan.data or data, licence=self.plan.licence or licence)

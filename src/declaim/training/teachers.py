@@ -16,10 +16,11 @@ from declaim.models.storage import load_model
 from declaim.text.timing import is_phone, takes_time, whole_frames
 from declaim.training.alignment import Example
 from declaim.training.crops import Recording
-from declaim.training.features import load_features
+from declaim.training.features import cache_converted, load_features
 from declaim.training.objectives.attention import AttentionObjective
 from declaim.training.objectives.base import AcousticObjective
 from declaim.training.objectives.duration import DurationObjective
+from declaim.training.preparation import Material
 from declaim.voices import Card, Stored
 
 log = logging.getLogger(__name__)
@@ -37,21 +38,24 @@ def acoustic_objective(
     return AttentionObjective(model, examples, held_out, card.alphabet())
 
 
-def predicted_recordings(
-    voice: Stored, examples: Sequence[Example], folder: Path
-) -> list[Recording]:
-    """The examples' recordings, each with the voice's teacher-forced mel, kept in `folder`."""
+def predicted_recordings(voice: Stored, material: Material, folder: Path) -> list[list[Recording]]:
+    """`Material.recordings`, each with the voice's teacher-forced mel, kept in `folder`."""
     log.info("Predicting mels with %s", voice.card.name)
     folder.mkdir(exist_ok=True)
     recordings: dict[Path, Recording] = {}
-    objective = acoustic_objective(load_model(voice), voice.card, examples)
+    examples, held_out = material.examples(voice.card)
+    objective = acoustic_objective(load_model(voice), voice.card, [*examples, *held_out])
     for example, predicted in objective.predicted_mels():
         source, path = example.features, folder / f"{example.features.stem}.npy"
         mel = np.load(path) if source in recordings else load_features(source).mel.copy()
         mel[example.start : example.start + example.frames] = predicted
         np.save(path, mel)
         recordings[source] = Recording(source, len(mel), path)
-    return list(recordings.values())
+    apart = {cache_converted(each.features, voice.card.mel) for each in held_out}
+    return [
+        [each for each in recordings.values() if (each.features in apart) == side]
+        for side in (False, True)
+    ]
 
 
 def attended_durations(voice: Stored, examples: Sequence[Example], record: Path) -> list[Example]:

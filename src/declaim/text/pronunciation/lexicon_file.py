@@ -1,18 +1,17 @@
 """A lexicon file as rows of what is written and how it is said, however it was saved or typed."""
 
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
-from declaim.errors import LexiconError
+from declaim.errors import DocumentError, LexiconError
+from declaim.inputs import read_text_file
 
 MAX_FILE_BYTES = 5_000_000
 MAX_LINE_LENGTH = 1000
 
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _COMMENT = re.compile(r"^(?:#|//|;;;).*|[\s,;]#(?:\s.*|$)")
 # The first of these that a line holds parts it, so the later ones may be used within an entry.
 _SEPARATORS = ("=>|->|→|=", r"\t+", r":\s", r"\|", ";", ",", ":", r"\s[-–—]\s", r"\s\s+")
@@ -76,32 +75,10 @@ def _layout(lines: list[str]) -> _Layout:
 
 
 def _read(path: Path) -> str:
-    from charset_normalizer import from_bytes
-
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise LexiconError(
-            f"cannot read the lexicon {path}: {error.strerror}; give the path of a text file"
-        ) from error
-    if len(data) > MAX_FILE_BYTES:
-        raise LexiconError(
-            f"the lexicon {path} is over {MAX_FILE_BYTES // 10**6} MB; keep only the words you need"
-        )
-    matches = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    texts = (
-        str(match)
-        for name in _ENCODINGS
-        for match in matches
-        if name in match.could_be_from_charset
-    )
-    text = next(texts, "\0")
-    if "\0" in text:
-        raise LexiconError(f"the lexicon {path} is not plain text; save it as UTF-8 text")
-    return text
+        return read_text_file(path, MAX_FILE_BYTES)
+    except DocumentError as error:
+        raise LexiconError(f"--lexicon: {error}") from error
 
 
 def _content(line: str, place: str) -> str:

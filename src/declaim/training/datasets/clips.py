@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from declaim.audio.reading import EXTENSIONS
-from declaim.documents import decode_text
 from declaim.errors import TrainingError
+from declaim.inputs import read_text_file
 from declaim.training.datasets.tables import parse_table
 
 _LISTS = (".csv", ".tsv", ".txt", ".psv", ".list")
 _TRANSCRIPTS = (".normalized.txt", ".txt", ".lab")
-_LARGEST_LIST = 50_000_000
 _LAYOUTS = "give it a metadata.csv of id|text lines, or put each clip's text beside it as id.txt"
 
 
@@ -65,7 +64,7 @@ def read_dataset(dataset: Path) -> list[Clip]:
     main = [path for path in lists if path.parent == folder and path.stem.lower() == "metadata"]
     clips: list[Clip] = []
     for path in [dataset] if dataset.is_file() else main[:1] or lists:
-        rows = parse_table(_text(path), lambda name: recordings.find(name) is not None)
+        rows = parse_table(read_text_file(path), lambda name: recordings.find(name) is not None)
         earlier = {clip.name for clip in clips}
         named = ((_clip_name(name), text, recordings.find(name)) for name, text in rows)
         clips += [Clip(*row) for row in named if row[0] not in earlier]
@@ -83,7 +82,8 @@ def _with_texts_beside(audio: list[Path], files: list[Path]) -> list[Clip]:
     for path in audio:
         names = (_parts(path.with_name(path.stem + ending)) for ending in _TRANSCRIPTS)
         found = next((by_name[name] for name in names if name in by_name), None)
-        clips.append(Clip(path.stem, " ".join(_text(found).split()) if found else "", path))
+        text = read_text_file(found) if found else ""
+        clips.append(Clip(path.stem, " ".join(text.split()), path))
     return clips if any(clip.text for clip in clips) else []
 
 
@@ -96,12 +96,6 @@ def _files_in(folder: Path) -> list[Path]:
         if path.is_file()
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
     ]
-
-
-def _text(path: Path) -> str:
-    if path.stat().st_size > _LARGEST_LIST:
-        raise TrainingError(f"{path} is over 50 MB; move it out of the dataset, or split it")
-    return decode_text(path.read_bytes(), str(path))
 
 
 def _clip_name(written: str) -> str:

@@ -1,16 +1,40 @@
-"""Bytes to text."""
+"""A user's files as bytes, and bytes as text."""
 
 import math
 import re
+from pathlib import Path
 
-from declaim.documents.limits import MAX_TEXT_BYTES, MEGABYTE
 from declaim.errors import DocumentError
+
+MEGABYTE = 1_000_000
+MAX_FILE_BYTES = 500 * MEGABYTE
+"""Of a file, and of all that an archive says it unpacks to, pictures included."""
+MAX_TEXT_BYTES = 50 * MEGABYTE
+"""Of the text and markup that is parsed: some eighty novels."""
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
 _PLAIN = re.compile(r"[ -~\t\r\n]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _SAMPLE = 4096
 _MAX_CONTROL_SHARE = 0.1
+
+
+def read_input(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
+    """A file, or what a pipe holds, of at most that many bytes."""
+    try:
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            data = b"" if size > most else file.read() if path.is_file() else file.read(most + 1)
+    except OSError as error:
+        reason = str(error.strerror).lower()
+        raise DocumentError(f"cannot read {path}: {reason}; check the path") from error
+    if max(size, len(data)) > most:
+        raise DocumentError(f"{path} is larger than {most // MEGABYTE} MB; split it into parts")
+    return data
+
+
+def read_text_file(path: Path, most: int = MAX_TEXT_BYTES) -> str:
+    return decode_text(read_input(path, most), str(path))
 
 
 def decode_text(data: bytes, name: str) -> str:

@@ -2,10 +2,12 @@
 
 import math
 import re
+import sys
 from pathlib import Path
 
 from declaim.errors import DocumentError
 
+STANDARD_INPUT = Path("-")
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 500 * MEGABYTE
 """Of a file, and of all that an archive says it unpacks to, pictures included."""
@@ -20,16 +22,21 @@ _MAX_CONTROL_SHARE = 0.1
 
 
 def read_input(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
-    """A file, or what a pipe holds, of at most that many bytes."""
+    """A file, or what a pipe holds, of at most that many bytes. "-" is standard input."""
+    too_large = DocumentError(f"{path} is larger than {most // MEGABYTE} MB; split it into parts")
     try:
-        with path.open("rb") as file:
-            size = path.stat().st_size
-            data = b"" if size > most else file.read() if path.is_file() else file.read(most + 1)
+        if path == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(most + 1) if sys.stdin else b""
+        elif path.stat().st_size > most:
+            raise too_large
+        else:
+            with path.open("rb") as file:
+                data = file.read() if path.is_file() else file.read(most + 1)
     except OSError as error:
         reason = str(error.strerror).lower()
         raise DocumentError(f"cannot read {path}: {reason}; check the path") from error
-    if max(size, len(data)) > most:
-        raise DocumentError(f"{path} is larger than {most // MEGABYTE} MB; split it into parts")
+    if len(data) > most:
+        raise too_large
     return data
 
 

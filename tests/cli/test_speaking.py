@@ -1,5 +1,6 @@
 """The real commands, with the bundled voices."""
 
+import io
 import json
 import os
 import signal
@@ -68,6 +69,19 @@ def test_a_catalogue_goes_on_past_a_bad_file(capsys):
     assert main(["narrate", "missing.txt", "good.txt", "-o", "out"]) == 1
     assert load("out/good.json")["complete"] and Path("out/good.mp3").exists()
     assert "missing.txt" in capsys.readouterr().err
+
+
+def test_a_script_can_come_by_standard_input(monkeypatch):
+    script = io.BytesIO("HOST: Hello.\nGUEST: Hi there.".encode("utf-16"))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(script))
+    assert main(["narrate", "-", "-o", "a.wav", "--report", "a.json"]) == 0
+    assert [word["speaker"] for word in load("a.json")["words"]] == ["HOST", "GUEST", "GUEST"]
+
+
+def test_saying_the_name_of_a_file_points_to_narrate(capsys):
+    Path("notes.txt").write_text("Some notes.")
+    assert main(["say", "notes.txt", "-o", "a.wav"]) == 0
+    assert "declaim narrate" in capsys.readouterr().err
 
 
 def test_voices(capsys):

@@ -20,7 +20,7 @@ from declaim.narration.report import Report
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="the documents to narrate")
+    add("files", nargs="+", type=Path, metavar="FILE", help="documents; - reads standard input")
     add("-o", "--output", required=True, metavar="OUT", help="an audio file, or a folder for many")
     add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
     add_voice_options(parser)

@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,9 +65,9 @@ def text_from(arguments: argparse.Namespace) -> str:
 
 
 def read_standard_input() -> str:
-    from declaim.inputs import decode_text
+    from declaim.inputs import STANDARD_INPUT, decode_text, read_input
 
-    return decode_text(sys.stdin.buffer.read() if sys.stdin else b"", "standard input")
+    return decode_text(read_input(STANDARD_INPUT), "standard input")
 
 
 def kilobits(text: str) -> int:

@@ -1,6 +1,7 @@
 """`declaim say`: plain text to a file or the loudspeaker."""
 
 import argparse
+import os
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -14,7 +15,7 @@ from declaim.cli.options import (
     text_from,
     voice_from,
 )
-from declaim.cli.terminal import Status, tell_problems
+from declaim.cli.terminal import Status, tell, tell_problems
 
 if TYPE_CHECKING:
     from declaim.script import Remark
@@ -39,6 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
         check_output(arguments.output, encoding)
     lexicon = lexicon_from(arguments)
     text = text_from(arguments)
+    if os.path.isfile(text):  # noqa: PTH113  (A Path raises for a long text.)
+        tell(f"saying the name {text}; to hear what is in that file, use `declaim narrate`")
     voice = voice_from(arguments)
     pieces = voice.stream(
         text, speed=delivery.speed, pitch=delivery.pitch, seed=delivery.seed, lexicon=lexicon

@@ -10,7 +10,7 @@ from declaim.documents.assembly import assemble, interpret
 from declaim.documents.draft import Draft, one_line
 from declaim.documents.plain import read_plain
 from declaim.errors import DocumentError, NothingToSayError
-from declaim.inputs import decode_text, read_input
+from declaim.inputs import STANDARD_INPUT, decode_text, read_input
 from declaim.script import Script
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
@@ -54,7 +54,7 @@ def parse_document(data: bytes, path: Path, *, speakers: Collection[str] = ()) -
             reasons = ", ".join(dict.fromkeys(remark.reason for remark in draft.omitted))
             besides = f" besides what is left out ({reasons})" if reasons else ""
             raise NothingToSayError(f"{path} has no text to speak{besides}; check the file")
-        return assemble(draft, path.stem)
+        return assemble(draft, "" if path == STANDARD_INPUT else path.stem)
 
 
 def parse_plain_text(text: str, *, speakers: Collection[str] = ()) -> Script:

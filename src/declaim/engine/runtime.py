@@ -26,7 +26,9 @@ class Graph:
         if device not in _PROVIDERS:
             raise UsageError(f"there is no device called {device}; choose cpu or cuda")
         if _PROVIDERS[device] not in onnxruntime.get_available_providers():
-            raise UsageError(f"this ONNX Runtime cannot use {device}; install onnxruntime-gpu")
+            raise UsageError(
+                f"this ONNX Runtime cannot use {device}; install onnxruntime-gpu in its place"
+            )
         if file not in stored.card.files:
             raise damaged(stored.folder, f"its card does not list {file}")
         options = _options()

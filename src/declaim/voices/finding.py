@@ -48,7 +48,7 @@ def list_voices() -> list[Card]:
 
 
 def find_voice(name: Name | None) -> Stored:
-    stored = find(name or "default")
+    stored = find(name or "default", "voice")
     if stored.card.kind != "voice":
         raise VoiceError(f"{name} is a vocoder, not a voice; give it as --vocoder")
     return stored
@@ -56,11 +56,14 @@ def find_voice(name: Name | None) -> Stored:
 
 def find_vocoder(name: Name) -> Stored:
     """A vocoder, or the vocoder of a voice."""
-    return find(name).own_vocoder()
+    return find(name, "vocoder").own_vocoder()
 
 
-def find(name: Name) -> Stored:
-    """A bundled name, in any letter case, comes before a folder; write ./NAME for the folder."""
+def find(name: Name, kind: str = "voice") -> Stored:
+    """A bundled name, in any letter case, comes before a folder; write ./NAME for the folder.
+
+    `kind` is what is suggested if there is neither.
+    """
     folders = _folders()
     if isinstance(name, str):
         wanted = DEFAULT_VOICE if name.lower() == "default" else name.lower()
@@ -68,8 +71,8 @@ def find(name: Name) -> Stored:
             return _open(folders[wanted])
     folder = Path(name).expanduser()
     if not folder.is_dir():
-        known = ", ".join(folders)
-        raise VoiceError(f"there is no voice called {name}; name a voice folder or one of {known}")
+        known = ", ".join(card.name for card in list_voices() if card.kind == kind)
+        raise VoiceError(f"there is no {kind} called {name}; name a folder, or one of {known}")
     if not (folder / CARD_FILE).exists():
         raise VoiceError(f"{folder} is not a voice: it has no {CARD_FILE}; name a voice folder")
     return _open(folder)

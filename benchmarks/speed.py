@@ -1,4 +1,4 @@
-"""Whole-process time and memory, from text to a file, beside Piper's own program and Kokoro."""
+"""Whole-process time and memory, from text to a file, beside Piper and Kokoro; and sizes."""
 
 import json
 import os
@@ -14,14 +14,15 @@ import soundfile
 
 from benchmarks.harness import stopwatch
 from benchmarks.harness.bench import launch, parser_for
+from benchmarks.harness.installs import print_installs
 from benchmarks.harness.markdown import print_table, print_title
 from benchmarks.harness.material import ADDRESS, BOOK, Material
 from declaim.documents import load_document
 from declaim.errors import DeclaimError
 
 _GREETING = "Hello."
-_RUNS = 5
-"""Of whatever takes only seconds, which other load on the machine can sway."""
+_RUNS, _LONG_RUNS = 5, 3
+"""Other load on the machine can sway a single run."""
 _KOKORO_SHARE = 30
 """Kokoro reads one part in this many of the text, since all of it would take a quarter hour."""
 
@@ -130,8 +131,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     greeting = race({"Declaim": ours("say", _GREETING), "Piper": [*piper, _GREETING, "-f"]}, _RUNS)
     _print_race(f'"{_GREETING}", the median of {_RUNS} runs:', greeting, dict.fromkeys(greeting, 1))
 
-    results = {"Piper": run_once([*piper, "-i", address, "-f"])}
-    results |= race({"Declaim": ours("narrate", address)}, _RUNS)
+    both: dict[str, Command] = {
+        "Piper": [*piper, "-i", address, "-f"],
+        "Declaim": ours("narrate", address),
+    }
+    results = race(both, _LONG_RUNS)
     results["Declaim, to MP3"] = run_once(ours("narrate", address), ".mp3")
     with _one_core():
         results["Declaim, one core"] = run_once(ours("narrate", address))
@@ -152,12 +156,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         for name, (chosen, command) in others.items():
             text.write_text(" ".join(chosen), encoding="utf-8")
             results[name], words[name] = run_once(command), len(chosen)
-    _print_race(f"`{address.name}`, to WAV:", results, words)
+    _print_race(
+        f"`{address.name}`, to WAV; the first two are medians of {_LONG_RUNS}:", results, words
+    )
 
     with _finished(ours("narrate", address, "benchmarks.harness.stages"), ".wav") as (printed, _):
         stages: dict[str, float] = json.loads(printed)
     rows = [(k, f"{v:.2f}", f"{v / sum(stages.values()):.0%}") for k, v in stages.items()]
     print_table("Where Declaim's time goes:", ["Stage", "CPU s", "Share"], rows)
+    print_installs()
     return 0
 
 

@@ -39,8 +39,8 @@ def download_kokoro() -> Path:
 class KokoroTeacher:
     """Reads text on one thread, in a voice such as `af_heart` or `am_michael`.
 
-    `read` is several times as fast as `read_stock` on a processor with bfloat16 arithmetic, and
-    needs a C++ compiler.
+    Its waveform generator runs in PyTorch, which needs a C++ compiler. With bfloat16 that is
+    several times as fast as the published graph.
     """
 
     sample_rate = 24000
@@ -57,10 +57,6 @@ class KokoroTeacher:
         spectrum = generator(features, source, inputs["style"][0, :128].astype(np.float32))
         return np.asarray(back.run(None, {_SPECTRUM: spectrum})[0], np.float32).ravel()
 
-    def read_stock(self, text: str) -> NDArray[np.float32]:
-        """The same reading by the published graph, whole and in float32."""
-        return np.asarray(self._stock.run(None, self._inputs(text))[0], np.float32).ravel()
-
     def _inputs(self, text: str) -> dict[str, NDArray[np.generic]]:
         symbols = kokoro_phonemes(spoken_words(text))
         if not 0 < len(symbols) <= _MAX_SYMBOLS:
@@ -70,10 +66,6 @@ class KokoroTeacher:
             "style": self._styles[len(symbols) - 1][None],
             "speed": np.ones(1, np.float32),
         }
-
-    @cached_property
-    def _stock(self) -> onnxruntime.InferenceSession:
-        return _session(self._model)
 
     @cached_property
     def _parts(
@@ -91,7 +83,7 @@ class KokoroTeacher:
         )
 
 
-def _session(model: Path | bytes) -> onnxruntime.InferenceSession:
+def _session(model: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     return onnxruntime.InferenceSession(model, options)

@@ -7,11 +7,12 @@ and made up; what the codec does is allowed for, and then checked by decoding th
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from declaim.audio.blocks import regroup
+from declaim.audio.blocks import in_background, regroup
 from declaim.audio.encoding import Encoding, choose_format, encode
 from declaim.audio.formats.base import Format, Lossy
 from declaim.audio.limiter import PeakMeter, disperse, limit, limit_clip
@@ -98,9 +99,11 @@ def _encode_and_measure(
 
 
 def _metered(blocks: Iterable[Floats], meter: LoudnessMeter) -> Iterator[Floats]:
-    for block in blocks:
-        meter.add(block)
-        yield block
+    """The same samples, measured on another thread."""
+    with in_background(depth=4) as submit:
+        for block in regroup(blocks):
+            submit(partial(meter.add, block))
+            yield block
 
 
 class _Excerpt:

@@ -3,9 +3,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-import numpy as np
-import soxr
-
+from declaim.audio.resampling import resample
 from declaim.errors import missing_extra
 from declaim.speech import Floats
 
@@ -21,7 +19,7 @@ def require(package: str) -> Path:
 
 
 def to_judges_rate(samples: Floats, sample_rate: int) -> Floats:
-    return np.asarray(soxr.resample(np.asarray(samples, np.float32), sample_rate, RATE))
+    return resample(samples, sample_rate, RATE)
 
 
 def use_threads(threads: int | None) -> None:

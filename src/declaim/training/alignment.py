@@ -36,6 +36,7 @@ _USUAL_MISFIT, _WRONG_MISFIT = 0.4, 3.2
 """A dataset whose median reaches the second has mostly wrong transcripts: one line out, perhaps."""
 _ADAPTATION_CLIPS = 250
 _CLIPS_AT_ONCE = 256
+_SENTENCE_ENDS = (Mark.STOP, Mark.EXCLAMATION, Mark.QUESTION, Mark.WH_QUESTION)
 
 
 class Transcribed(NamedTuple):
@@ -167,9 +168,6 @@ def examples_of(alignment: Alignment, rng: np.random.Generator, longest: int) ->
         durations[takes_time(tokens)] = [*lengths, min(silences[stop], _TAIL_FRAMES)]
         start = int(starts[first]) + silences[first] - lead
         yield Example(alignment.clip.features, start, tokens, durations, tuple(words[first:stop]))
-
-
-_SENTENCE_ENDS = (Mark.STOP, Mark.EXCLAMATION, Mark.QUESTION, Mark.WH_QUESTION)
 
 
 def _settle_pauses(

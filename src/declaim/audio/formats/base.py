@@ -37,10 +37,9 @@ class Encoding:
 
 @dataclass(frozen=True, slots=True)
 class Lossy:
-    """A lossy codec's settings, in kilobits a second at a given sample rate, and its decoder."""
+    """A lossy codec's bitrates, in kilobits a second at a given sample rate, and its decoder."""
 
     bitrates: Callable[[int], Sequence[int]]
-    default_bitrate: Callable[[int], int]
     read: Callable[[Path, int], Iterator[Floats]]
     """Decodes a file that was written at the given sample rate."""
     overshoot_db: float

@@ -130,5 +130,5 @@ M4B = Format(
     "AAC",
     (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000),
     _write,
-    Lossy(_bitrates, _default_bitrate, _read, overshoot_db=1.0, loss_db=0.05),
+    Lossy(_bitrates, _read, overshoot_db=1.0, loss_db=0.05),
 )

@@ -95,5 +95,5 @@ MP3 = Format(
     "MP3",
     (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000),
     _write,
-    Lossy(_bitrates, _default_bitrate, decode, overshoot_db=1.0, loss_db=0.45),
+    Lossy(_bitrates, decode, overshoot_db=1.0, loss_db=0.45),
 )

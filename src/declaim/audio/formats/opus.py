@@ -120,5 +120,5 @@ OPUS = Format(
     "Opus",
     (8000, 12000, 16000, 24000, 48000),
     _write,
-    Lossy(lambda _: _BITRATES, lambda _: _DEFAULT_BITRATE, decode, overshoot_db=2.6, loss_db=0.0),
+    Lossy(lambda _: _BITRATES, decode, overshoot_db=2.6, loss_db=0.0),
 )

@@ -66,8 +66,9 @@ def test_each_command(line, monkeypatch, capsys):
     )
 
 
-def test_the_python_example():
-    (example,) = re.findall(r"```python\n(.*?)```", README, re.S)
+@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
+def test_the_python_example(page):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
     exec(example, {})
     assert Path("revenue.wav").stat().st_size > 50_000
 

@@ -114,7 +114,8 @@ def voice(request):
 def test_a_phrase_is_the_same_alone_and_in_a_batch(voice):
     phrases = list(voice.read(f"{TEXT} And then a far longer sentence than any other comes along."))
     for phrase, batched in zip(phrases, voice.speak(phrases, Delivery()), strict=True):
-        np.testing.assert_array_equal(voice.speak([phrase], Delivery())[0].samples, batched.samples)
+        (alone,) = voice.speak([phrase], Delivery())
+        np.testing.assert_array_equal(alone.samples, batched.samples)
 
 
 def test_the_seed_reaches_the_prenets_dropout(voice):

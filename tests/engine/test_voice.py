@@ -1,5 +1,6 @@
 import itertools
 import json
+import threading
 
 import numpy as np
 import pytest
@@ -131,3 +132,27 @@ def test_samples_that_are_not_numbers_become_silence_and_a_problem(voice, monkey
     speech = voice.say("Hello.")
     assert not speech.samples.any()
     assert "no audible sound" in speech.problems[0].reason
+
+
+def test_a_result_comes_before_its_batch_ends_and_closing_stops_the_rest():
+    made, is_closing = [], threading.Event()
+
+    def work(batch):
+        for item in batch:
+            if item == 2:
+                is_closing.wait()
+            made.append(item)
+            yield item
+
+    results = map_in_batches(work, range(100), 1, 50)
+    assert [next(results), next(results)] == [0, 1]
+    threading.Timer(0.5, is_closing.set).start()
+    results.close()
+    assert made in ([0, 1], [0, 1, 2])
+
+
+def test_a_failure_within_a_batch_comes_after_its_earlier_results():
+    results = map_in_batches(lambda batch: (1 // (2 - item) for item in batch), range(9), 2, 4)
+    assert [next(results), next(results)] == [0, 1]
+    with pytest.raises(ZeroDivisionError):
+        next(results)

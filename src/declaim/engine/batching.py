@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
+from threading import Event
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -11,19 +12,43 @@ Result = TypeVar("Result")
 
 
 def map_in_batches(
-    work: Callable[[list[Item]], list[Result]], items: Iterable[Item], threads: int, largest: int
+    work: Callable[[list[Item]], Iterable[Result]],
+    items: Iterable[Item],
+    threads: int,
+    largest: int,
 ) -> Iterator[Result]:
-    """Results in order. The first item goes alone, so that a listener hears it soon."""
-    pending: deque[Future[list[Result]]] = deque()
-    pool = ThreadPoolExecutor(threads)
+    """Results in order, each as `work` yields it. Closing this stops every batch at its next.
+
+    The first item goes alone, so that a listener hears it soon.
+    """
+    pending: deque[deque[Future[Result]]] = deque()
+    pool, closed = ThreadPoolExecutor(threads), Event()
+
+    def run(batch: list[Item], owed: deque[Future[Result]]) -> None:
+        try:
+            results = iter(work(batch))
+            while owed and not closed.is_set():
+                owed[0].set_result(next(results))
+                owed.popleft()
+        except BaseException as error:
+            owed[0].set_exception(error)
+
+    def oldest() -> Result:
+        future = pending[0].popleft()
+        if not pending[0]:
+            pending.popleft()
+        return future.result()
+
     try:
         for batch in _batches(iter(items), threads, largest):
-            pending.append(pool.submit(work, batch))
-            while pending and (len(pending) > threads + 1 or pending[0].done()):
-                yield from pending.popleft().result()
+            pending.append(deque(Future() for _ in batch))
+            pool.submit(run, batch, pending[-1].copy())
+            while pending and (len(pending) > threads + 1 or pending[0][0].done()):
+                yield oldest()
         while pending:
-            yield from pending.popleft().result()
+            yield oldest()
     finally:
+        closed.set()
         pool.shutdown(cancel_futures=True)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from declaim.audio.loudness import loudness
+from declaim.engine.vocoders import SLOW_VOCODERS
 from declaim.engine.voice import load_voice
 from declaim.speech import Delivery
 from declaim.text import read_text
@@ -19,14 +20,13 @@ PASSAGE = (
     "A fisherman showed us his catch, and sold us three small crabs.",
     "By evening, the wind had dropped and the water was still.",
 )
-_SLOW_VOCODERS = ("wavenet", "waveglow")
 _LARGEST_GAIN_DB = 30
 
 
 def set_level(folder: Path) -> bool:
     """Store the gain in the voice's card. False, with nothing changed, if it makes no speech."""
     stored = find_voice(folder)
-    is_slow = stored.own_vocoder().card.architecture in _SLOW_VOCODERS
+    is_slow = stored.own_vocoder().card.architecture in SLOW_VOCODERS
     voice = load_voice(folder, vocoder=GRIFFIN_LIM if is_slow else None, guard=False)
     takes = voice.takes(read_text(" ".join(PASSAGE)), Delivery())
     samples = np.concatenate([take.samples for take in takes])

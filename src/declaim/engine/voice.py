@@ -10,11 +10,11 @@ from os import PathLike
 import numpy as np
 
 from declaim.audio.limiter import limit_clip
-from declaim.engine.acoustic import AcousticModel, Request
+from declaim.engine.acoustic import ROW_GROUP, AcousticModel, Request
 from declaim.engine.batching import map_in_batches
 from declaim.engine.duration_model import DurationModel
 from declaim.engine.takes import EMPTY_TAKE, finish_take
-from declaim.engine.vocoders import load_vocoder
+from declaim.engine.vocoders import SLOW_VOCODERS, load_vocoder
 from declaim.engine.vocoders.source_filter import SourceFilterVocoder
 from declaim.errors import NothingToSayError, UsageError
 from declaim.script import Phrase, Remark
@@ -108,7 +108,10 @@ class Voice:
         """One take for each phrase, in order, made on all threads a little ahead of the reader."""
         self.check(delivery)
         speak = partial(self.speak, delivery=delivery)
-        return map_in_batches(speak, phrases, self._threads, self.model.largest_batch)
+        # Where the vocoder takes nearly all the time, large batches only leave threads idle.
+        is_slow = self.vocoder_card.architecture in SLOW_VOCODERS
+        largest = ROW_GROUP if is_slow else self.model.largest_batch
+        return map_in_batches(speak, phrases, self._threads, largest)
 
     def check(self, delivery: Delivery) -> None:
         if delivery.pitch and not isinstance(self.vocoder, SourceFilterVocoder):
@@ -130,25 +133,21 @@ class Voice:
         rng = np.random.default_rng(int.from_bytes(seed))
         return Request(phrase.words, phrase.resumes, speed, rng)
 
-    def speak(self, phrases: list[Phrase], delivery: Delivery) -> list[Take]:
-        """One batch of `takes`, on the calling thread."""
-        takes = [EMPTY_TAKE] * len(phrases)
-        requests = {
-            index: self.request(phrase, delivery)
-            for index, phrase in enumerate(phrases)
-            if phrase.words
-        }
-        if not requests:
-            return takes
+    def speak(self, phrases: list[Phrase], delivery: Delivery) -> Iterator[Take]:
+        """One batch of `takes`, on the calling thread: decoded together, then vocoded in turn."""
+        requests = [self.request(phrase, delivery) for phrase in phrases if phrase.words]
         drawn = min(max(delivery.pitch, 0), self.model.drawn_semitones)
         vocode = self.vocoder.vocode
         if isinstance(self.vocoder, SourceFilterVocoder):
             vocode = partial(self.vocoder.vocode, semitones=delivery.pitch - drawn)
-        decodings = self.model.decode(list(requests.values()), drawn)
-        for (index, request), decoded in zip(requests.items(), decodings, strict=True):
+        made = zip(requests, self.model.decode(requests, drawn) if requests else (), strict=True)
+        for phrase in phrases:
+            if not phrase.words:
+                yield EMPTY_TAKE
+                continue
+            request, decoded = next(made)
             samples = vocode(decoded.mel, request.rng) * self._gain
-            takes[index] = finish_take(phrases[index], decoded, samples, self.card.mel)
-        return takes
+            yield finish_take(phrase, decoded, samples, self.card.mel)
 
     def _tokens(self, phrase: Phrase) -> Tokens:
         return self._alphabet.tokens(phrase.words, phrase.resumes)

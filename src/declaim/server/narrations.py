@@ -30,7 +30,7 @@ class Narrations:
     def __init__(self) -> None:
         self._results = TemporaryDirectory(prefix="declaim-")
         self._kept: deque[str] = deque()
-        # A cancelled narration ends its batch first. The next waits here, and is not refused.
+        # A cancelled narration ends its phrases first. The next waits here, and is not refused.
         self._threads = ThreadPoolExecutor(limits.DOCUMENTS)
 
     async def narrate(

@@ -8,6 +8,8 @@ import numpy as np
 from declaim.speech import Floats
 from declaim.voices import Stored
 
+SLOW_VOCODERS = ("wavenet", "waveglow")
+
 _CLASSES = {
     "source-filter": "source_filter.SourceFilterVocoder",
     "griffin-lim": "griffin_lim.GriffinLimVocoder",

@@ -9,6 +9,7 @@ from declaim.audio.excitation import (
     running_cycles,
     synthesise,
 )
+from declaim.audio.stft import Spectra
 from declaim.engine.runtime import Graph
 from declaim.speech import Floats
 from declaim.voices import Stored
@@ -25,8 +26,14 @@ class SourceFilterVocoder:
         hz, real, imaginary, noise_gain = (output[0] for output in self._filters(mel=mel[None]))
         hz = hz * np.float32(2 ** (semitones / 12))
         spectra = analyse_source(harmonics(running_cycles(hz, hop, rate), rate / hz), hop)
-        gain = np.empty_like(spectra)
-        gain.real, gain.imag = real, imaginary
-        spectra *= gain
-        spectra += noise_spectra(rng, len(spectra), hop) * noise_gain
+        spectra *= _complex(real, imaginary)
+        noise = noise_spectra(rng, len(spectra), hop)
+        spectra += np.multiply(noise, noise_gain, out=noise)
+        del noise  # The less is held at once, the less the system has to map and clear.
         return synthesise(spectra, hop)
+
+
+def _complex(real: Floats, imaginary: Floats) -> Spectra:
+    joined = np.empty(real.shape, np.complex64)
+    joined.real, joined.imag = real, imaginary
+    return joined

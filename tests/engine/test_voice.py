@@ -156,3 +156,14 @@ def test_a_failure_within_a_batch_comes_after_its_earlier_results():
     assert [next(results), next(results)] == [0, 1]
     with pytest.raises(ZeroDivisionError):
         next(results)
+
+
+def test_heavy_batches_are_split():
+    sizes = []
+
+    def work(batch):
+        sizes.append(len(batch))
+        return batch
+
+    assert list(map_in_batches(work, range(99), 1, 12, lambda item: 3)) == list(range(99))
+    assert max(sizes) == 4

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
+from math import ceil
 from threading import Event
 from typing import TypeVar
 
@@ -16,10 +17,12 @@ def map_in_batches(
     items: Iterable[Item],
     threads: int,
     largest: int,
+    weigh: Callable[[Item], float] = lambda item: 1,
 ) -> Iterator[Result]:
     """Results in order, each as `work` yields it. Closing this stops every batch at its next.
 
-    The first item goes alone, so that a listener hears it soon.
+    The first item goes alone, so that a listener hears it soon. A batch that weighs more than
+    `largest` usual items is split, so that a long job needs no more memory than a short one.
     """
     pending: deque[deque[Future[Result]]] = deque()
     pool, closed = ThreadPoolExecutor(threads), Event()
@@ -40,7 +43,7 @@ def map_in_batches(
         return future.result()
 
     try:
-        for batch in _batches(iter(items), threads, largest):
+        for batch in _lightened(_batches(iter(items), threads, largest), largest, weigh):
             pending.append(deque(Future() for _ in batch))
             pool.submit(run, batch, pending[-1].copy())
             while pending and (len(pending) > threads + 1 or pending[0][0].done()):
@@ -64,3 +67,11 @@ def _batches(items: Iterator[Item], threads: int, largest: int) -> Iterator[list
         size = max(len(held) // 2, largest // 3, 1) if is_ending else largest
         yield held[:size]
         held = held[size:] + list(islice(items, size))
+
+
+def _lightened(
+    batches: Iterable[list[Item]], heaviest: int, weigh: Callable[[Item], float]
+) -> Iterator[list[Item]]:
+    for batch in batches:
+        size = ceil(len(batch) / max(1, ceil(sum(map(weigh, batch)) / heaviest)))
+        yield from (batch[start : start + size] for start in range(0, len(batch), size))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,16 @@ from declaim.voices import Stored
 from declaim.voices.sizes import DECODER_LAYERS, MEL_UNIT, PITCH_UNIT, DurationSizes
 
 _LONGEST_TOKEN_SECONDS = 1.0
+
+
+class _Encoded(NamedTuple):
+    tokens: Tokens
+    durations: Ints
+    """(tokens,) frames."""
+    encodings: Floats
+    """(1, tokens, embedding)"""
+    tone: Floats
+    """(1, tokens, 2)"""
 
 
 class DurationModel:
@@ -53,14 +64,10 @@ class DurationModel:
 
         Only the recurrent steps are batched. Nothing is padded, so nothing can leak.
         """
-        texts = [self._alphabet.tokens(request.words, request.resumes) for request in requests]
-        speeds = (request.speed for request in requests)
-        durations, hints, contexts = zip(*map(self._attend, texts, speeds), strict=True)
-        for request, tokens, counts, hint, (frames, detail) in zip(
-            requests, texts, durations, hints, self._recur(contexts), strict=True
+        encoded = [self._encode(request) for request in requests]
+        for request, (tokens, counts, *_), (frames, detail) in zip(
+            requests, encoded, self._recur(encoded), strict=True
         ):
-            length = int(counts.sum())
-            frames, detail = frames[:length], (detail + hint)[:length]
             if request.speed > 1:
                 shorter = hurried(counts, is_phone(tokens), request.speed)
                 frames, detail = squeeze(frames, counts, shorter), squeeze(detail, counts, shorter)
@@ -70,46 +77,54 @@ class DurationModel:
             (mel,) = self.postnet(frames=frames[None], detail=detail[None], noise=noise)
             yield tokens, counts, frames, mel[0]
 
-    def _attend(self, tokens: Tokens, speed: float) -> tuple[Ints, Floats, Floats]:
-        """Durations (tokens,), hints (frames, detail) and contexts (steps, decoder)."""
+    def _encode(self, request: Request) -> _Encoded:
+        tokens = self._alphabet.tokens(request.words, request.resumes)
         encodings, predicted, tone = self.encoder(tokens=self._alphabet.ids(tokens)[None])
         longest = _LONGEST_TOKEN_SECONDS / self._spec.frame_seconds
-        wanted = np.fmin(predicted[0], longest) * takes_time(tokens) / min(speed, 1)
+        wanted = np.fmin(predicted[0], longest) * takes_time(tokens) / min(request.speed, 1)
         durations = whole_frames(wanted, at_least=is_phone(tokens).astype(np.int64))
-        stride = self._sizes.frames_per_step
-        layout = frame_layout(durations, round_up(int(durations.sum()), stride))
-        hints, contexts = self._attention(
-            encodings=encodings, tone=tone, owners=layout.owners[None], timing=layout.timing[None]
-        )
-        return durations, hints[0], contexts[0]
+        return _Encoded(tokens, durations, encodings, tone)
 
-    def _recur(self, contexts: Sequence[Floats]) -> Iterator[tuple[Floats, Floats]]:
+    def _attend(self, phrase: _Encoded, steps: int) -> tuple[Floats, Floats]:
+        """Hints of detail, (steps, frames a step, detail), and contexts, (steps, decoder)."""
+        owners, timing = frame_layout(phrase.durations, steps * self._sizes.frames_per_step)
+        hints, contexts = self._attention(
+            encodings=phrase.encodings, tone=phrase.tone, owners=owners[None], timing=timing[None]
+        )
+        return hints.reshape(steps, -1, self._sizes.detail), contexts[0]
+
+    def _recur(self, phrases: Sequence[_Encoded]) -> Iterator[tuple[Floats, Floats]]:
         """Each phrase's frames and detail. Longest first, the batch shrinks as phrases end.
 
         The rows of one step follow those of the last, so ended phrases take no memory.
         """
-        sizes, lengths = self._sizes, np.array([len(context) for context in contexts])
-        rows = np.argsort(np.argsort(-lengths))
-        unfinished = (lengths > np.arange(lengths.max())[:, None]).sum(axis=1)
+        sizes, lengths = self._sizes, [int(phrase.durations.sum()) for phrase in phrases]
+        steps = -(-np.array(lengths) // sizes.frames_per_step)
+        rows = np.argsort(np.argsort(-steps))
+        unfinished = (steps > np.arange(steps.max())[:, None]).sum(axis=1)
         edges = np.cumsum([0, *(round_up(count, ROW_GROUP) for count in unfinished.tolist())])
-        places = [edges[:length] + row for length, row in zip(lengths, rows, strict=True)]
-        inputs = np.zeros((edges[-1], sizes.decoder), np.float32)
-        for place, context in zip(places, contexts, strict=True):
-            inputs[place] = context
+        places = [edges[:count] + row for count, row in zip(steps, rows, strict=True)]
+        contexts = np.zeros((edges[-1], sizes.decoder), np.float32)
         frames = np.empty((edges[-1], sizes.frames_per_step, self._spec.bands + 1), np.float32)
-        detail = np.empty((edges[-1], sizes.frames_per_step, sizes.detail), np.float32)
+        detail = np.zeros((edges[-1], sizes.frames_per_step, sizes.detail), np.float32)
+        for place, phrase in zip(places, phrases, strict=True):
+            detail[place], contexts[place] = self._attend(phrase, len(place))
         hidden = cell = np.zeros((DECODER_LAYERS, edges[1], sizes.decoder), np.float32)
         previous = np.zeros_like(frames[: edges[1], -1])
         for start, stop in pairwise(edges.tolist()):
             live = stop - start
-            frames[start:stop], detail[start:stop], hidden, cell = self._decoder(
-                context=inputs[start:stop],
+            frames[start:stop], more_detail, hidden, cell = self._decoder(
+                context=contexts[start:stop],
                 previous=previous[:live],
                 hidden=hidden[:, :live],
                 cell=cell[:, :live],
             )
+            detail[start:stop] += more_detail
             previous = frames[start:stop, -1]
-        return ((_unstacked(frames[place]), _unstacked(detail[place])) for place in places)
+        return (
+            (_unstacked(frames[place])[:length], _unstacked(detail[place])[:length])
+            for place, length in zip(places, lengths, strict=True)
+        )
 
 
 def _unstacked(steps: Floats) -> Floats:

@@ -27,6 +27,7 @@ from declaim.voices import Stored, find_vocoder, find_voice
 ENGINE_VERSION = 2
 """Raised whenever the same weights and tokens come to sound different, to outdate cached takes."""
 CEILING_DB = -1.0
+_USUAL_PHONES = 70
 
 
 def load_voice(
@@ -111,7 +112,12 @@ class Voice:
         # Where the vocoder takes nearly all the time, large batches only leave threads idle.
         is_slow = self.vocoder_card.architecture in SLOW_VOCODERS
         largest = ROW_GROUP if is_slow else self.model.largest_batch
-        return map_in_batches(speak, phrases, self._threads, largest)
+
+        def weigh(phrase: Phrase) -> float:
+            phones = sum(len(word.phones) for word in phrase.words)
+            return phones / _USUAL_PHONES / min(possible_speed(phrase.speed * delivery.speed), 1)
+
+        return map_in_batches(speak, phrases, self._threads, largest, weigh)
 
     def check(self, delivery: Delivery) -> None:
         if delivery.pitch and not isinstance(self.vocoder, SourceFilterVocoder):

@@ -73,7 +73,7 @@ def _noise_stretches(size: int) -> Spectra:
 def synthesise(spectra: Spectra, hop: int) -> Floats:
     """The inverse of `analyse_source`."""
     size = filter_size(hop)
-    frames = np.fft.irfft(spectra)
+    frames = np.asarray(np.fft.irfft(spectra), np.float32)
     frames *= hann(size) / np.float32(OVERLAP_GAIN)
     margin = (size - size // OVERLAP) // 2
     return overlap_add(frames, size // OVERLAP)[margin:-margin]

@@ -21,6 +21,7 @@ from declaim.training.datasets.clips import read_dataset
 from declaim.training.features import cache_features, load_features
 from declaim.training.paths import token_path
 from declaim.training.spellings import Spellings
+from declaim.voices import find_voice
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +78,7 @@ def test_an_aligner_taught_from_nothing_agrees_with_the_bundled_one(clips):
 
 
 def test_each_letter_is_placed_within_its_own_word(material):
-    example = material.examples(1000)[0][0]
+    example = material.examples(find_voice("clara").card)[0][0]
     alphabet = Alphabet(CHARACTERS, "characters")
     tokens, path = token_path(example, alphabet, Spellings(example.words))
     heard = np.repeat(example.tokens.word_indices, example.durations)
@@ -88,7 +89,7 @@ def test_each_letter_is_placed_within_its_own_word(material):
 
 
 def test_another_mel_recipe_keeps_the_same_times(material):
-    example = material.examples(1000)[0][0]
+    example = material.examples(find_voice("clara").card)[0][0]
     converted = example.converted(PAPER_MEL)
     assert converted.frames * 0.0125 == pytest.approx(example.frames * 256 / 22050, abs=0.0125)
     features = load_features(converted.features)

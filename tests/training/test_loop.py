@@ -85,7 +85,7 @@ class Drifting(Objective):
 
 @pytest.fixture(scope="module")
 def objective(material, untrained):
-    examples, _ = material.examples(1000)
+    examples, _ = material.examples(find_voice("clara").card)
     recordings = [Recording(c.features, len(load_features(c.features).mel)) for c in material.clips]
 
     def make(kind):

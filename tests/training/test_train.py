@@ -101,7 +101,9 @@ def test_a_transformers_attention_times_a_duration_voice(dataset, tmp_path):
     rows = list(
         map(json.loads, (tmp_path / "mine.training/durations.jsonl").read_text().splitlines())
     )
-    examples, _ = prepare(dataset, tmp_path / "mine.training/features").examples(1000)
+    examples, _ = prepare(dataset, tmp_path / "mine.training/features").examples(
+        find_voice("clara").card
+    )
     aligned = {each.tokens.symbols: each.durations for each in examples}
     drifts = [abs((row["frames"] - aligned[tuple(row["tokens"])]).cumsum()).mean() for row in rows]
     assert len(rows) == len(examples)
@@ -127,7 +129,9 @@ def test_the_paper_preset_is_full_size_and_learns_from_real_clips(shared, tmp_pa
     monkeypatch.setattr("declaim.training.loop._WARM_UP_STEPS", 1)
     (tmp_path / "list.txt").write_text("LJ001-0008|has never been surpassed.")
     (tmp_path / "LJ001-0008.wav").symlink_to(shared / "data/ljspeech/wavs/LJ001-0008.wav")
-    examples, _ = prepare(tmp_path / "list.txt", tmp_path / "features").examples(1000)
+    examples, _ = prepare(tmp_path / "list.txt", tmp_path / "features").examples(
+        find_voice("clara").card
+    )
     card = new_card("tacotron2", "location", "paper")
     torch.manual_seed(0)
     objective = acoustic_objective(build_model(card), card, examples)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -72,6 +73,9 @@ def test_size_limits(load, monkeypatch, tmp_path):
     (tmp_path / "long.txt").write_text("More than ten bytes.")
     with pytest.raises(DocumentError, match="larger than"):
         inputs.read_input(tmp_path / "long.txt", 10)
+    os.truncate(tmp_path / "long.txt", inputs.MAX_FILE_BYTES + 1)
+    with pytest.raises(DocumentError, match="larger than 500 MB"):
+        load_document(tmp_path / "long.txt")
 
 
 def test_content_names_the_format_where_the_extension_does_not(load):

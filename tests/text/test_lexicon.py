@@ -148,6 +148,8 @@ def test_files_that_are_no_lexicon_are_refused(load, tmp_path):
         load_lexicon(tmp_path / "missing.txt")
     with pytest.raises(LexiconError, match="binary data"):
         load(b"PK\x03\x04\x00\x00\x81")
+    with pytest.raises(LexiconError, match="not plain text"):
+        load(b"kettle\x00 = teapot\nSQL = sequel\n")
     with pytest.raises(LexiconError, match="larger than 5 MB"):
         load(b"\n" * (MAX_FILE_BYTES + 1))
 

@@ -76,9 +76,12 @@ def _layout(lines: list[str]) -> _Layout:
 
 def _read(path: Path) -> str:
     try:
-        return read_text_file(path, MAX_FILE_BYTES)
+        text = read_text_file(path, MAX_FILE_BYTES)
     except DocumentError as error:
         raise LexiconError(f"--lexicon: {error}") from error
+    if "\0" in text:  # Prose may have a stray one, but an entry with one would never match.
+        raise LexiconError(f"the lexicon {path} is not plain text; save it as UTF-8 text")
+    return text
 
 
 def _content(line: str, place: str) -> str:

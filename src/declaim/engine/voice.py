@@ -115,7 +115,7 @@ class Voice:
 
         def weigh(phrase: Phrase) -> float:
             phones = sum(len(word.phones) for word in phrase.words)
-            return phones / _USUAL_PHONES / min(possible_speed(phrase.speed * delivery.speed), 1)
+            return phones / _USUAL_PHONES / min(_speed(phrase, delivery), 1)
 
         return map_in_batches(speak, phrases, self._threads, largest, weigh)
 
@@ -135,9 +135,8 @@ class Voice:
     def request(self, phrase: Phrase, delivery: Delivery) -> Request:
         # Seeded by its own tokens, a phrase sounds the same wherever it stands.
         seed = hashlib.sha256(repr((delivery.seed, self._tokens(phrase).symbols)).encode()).digest()
-        speed = possible_speed(phrase.speed * delivery.speed)
         rng = np.random.default_rng(int.from_bytes(seed))
-        return Request(phrase.words, phrase.resumes, speed, rng)
+        return Request(phrase.words, phrase.resumes, _speed(phrase, delivery), rng)
 
     def speak(self, phrases: list[Phrase], delivery: Delivery) -> Iterator[Take]:
         """One batch of `takes`, on the calling thread: decoded together, then vocoded in turn."""
@@ -168,6 +167,10 @@ class Voice:
         faults = tuple(Remark(phrase.text, fault, phrase.span) for fault in take.faults)
         padded = np.pad(samples, (0, round(phrase.pause_after / speed * self.sample_rate)))
         return Speech(padded, self.sample_rate, words, phrase.omitted, phrase.problems + faults)
+
+
+def _speed(phrase: Phrase, delivery: Delivery) -> float:
+    return possible_speed(phrase.speed * delivery.speed)
 
 
 def _load_model(voice: Stored, device: str, guard: bool) -> AcousticModel:

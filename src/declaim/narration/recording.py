@@ -32,10 +32,10 @@ class Recording:
 
     def pack(self) -> bytes:
         """Samples become 16 bits, scaled to their own peak so that none is clipped."""
-        samples, faults = self.take.samples, self.take.faults
+        samples = self.take.samples
         peak = max(float(samples.max(initial=0)), -float(samples.min(initial=0)), 1e-9)
         step = peak / _FULL_SCALE
-        notes = json.dumps([faults, self.mishearings]).encode()
+        notes = json.dumps([self.take.faults, self.mishearings]).encode()
         notes += b" " * (-len(notes) % 4)  # Keeps the arrays aligned.
         times = self.take.word_times.astype("<f4")
         header = _HEADER.pack(self.sample_rate, len(notes), len(times), step)

@@ -48,7 +48,7 @@ def list_voices() -> list[Card]:
 
 
 def find_voice(name: Name | None) -> Stored:
-    stored = find(name or "default", "voice")
+    stored = find(name or "default")
     if stored.card.kind != "voice":
         raise VoiceError(f"{name} is a vocoder, not a voice; give it as --vocoder")
     return stored

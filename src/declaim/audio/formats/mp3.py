@@ -65,10 +65,10 @@ def _frame_samples(sample_rate: int) -> int:
 
 
 def _frames(file: BinaryIO, sample_rate: int) -> Iterator[bytes]:
-    bitrates = _MPEG_1 if sample_rate >= 32000 else _MPEG_2
+    bitrates, samples = _bitrates(sample_rate), _frame_samples(sample_rate)
     while header := file.read(4):
         kilobits, padding = bitrates[(header[2] >> 4) - 1], header[2] >> 1 & 1
-        size = _frame_samples(sample_rate) * 125 * kilobits // sample_rate + padding
+        size = samples * 125 * kilobits // sample_rate + padding
         yield header + file.read(size - 4)
 
 

@@ -148,9 +148,10 @@ def _is_unit(found: Found) -> bool:
         return True
     if unit == "in":
         return bool(found["dot"]) or not found["gap"] or found.follows(r"\d ?ft\.? |[x×] ?")
-    if unit == "m" and not found["gap"] and is_plural_noun(found.after):
+    may_be_million = unit == "m" and not found["gap"]
+    if may_be_million and is_plural_noun(found.after):
         return found.modifies_noun or found.after in ("races", "hurdles", "finals", "heats")
-    if unit == "m" and not found["gap"] and "." in found["amount"] and found.mentions(_COUNTED):
+    if may_be_million and "." in found["amount"] and found.mentions(_COUNTED):
         return False
     if unit in ("s", "pp"):
         is_timed = found.follows(r"\b(?:for|every|after|within|took|under|in|wait|\d+m(?:in)?) ")

@@ -11,9 +11,9 @@ from benchmarks.harness.intonation import semitones
 from benchmarks.harness.judges import Judges
 from benchmarks.harness.markdown import met, print_table, print_title
 from declaim.cli.options import positive_integer
+from declaim.core.speech import Speech
 from declaim.evaluation.errors import WordErrors, word_errors
 from declaim.evaluation.panel import RECOGNISERS, TITLES
-from declaim.speech import Speech
 
 if TYPE_CHECKING:
     from declaim.engine import Voice

@@ -11,13 +11,13 @@ from matplotlib.figure import Figure
 
 from benchmarks.harness.bench import Bench, launch, run_parts
 from benchmarks.harness.markdown import print_table
+from declaim.core.speech import Delivery
 from declaim.engine import Voice, load_voice
-from declaim.engine.attention_model import AttentionModel
+from declaim.engine.attention.model import AttentionModel
 from declaim.evaluation.faults import find_faults
 from declaim.evaluation.inspection import inspect
 from declaim.evaluation.panel import LITERAL
 from declaim.evaluation.plots import draw_attention, save
-from declaim.speech import Delivery
 
 _LENGTHS = (100, 250, 450, 700, 1000)
 _MEASURES = "revenue, gross margin, operating income, free cash flow, net bookings, the backlog"

@@ -21,6 +21,7 @@ from benchmarks.harness.material import ADDRESS
 from benchmarks.harness.nvidia_layout import save_as_nvidia
 from declaim.audio.mel import MelSpec
 from declaim.audio.reading import read_audio
+from declaim.core.speech import Delivery, Floats, Speech
 from declaim.engine import load_voice
 from declaim.engine.batching import map_in_batches
 from declaim.engine.resynthesis import mel_of, read_mel
@@ -34,7 +35,6 @@ from declaim.importers.checkpoint import Settings
 from declaim.importers.importing import import_checkpoint
 from declaim.models.storage import build_model, load_model, save_model
 from declaim.models.tacotron2.model import Tacotron2
-from declaim.speech import Delivery, Floats, Speech
 from declaim.training.datasets.clips import read_dataset
 from declaim.training.presets import new_card
 from declaim.voices import Card, Stored, find_vocoder, find_voice

@@ -10,7 +10,7 @@ import re
 from collections.abc import Container
 from pathlib import Path
 
-from declaim.text.pronunciation.dictionary import DICTIONARY_FILE
+from declaim.languages.en.pronunciation.dictionary import DICTIONARY_FILE
 
 CORRECTIONS_FILE = Path(__file__).with_name("dictionary_corrections.txt")
 

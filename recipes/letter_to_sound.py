@@ -17,10 +17,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from declaim.languages.en.pronunciation.dictionary import DICTIONARY_FILE
+from declaim.languages.en.pronunciation.guessing import LETTERS, MODEL_FILE, Guesser
+from declaim.languages.en.pronunciation.phones import Phones, is_vowel, without_stress
 from declaim.models.letter_to_sound import LetterToSound
-from declaim.text.pronunciation.dictionary import DICTIONARY_FILE
-from declaim.text.pronunciation.guessing import LETTERS, MODEL_FILE, Guesser
-from declaim.text.pronunciation.phones import Phones, is_vowel, without_stress
 from declaim.training.hardware import mixed_precision
 from declaim.training.letter_alignment import align
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from declaim.audio.pitch import track_pitch
-from declaim.speech import Speech
+from declaim.core.speech import Speech
+from declaim.training.analysis.pitch import track_pitch
 
 FRAMES_A_SECOND = 100
 

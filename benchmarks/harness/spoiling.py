@@ -7,7 +7,7 @@ import numpy as np
 import soundfile
 
 from declaim.audio.reading import read_channels
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 from declaim.training.datasets.clips import Clip
 
 PLANTED = ("hum", "clipped", "mismatch", "missing")

@@ -10,9 +10,11 @@ from typing import Any
 
 from declaim import cli
 from declaim.audio import loudness
-from declaim.engine import duration_model, runtime
+from declaim.engine import runtime
+from declaim.engine.duration import model as duration_model
 from declaim.engine.vocoders import source_filter
-from declaim.narration import casting, narrator, programme, studio, tape
+from declaim.narration import narrator, programme
+from declaim.render import casting, studio, tape
 
 _spent = defaultdict[str, float](float)
 _inner = threading.local()

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from benchmarks.harness.store import Store, digest
+from declaim.core.speech import Floats, Speech
 from declaim.errors import NothingToSayError
-from declaim.speech import Floats, Speech
 from declaim.text import spoken_words
 
 if TYPE_CHECKING:

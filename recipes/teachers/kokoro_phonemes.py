@@ -7,7 +7,7 @@ T is a flapped t, and a stress mark stands directly before its vowel.
 import re
 from collections.abc import Sequence
 
-from declaim.script import Mark, Word
+from declaim.core.script import Mark, Word
 
 _PAIRS = (
     "AA:ɑ AE:æ AH:ʌ AO:ɔ AW:W AY:I EH:ɛ ER:ɜɹ EY:A IH:ɪ IY:i OW:O OY:Y UH:ʊ UW:u AH0:ə ER0:əɹ "

@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from declaim.core.speech import Speech
     from declaim.engine import Voice, load_voice
     from declaim.errors import DeclaimError
     from declaim.narration.api import narrate, narrate_catalogue
-    from declaim.narration.report import Report
-    from declaim.speech import Speech
+    from declaim.output.report import Report
     from declaim.text.lexicon import load_lexicon
 
 __version__ = "0.2.0"
@@ -26,8 +26,8 @@ __all__ = [
 # Each name is imported when it is first used, so that `import declaim` costs nothing.
 _HOMES = {
     "DeclaimError": "errors",
-    "Report": "narration.report",
-    "Speech": "speech",
+    "Report": "output.report",
+    "Speech": "core.speech",
     "Voice": "engine",
     "load_lexicon": "text.lexicon",
     "load_voice": "engine",

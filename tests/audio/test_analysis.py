@@ -3,7 +3,7 @@ import pytest
 
 from declaim.audio.excitation import analyse_source, harmonics, synthesise
 from declaim.audio.mel import MelSpec, band_edges, mel_spectrogram
-from declaim.audio.pitch import PHASE_HOP, locked_phase, track_pitch
+from declaim.training.analysis.pitch import PHASE_HOP, locked_phase, track_pitch
 
 RATE = 22050
 

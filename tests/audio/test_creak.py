@@ -1,7 +1,7 @@
 import numpy as np
 
-from declaim.audio.creak import find_creak, with_creak
-from declaim.audio.pitch import PHASE_HOP, locked_phase
+from declaim.training.analysis.creak import find_creak, with_creak
+from declaim.training.analysis.pitch import PHASE_HOP, locked_phase
 
 RATE, HOP, FRAMES = 22050, 256, 20
 PULSES = np.cumsum([900, 260, 330, 290, 410, 350, 430])

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 import soundfile
 
-from declaim.audio.encoding import FORMATS, ChapterMark, Encoding, check_output, write_audio
-from declaim.audio.formats import stretches, wav
-from declaim.audio.formats.id3 import id3_tag
-from declaim.audio.formats.sndfile import decode
 from declaim.audio.reading import read_audio
 from declaim.audio.resampling import resample
 from declaim.errors import MissingExtraError, OutputError, UsageError
+from declaim.output.encoding import FORMATS, ChapterMark, Encoding, check_output, write_audio
+from declaim.output.formats import stretches, wav
+from declaim.output.formats.id3 import id3_tag
+from declaim.output.formats.sndfile import decode
 
 RATE = 22050
 AWKWARD = ["a=b; #c \\ d", "ends in \\", "two\n[CHAPTER]\nlines", "-i <b>é 語 🙂</b> --> 100%d"]

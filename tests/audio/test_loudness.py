@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from declaim.audio.encoding import write_audio
 from declaim.audio.loudness import LoudnessMeter, loudness
 from declaim.audio.resampling import resample
+from declaim.output.encoding import write_audio
 
 
 def tone(level_db, seconds, rate=48000, hertz=997):

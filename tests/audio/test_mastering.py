@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from declaim.audio.encoding import Encoding
 from declaim.audio.loudness import loudness
-from declaim.audio.mastering import master
 from declaim.audio.reading import read_audio
+from declaim.output.encoding import Encoding
+from declaim.output.mastering import master
 
 RATE = 22050
 

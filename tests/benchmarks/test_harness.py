@@ -13,9 +13,9 @@ from benchmarks.harness.material import Material
 from benchmarks.harness.rules import broken_rules
 from benchmarks.harness.store import Store
 from benchmarks.harness.systems import Piper
+from declaim.core.script import Remark
+from declaim.core.speech import Speech, TimedWord
 from declaim.evaluation import panel
-from declaim.script import Remark
-from declaim.speech import Speech, TimedWord
 
 RATE = 16000
 

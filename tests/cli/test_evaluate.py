@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from declaim.cli import evaluate, main
+from declaim.core.speech import Speech, TimedWord
 from declaim.evaluation import panel
-from declaim.speech import Speech, TimedWord
 
 
 class OneSampleAWord:

@@ -91,7 +91,7 @@ def test_a_closed_pipe_is_quiet(tmp_path):
 
 
 def test_cache_shows_and_clears(capsys):
-    from declaim.narration.cache import Cache
+    from declaim.render.cache import Cache
 
     Cache().put("key", bytes(96))
     assert main(["cache", "--json"]) == 0

@@ -1,6 +1,7 @@
 import pytest
 
-from declaim.documents import archive, load_document
+from declaim.documents import load_document
+from declaim.documents.formats import archive
 from declaim.errors import DocumentError
 
 COVER = b"\xff\xd8\xff a picture"

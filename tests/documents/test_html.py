@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from declaim.documents.html import read_html
-from declaim.documents.markdown import read_markdown
+from declaim.documents.formats.html import read_html
+from declaim.documents.formats.markdown import read_markdown
 from declaim.errors import DocumentError
 
 

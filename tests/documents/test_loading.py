@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from declaim import inputs
+from declaim.core import inputs
+from declaim.core.inputs import decode_text
 from declaim.documents import load_document
 from declaim.errors import DocumentError, NothingToSayError
-from declaim.inputs import decode_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])

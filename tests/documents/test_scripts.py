@@ -1,7 +1,7 @@
 import pytest
 
+from declaim.core.script import Reading
 from declaim.errors import DocumentError
-from declaim.script import Reading
 
 TURNS = [("Ann", "Welcome back."), ("Dr. Lane", "Thank you."), ("Ann", "Shall we start?")]
 

@@ -7,11 +7,11 @@ import pytest
 
 import declaim
 from declaim.cli import main
+from declaim.core.speech import Delivery
 from declaim.engine.acoustic import Request
-from declaim.engine.audit import Fault, audit, diagonal_score
-from declaim.engine.decoding import step_budget
-from declaim.engine.guard import SEEDS, SPLITS, Attempt, guarded
-from declaim.speech import Delivery
+from declaim.engine.attention.audit import Fault, audit, diagonal_score
+from declaim.engine.attention.decoding import step_budget
+from declaim.engine.attention.guard import SEEDS, SPLITS, Attempt, guarded
 from declaim.text import spoken_words
 from declaim.text.alphabet import CHARACTERS, Alphabet
 

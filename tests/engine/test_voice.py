@@ -7,11 +7,11 @@ import pytest
 
 import declaim
 from declaim.audio.loudness import loudness
-from declaim.audio.pitch import track_pitch
+from declaim.core.speech import Delivery
 from declaim.engine.batching import map_in_batches
 from declaim.errors import NothingToSayError
-from declaim.speech import Delivery
 from declaim.text import read_text
+from declaim.training.analysis.pitch import track_pitch
 from declaim.voices import list_voices
 
 TEXT = "The ferry leaves at noon. Will you be on it? Bring a coat, a map, and some bread."

@@ -9,7 +9,7 @@ import pytest
 torch = pytest.importorskip("torch")
 
 from declaim.audio.mel import MelSpec, mel_spectrogram
-from declaim.engine.decoding import Row, decode_rows
+from declaim.engine.attention.decoding import Row, decode_rows
 from declaim.engine.runtime import Graph
 from declaim.engine.vocoders import load_vocoder
 from declaim.engine.vocoders.waveglow import denoise

@@ -7,7 +7,7 @@ torch = pytest.importorskip("torch")
 
 from declaim.audio.excitation import analyse_source, harmonics, noise_spectra
 from declaim.engine.acoustic import Request
-from declaim.engine.duration_model import DurationModel
+from declaim.engine.duration.model import DurationModel
 from declaim.engine.vocoders.source_filter import SourceFilterVocoder
 from declaim.models.storage import load_model
 from declaim.text import read_text

@@ -8,7 +8,7 @@ import pytest
 import soundfile
 
 import declaim
-from declaim.speech import Take
+from declaim.core.speech import Take
 
 
 @dataclass

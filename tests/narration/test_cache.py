@@ -7,7 +7,7 @@ import pytest
 
 import declaim
 from declaim.errors import UsageError
-from declaim.narration.cache import Cache
+from declaim.render.cache import Cache
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 import soundfile
 
 from declaim.errors import UsageError
-from declaim.narration import casting
+from declaim.render import casting
 
 SCRIPT = (
     "HOST: Welcome back.\nGUEST: Glad to be here.\nHOST: Shall we begin?\nGUEST: By all means.\n"

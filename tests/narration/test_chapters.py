@@ -1,7 +1,7 @@
 import json
 
-from declaim.audio.encoding import ChapterMark
-from declaim.narration.chapters import write_podcast_chapters
+from declaim.output.chapters import write_podcast_chapters
+from declaim.output.encoding import ChapterMark
 
 
 def test_chapters_are_written_with_their_titles_as_they_are(tmp_path):

@@ -17,7 +17,7 @@ from declaim.errors import (
     UsageError,
     VoiceError,
 )
-from declaim.narration import tape
+from declaim.render import tape
 
 
 def names_in(folder):

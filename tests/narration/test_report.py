@@ -2,8 +2,8 @@ import pickle
 
 import pytest
 
-from declaim.narration.report import WordTable
-from declaim.speech import TimedWord
+from declaim.core.speech import TimedWord
+from declaim.output.report import WordTable
 
 WORDS = [
     TimedWord("five", 0.25, 0.5, (0, 2)),

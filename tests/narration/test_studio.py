@@ -1,10 +1,10 @@
 import pytest
 
-from declaim.narration import studio
-from declaim.narration.studio import Studio
-from declaim.narration.tape import open_tape
-from declaim.script import Phrase, Word
-from declaim.speech import Delivery
+from declaim.core.script import Phrase, Word
+from declaim.core.speech import Delivery
+from declaim.render import studio
+from declaim.render.studio import Studio
+from declaim.render.tape import open_tape
 
 
 def phrase(number, speaker=None):

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from declaim.core.script import Phrase
+from declaim.core.speech import TimedWord
 from declaim.errors import OutputError, UsageError
-from declaim.narration.subtitles import SubtitleWriter, check_subtitles
-from declaim.script import Phrase
-from declaim.speech import TimedWord
+from declaim.output.subtitles import SubtitleWriter, check_subtitles
 
 
 def subtitles(path, text, spans=None, *, speaker=None, word_times=False, pace=0.25):

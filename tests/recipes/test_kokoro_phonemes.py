@@ -1,6 +1,6 @@
 import pytest
 
-from declaim.script import Mark, Word
+from declaim.core.script import Mark, Word
 from declaim.text.tokens import PHONES
 from recipes.teachers.kokoro_phonemes import kokoro_phonemes
 

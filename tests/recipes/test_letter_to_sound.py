@@ -2,8 +2,8 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
+from declaim.languages.en.pronunciation.guessing import LETTERS, Guesser, bundled_guesser
 from declaim.models.letter_to_sound import LetterToSound
-from declaim.text.pronunciation.guessing import LETTERS, Guesser, bundled_guesser
 from declaim.training.letter_alignment import align
 from recipes import letter_to_sound as recipe
 

@@ -16,9 +16,9 @@ openai = pytest.importorskip("openai")
 httpx = pytest.importorskip("httpx")
 
 import declaim
-from declaim.audio.pitch import track_pitch
 from declaim.audio.resampling import resample
 from declaim.cli import main
+from declaim.training.analysis.pitch import track_pitch
 from declaim.voices import find_voice
 
 TEXT = "The ferry leaves at noon. Will you be on it? Bring a coat, a map, and some bread."

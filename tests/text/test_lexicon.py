@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from declaim.core.script import Reading
 from declaim.errors import LexiconError
-from declaim.script import Reading
+from declaim.languages.en.pronunciation.lexicon_file import MAX_FILE_BYTES
 from declaim.text import read_text
 from declaim.text.lexicon import Lexicon, format_guessed, load_lexicon
-from declaim.text.pronunciation.lexicon_file import MAX_FILE_BYTES
 from declaim.text.tokens import PHONES
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from declaim.core.script import Mark
 from declaim.errors import UsageError
-from declaim.script import Mark
 from declaim.text import read_text
 
 RAMBLE = (

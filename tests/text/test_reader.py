@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from declaim.script import Chapter, Hint, Mark, Paragraph, Reading, Script
+from declaim.core.script import Chapter, Hint, Mark, Paragraph, Reading, Script
 from declaim.text import pauses, read_script, read_text
 from declaim.text.lexicon import Lexicon
 from declaim.text.tokens import PHONES

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from declaim.script import Mark, Word
+from declaim.core.script import Mark, Word
 from declaim.text.timing import frame_layout, takes_time, whole_frames
 from declaim.text.tokens import tokenize
 

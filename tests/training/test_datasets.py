@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 pytest.importorskip("safetensors")
 
 from benchmarks.harness.spoiling import spoiled_copy, with_hum
-from declaim.audio.hum import find_tones, without_hum
 from declaim.audio.reading import read_audio
 from declaim.cli import main
 from declaim.errors import TrainingError
+from declaim.training.analysis.hum import find_tones, without_hum
 from declaim.training.datasets.clips import Clip, read_dataset
 from declaim.training.datasets.tables import parse_table
 

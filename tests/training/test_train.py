@@ -13,8 +13,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import declaim
 from declaim.audio.mel import PAPER_MEL
 from declaim.cli import main
+from declaim.core.speech import Delivery
 from declaim.models.storage import build_model
-from declaim.speech import Delivery
 from declaim.training.alignment import Transcribed
 from declaim.training.features import cache_features
 from declaim.training.loop import Budget, Run

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 BLOCK_SIZE = 1 << 17
 """Enough samples to hide the cost of a NumPy call, and few enough to stay in the CPU's cache."""

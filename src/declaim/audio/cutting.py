@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 _PAUSE_FRAMES = 15
 

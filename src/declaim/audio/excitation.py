@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from declaim.audio.blocks import multiply
 from declaim.audio.stft import Spectra, hann, overlap_add, stft
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 FILTERS_PER_FRAME = 2
 OVERLAP = 4

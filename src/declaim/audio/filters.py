@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from declaim.audio.blocks import multiply, regroup
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 Doubles = NDArray[np.float64]
 Biquad = tuple[Doubles, Doubles]

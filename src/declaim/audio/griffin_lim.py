@@ -4,7 +4,7 @@ import numpy as np
 
 from declaim.audio.mel import MelSpec, analysis_window, filter_bank, margin, natural_logs
 from declaim.audio.stft import istft, stft
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 _PHASE_ROUNDS = 32
 _MAGNITUDE_ROUNDS = 16

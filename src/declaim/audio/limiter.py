@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from declaim.audio.blocks import multiply, split
 from declaim.audio.filters import Cascade, biquad
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 _FRAME = 32
 _REACH = 16

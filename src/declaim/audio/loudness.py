@@ -7,7 +7,7 @@ import numpy as np
 
 from declaim.audio.blocks import BLOCK_SIZE, split
 from declaim.audio.filters import Cascade, Doubles, biquad
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 _OFFSET = -0.691
 _ABSOLUTE_GATE = -70.0

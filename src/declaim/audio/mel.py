@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from declaim.audio.stft import hann, stft
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 
 @dataclass(frozen=True, slots=True)

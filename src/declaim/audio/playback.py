@@ -6,8 +6,8 @@ from functools import partial
 
 from declaim.audio.blocks import in_background, regroup
 from declaim.audio.resampling import resample_blocks
+from declaim.core.speech import Floats
 from declaim.errors import AudioError
-from declaim.speech import Floats
 
 _PIECES_A_SECOND = 20
 """Short pieces let Ctrl-C stop the sound at once."""

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from declaim.audio.mel import MelSpec, analysis_window, bands_to_bins, filter_bank, natural_logs
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 QUIETEST_GAIN = 5e-5
 """The level of the faintest residual: about one step of a 16-bit sample."""

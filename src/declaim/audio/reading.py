@@ -10,8 +10,8 @@ import numpy as np
 
 from declaim.audio.ffmpeg import ffmpeg_command
 from declaim.audio.resampling import resample
+from declaim.core.speech import Floats
 from declaim.errors import AudioError
-from declaim.speech import Floats
 
 _THROUGH_FFMPEG = {".m4a": "mov", ".m4b": "mov", ".mp4": "mov", ".aac": "aac", ".webm": "matroska"}
 EXTENSIONS = (*".wav .flac .mp3 .ogg .oga .opus .aif .aiff .caf".split(), *_THROUGH_FFMPEG)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 
 def resample(samples: Floats, from_rate: int, to_rate: int) -> Floats:

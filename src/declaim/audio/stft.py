@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 Spectra = NDArray[np.complex64]
 

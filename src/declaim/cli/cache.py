@@ -4,7 +4,7 @@ import argparse
 import json
 
 from declaim.cli.terminal import Status, tell
-from declaim.narration.cache import Cache
+from declaim.render.cache import Cache
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

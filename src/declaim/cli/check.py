@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from declaim.cli.terminal import Status, printable, tell
-from declaim.files import atomic_output, check_writable
+from declaim.core.files import atomic_output, check_writable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

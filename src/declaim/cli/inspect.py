@@ -12,8 +12,8 @@ from declaim.cli.options import (
     voice_from,
 )
 from declaim.cli.terminal import Status, printable
+from declaim.core.files import check_writable
 from declaim.errors import UsageError
-from declaim.files import check_writable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

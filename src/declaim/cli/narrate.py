@@ -7,15 +7,15 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from declaim.audio.encoding import FORMATS
-from declaim.audio.mastering import DEFAULT_LUFS
 from declaim.cli.options import add_encoding_options, add_voice_options, assignment
 from declaim.cli.terminal import Status, progress_bar, tell, tell_problems
 from declaim.errors import UsageError
 from declaim.narration.api import narrate
 from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
 from declaim.narration.options import Options
-from declaim.narration.report import Report
+from declaim.output.encoding import FORMATS
+from declaim.output.mastering import DEFAULT_LUFS
+from declaim.output.report import Report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

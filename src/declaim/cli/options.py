@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from declaim.core.speech import Delivery
     from declaim.engine import Voice
-    from declaim.speech import Delivery
     from declaim.text.lexicon import Lexicon
 
 
@@ -49,7 +49,7 @@ def voice_from(arguments: argparse.Namespace) -> "Voice":
 
 
 def delivery_from(arguments: argparse.Namespace) -> "Delivery":
-    from declaim.speech import Delivery
+    from declaim.core.speech import Delivery
 
     return Delivery(arguments.speed, arguments.pitch, arguments.seed)
 
@@ -65,7 +65,7 @@ def text_from(arguments: argparse.Namespace) -> str:
 
 
 def read_standard_input() -> str:
-    from declaim.inputs import STANDARD_INPUT, decode_text, read_input
+    from declaim.core.inputs import STANDARD_INPUT, decode_text, read_input
 
     return decode_text(read_input(STANDARD_INPUT), "standard input")
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from declaim.cli.options import assignment, lexicon_from, read_standard_input
 from declaim.cli.terminal import Status, printable, tell_problems
+from declaim.core.script import Phrase, Remark, Script
 from declaim.narration.places import Places
 from declaim.narration.selection import chapter_title, require_words, select_chapters
-from declaim.script import Phrase, Remark, Script
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -18,8 +18,8 @@ from declaim.cli.options import (
 from declaim.cli.terminal import Status, tell, tell_problems
 
 if TYPE_CHECKING:
-    from declaim.script import Remark
-    from declaim.speech import Floats
+    from declaim.core.script import Remark
+    from declaim.core.speech import Floats
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from declaim.audio.encoding import Encoding, check_output, write_audio
+    from declaim.output.encoding import Encoding, check_output, write_audio
 
     delivery = delivery_from(arguments)
     encoding = Encoding(sample_rate=arguments.sample_rate, bitrate=arguments.bitrate)

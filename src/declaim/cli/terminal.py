@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from declaim.script import Remark
+    from declaim.core.script import Remark
 
 _MOST_PROBLEMS = 5
 _LONGEST_QUOTE = 60

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from declaim.script import Hint, Remark, Span
+from declaim.core.script import Hint, Remark, Span
 
 FOUND_HEADING = 8
 """The level of a chapter's heading that no markup shows."""

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from declaim.documents.assembly import assemble, interpret
+from declaim.core.inputs import STANDARD_INPUT, decode_text, read_input
+from declaim.core.script import Script
 from declaim.documents.draft import Draft, one_line
-from declaim.documents.plain import read_plain
+from declaim.documents.formats.plain import read_plain
+from declaim.documents.structure.assembly import assemble, interpret
 from declaim.errors import DocumentError, NothingToSayError
-from declaim.inputs import STANDARD_INPUT, decode_text, read_input
-from declaim.script import Script
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
@@ -74,13 +74,13 @@ def _naming(path: Path) -> Iterator[None]:
 
 def _read_packed(data: bytes, suffix: str) -> Draft:
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and not data.startswith(b"PK")):
-        from declaim.documents.pdf import read_pdf
+        from declaim.documents.formats.pdf import read_pdf
 
         with _ONE_PDF_AT_A_TIME:
             return read_pdf(data)
 
-    from declaim.documents import docx, epub
-    from declaim.documents.archive import Archive
+    from declaim.documents.formats import docx, epub
+    from declaim.documents.formats.archive import Archive
 
     archive = Archive(data)
     if epub.CONTAINER in archive or (suffix == ".epub" and docx.DOCUMENT not in archive):
@@ -91,18 +91,18 @@ def _read_packed(data: bytes, suffix: str) -> Draft:
 
 
 def _read_ssml(text: str) -> Draft:
-    from declaim.documents.ssml import read_ssml
+    from declaim.documents.formats.ssml import read_ssml
 
     return read_ssml(text)
 
 
 def _read_text(text: str, suffix: str) -> Draft:
     if suffix in _MARKDOWN_SUFFIXES:
-        from declaim.documents.markdown import read_markdown
+        from declaim.documents.formats.markdown import read_markdown
 
         return read_markdown(text)
     if suffix in _HTML_SUFFIXES or _HTML_OPENING.match(text):
-        from declaim.documents.html import read_html
+        from declaim.documents.formats.html import read_html
 
         return read_html(text)
     return read_plain(text)

@@ -5,9 +5,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from declaim.core.script import Word
+from declaim.core.speech import Floats, Ints
 from declaim.engine.runtime import Graph
-from declaim.script import Word
-from declaim.speech import Floats, Ints
 from declaim.text.tokens import Tokens
 
 ROW_GROUP = 4

@@ -8,11 +8,11 @@ import numpy as np
 from declaim.audio.cutting import quiet_cuts
 from declaim.audio.mel import MelSpec, mel_spectrogram, natural_logs
 from declaim.audio.reading import read_audio
+from declaim.core.speech import Floats
 from declaim.engine.batching import map_in_batches
 from declaim.engine.vocoders import Vocoder
 from declaim.engine.vocoders.pieces import in_pieces
 from declaim.errors import AudioError
-from declaim.speech import Floats
 
 _PIECE_FRAMES = 1600
 _LARGEST_VALUE = 100

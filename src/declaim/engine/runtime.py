@@ -10,8 +10,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from declaim.core.speech import Floats
 from declaim.errors import UsageError
-from declaim.speech import Floats
 from declaim.voices import Stored
 from declaim.voices.card import damaged
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from declaim.audio.mel import MelSpec
+from declaim.core.script import Phrase
+from declaim.core.speech import Floats, Take
 from declaim.engine.acoustic import Decoded
-from declaim.script import Phrase
-from declaim.speech import Floats, Take
 
 EMPTY_TAKE = Take(np.zeros(0, np.float32), np.zeros((0, 2), np.float32))
 

@@ -10,15 +10,15 @@ from os import PathLike
 import numpy as np
 
 from declaim.audio.limiter import limit_clip
+from declaim.core.script import Phrase, Remark
+from declaim.core.speech import Delivery, Speech, Take, TimedWord, possible_speed
 from declaim.engine.acoustic import ROW_GROUP, AcousticModel, Request
 from declaim.engine.batching import map_in_batches
-from declaim.engine.duration_model import DurationModel
+from declaim.engine.duration.model import DurationModel
 from declaim.engine.takes import EMPTY_TAKE, finish_take
 from declaim.engine.vocoders import SLOW_VOCODERS, load_vocoder
 from declaim.engine.vocoders.source_filter import SourceFilterVocoder
 from declaim.errors import NothingToSayError, UsageError
-from declaim.script import Phrase, Remark
-from declaim.speech import Delivery, Speech, Take, TimedWord, possible_speed
 from declaim.text import UNCUT, read_text
 from declaim.text.lexicon import Lexicon, as_lexicon
 from declaim.text.tokens import Tokens
@@ -176,7 +176,7 @@ def _speed(phrase: Phrase, delivery: Delivery) -> float:
 def _load_model(voice: Stored, device: str, guard: bool) -> AcousticModel:
     if voice.card.attention == "duration":
         return DurationModel(voice, device)
-    from declaim.engine.attention_model import AttentionModel
+    from declaim.engine.attention.model import AttentionModel
 
     return AttentionModel(voice, device, guard)
 

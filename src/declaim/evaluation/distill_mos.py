@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from declaim.core.speech import Floats
 from declaim.evaluation.layers import Weights
-from declaim.speech import Floats
 
 _WINDOW, _HOP = 320, 160
 _FRAMES = 768

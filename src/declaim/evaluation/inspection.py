@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from declaim.core.speech import Delivery, Floats
 from declaim.engine import Voice
 from declaim.engine.acoustic import Rendering
-from declaim.engine.audit import diagonal_score
+from declaim.engine.attention.audit import diagonal_score
 from declaim.errors import UsageError
-from declaim.speech import Delivery, Floats
 from declaim.text.lexicon import Lexicon
 from declaim.text.tokens import Tokens
 

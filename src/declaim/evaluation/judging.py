@@ -4,8 +4,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from declaim.audio.resampling import resample
+from declaim.core.speech import Floats
 from declaim.errors import missing_extra
-from declaim.speech import Floats
 
 RATE = 16000
 

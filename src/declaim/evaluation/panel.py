@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection
 from typing import Protocol
 
+from declaim.core.speech import Floats
 from declaim.evaluation.quality import DistillMos, DnsMos
 from declaim.evaluation.recognition import Recogniser, Wav2Vec2, Whisper
-from declaim.speech import Floats
 
 
 class Predictor(Protocol):

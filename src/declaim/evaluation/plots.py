@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
+from declaim.core.files import atomic_output
+from declaim.core.speech import Floats
 from declaim.engine.acoustic import Rendering
-from declaim.engine.audit import diagonal_score
-from declaim.files import atomic_output
-from declaim.speech import Floats
+from declaim.engine.attention.audit import diagonal_score
 from declaim.voices import Card
 from declaim.voices.sizes import TransformerSizes
 

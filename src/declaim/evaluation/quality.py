@@ -8,8 +8,8 @@ import numpy as np
 
 from declaim.audio.mel import MelSpec, filter_bank
 from declaim.audio.stft import hann, stft
+from declaim.core.speech import Floats
 from declaim.evaluation.judging import RATE, require, to_judges_rate
-from declaim.speech import Floats
 
 
 class DistillMos:

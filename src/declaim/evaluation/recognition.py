@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from declaim.audio.cutting import quiet_cuts
+from declaim.core.speech import Floats
 from declaim.errors import MissingExtraError
 from declaim.evaluation.judging import RATE, require, to_judges_rate
-from declaim.speech import Floats
 
 _FRAME = RATE // 100
 

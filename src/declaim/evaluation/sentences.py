@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from declaim.core.inputs import read_text_file
 from declaim.errors import DocumentError, NothingToSayError, UsageError
-from declaim.inputs import read_text_file
 
 MAX_CHARACTERS = 10_000
 """Of one line. Comparing a text with its transcript takes memory as the square of its length."""

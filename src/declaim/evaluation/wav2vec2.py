@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import conv1d, gelu, normalize
 
+from declaim.core.speech import Floats
 from declaim.evaluation.judging import RATE
 from declaim.evaluation.layers import Weights
 from declaim.models.precision import fast_dtype
-from declaim.speech import Floats
 
 _STRIDES = (2, 2, 2, 2, 2, 2)
 _LAYERS = 12

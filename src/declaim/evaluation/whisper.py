@@ -11,10 +11,10 @@ from torch.nn.functional import gelu
 
 from declaim.audio.mel import MelSpec, filter_bank
 from declaim.audio.stft import hann, stft
+from declaim.core.speech import Floats
 from declaim.evaluation.judging import RATE
 from declaim.evaluation.layers import Weights
 from declaim.models.precision import fast_dtype
-from declaim.speech import Floats
 
 _SPEC = MelSpec(RATE, fft_size=400, window_size=400, hop=160)
 _SAMPLES = 30 * RATE

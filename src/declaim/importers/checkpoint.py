@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from declaim.core.inputs import read_text_file
 from declaim.errors import CheckpointError
 from declaim.importers.unpickling import StandIn, unpickle
-from declaim.inputs import read_text_file
 from declaim.voices import Card
 
 _WRAPPERS = ("state_dict", "generator", "model")

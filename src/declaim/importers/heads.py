@@ -3,8 +3,8 @@
 import numpy as np
 import torch
 
-from declaim.engine.audit import diagonal_score
-from declaim.engine.decoding import step_budget
+from declaim.engine.attention.audit import diagonal_score
+from declaim.engine.attention.decoding import step_budget
 from declaim.engine.level import PASSAGE
 from declaim.models.transformer.model import Transformer
 from declaim.text import spoken_words

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from declaim.audio.mel import mel_spectrogram
+from declaim.core.speech import Delivery
 from declaim.engine import load_voice
 from declaim.engine.level import PASSAGE, set_level
 from declaim.engine.vocoders import load_vocoder
@@ -13,7 +14,6 @@ from declaim.errors import UsageError
 from declaim.importers.checkpoint import Settings
 from declaim.importers.loading import Imported, load_checkpoint
 from declaim.models.storage import save_model
-from declaim.speech import Delivery
 from declaim.voices import Stored, find_vocoder, find_voice, list_voices
 from declaim.voices.card import GRIFFIN_LIM, VOCODER_FOLDER, write_card
 from declaim.voices.writing import adopt_vocoder, atomic_folder, check_replaceable

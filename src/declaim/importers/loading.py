@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from torch import nn
 
 from declaim.audio.mel import MelSpec, parse_mel
+from declaim.core.inputs import read_text_file
 from declaim.errors import UsageError
 from declaim.importers import espnet, hifigan, tacotron2, waveglow, wavenet
 from declaim.importers.checkpoint import Checkpoint, Conversion, Settings
 from declaim.importers.heads import find_heads
-from declaim.inputs import read_text_file
 from declaim.models.storage import build_model
 from declaim.models.transformer.model import Transformer
 from declaim.voices import Card

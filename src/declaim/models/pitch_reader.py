@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from declaim.audio.mel import MelSpec
-from declaim.audio.pitch import HIGHEST_HZ, LOWEST_HZ
 from declaim.models.layers import ConvNeXt
+from declaim.training.analysis.pitch import HIGHEST_HZ, LOWEST_HZ
 
 
 def mel_features(mel: Tensor, envelope: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
 from declaim.narration.jobs import Job, Outcome
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import Options, Progress, StrPath, no_progress
-from declaim.narration.report import Report
+from declaim.output.report import Report
 
 
 def narrate(

@@ -14,13 +14,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
+from declaim.core.files import atomic_output
+from declaim.core.inputs import read_input
 from declaim.errors import DeclaimError, missing_extra
-from declaim.files import atomic_output
-from declaim.inputs import read_input
 from declaim.narration.jobs import Job, Outcome, check_distinct
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import SPEAKING, Options, Progress, no_progress
-from declaim.narration.report import Report
+from declaim.output.report import Report
 from declaim.voices.card import CARD_FILE
 from declaim.voices.finding import BUNDLED, Stored, find
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from declaim.audio.encoding import Encoding, check_output
+from declaim.core.files import check_writable
 from declaim.errors import DeclaimError, UsageError
-from declaim.files import check_writable
 from declaim.narration.options import Options, StrPath
-from declaim.narration.report import Report
-from declaim.narration.subtitles import check_subtitles
+from declaim.output.encoding import Encoding, check_output
+from declaim.output.report import Report
+from declaim.output.subtitles import check_subtitles
 
 
 @dataclass(frozen=True, slots=True)

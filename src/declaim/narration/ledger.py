@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from declaim.audio.encoding import ChapterMark
+from declaim.core.script import Phrase, Remark, Script
+from declaim.core.speech import TimedWord
 from declaim.engine import Voice
 from declaim.narration.places import Places
-from declaim.narration.recording import Mishearing, Recording
-from declaim.narration.report import (
+from declaim.output.encoding import ChapterMark
+from declaim.output.report import (
     AudioFile,
     Difference,
     PhraseCounts,
@@ -17,9 +18,8 @@ from declaim.narration.report import (
     TimedChapter,
     WordTable,
 )
-from declaim.narration.studio import Segment
-from declaim.script import Phrase, Remark, Script
-from declaim.speech import TimedWord
+from declaim.render.recording import Mishearing, Recording
+from declaim.render.studio import Segment
 
 
 class Ledger:

@@ -7,31 +7,31 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from declaim.audio.encoding import Encoding, is_usable_cover
+from declaim.core.files import check_writable
+from declaim.core.inputs import read_input
+from declaim.core.script import Script
 from declaim.documents import load_document
 from declaim.engine import Voice
 from declaim.engine.voice import usable_cores
 from declaim.errors import DocumentError
-from declaim.files import check_writable
-from declaim.inputs import read_input
-from declaim.narration.cache import Cache
-from declaim.narration.casting import Casting, check_cast, speakers_in
-from declaim.narration.clips import check_clips, clip_key, clips_in, find_clips, load_clip
 from declaim.narration.jobs import Job, check_distinct
 from declaim.narration.ledger import Ledger
 from declaim.narration.options import Options, Progress
 from declaim.narration.places import Places
 from declaim.narration.programme import Programme
-from declaim.narration.report import Report
 from declaim.narration.selection import require_words, select_chapters
-from declaim.narration.studio import Segment, Studio
-from declaim.narration.tape import Tape, open_tape
-from declaim.script import Script
+from declaim.output.encoding import Encoding, is_usable_cover
+from declaim.output.report import Report
+from declaim.render.cache import Cache
+from declaim.render.casting import Casting, check_cast, speakers_in
+from declaim.render.clips import check_clips, clip_key, clips_in, find_clips, load_clip
+from declaim.render.studio import Segment, Studio
+from declaim.render.tape import Tape, open_tape
 from declaim.text import read_script
 from declaim.text.lexicon import as_lexicon
 
 if TYPE_CHECKING:
-    from declaim.narration.verification import Verifier
+    from declaim.render.verification import Verifier
 
 
 class Narrator:
@@ -127,7 +127,7 @@ class Narrator:
     def _verifier(self) -> "Verifier | None":
         if not self.options.verify:
             return None
-        from declaim.narration.verification import Verifier
+        from declaim.render.verification import Verifier
 
         return Verifier()
 

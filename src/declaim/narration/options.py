@@ -6,11 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
-from declaim.audio.mastering import DEFAULT_LUFS
+from declaim.core.speech import Delivery
 from declaim.engine import Voice
 from declaim.errors import UsageError
 from declaim.narration.selection import parse_chapters
-from declaim.speech import Delivery
+from declaim.output.mastering import DEFAULT_LUFS
 from declaim.text.lexicon import Lexicon
 
 StrPath: TypeAlias = str | PathLike[str]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from declaim.script import Phrase, Remark, Script
+from declaim.core.script import Phrase, Remark, Script
 
 
 class Places:

@@ -5,19 +5,19 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
-from declaim.audio.encoding import Encoding
-from declaim.audio.mastering import master
-from declaim.narration.chapters import write_podcast_chapters
+from declaim.core.script import Phrase, Script
+from declaim.core.speech import Floats
 from declaim.narration.jobs import Job
 from declaim.narration.ledger import Ledger
 from declaim.narration.options import SPEAKING, WRITING, Options, Progress
 from declaim.narration.selection import chapter_title, find_first
-from declaim.narration.studio import Segment
-from declaim.narration.subtitles import SubtitleWriter
-from declaim.narration.tape import Tape
-from declaim.narration.timeline import Timeline
-from declaim.script import Phrase, Script
-from declaim.speech import Floats
+from declaim.output.chapters import write_podcast_chapters
+from declaim.output.encoding import Encoding
+from declaim.output.mastering import master
+from declaim.output.subtitles import SubtitleWriter
+from declaim.output.timeline import Timeline
+from declaim.render.studio import Segment
+from declaim.render.tape import Tape
 
 
 @dataclass

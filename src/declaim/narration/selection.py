@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
+from declaim.core.script import Phrase, Script
 from declaim.errors import NothingToSayError, UsageError
-from declaim.script import Phrase, Script
 
 _Item = TypeVar("_Item")
 _RANGE = re.compile(r"([0-9]{1,9})(?: *([-–]) *([0-9]{1,9})?)?")

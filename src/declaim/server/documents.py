@@ -13,15 +13,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, JSONResponse
 
+from declaim.core.script import Script
+from declaim.core.speech import FASTEST, SLOWEST
 from declaim.documents import parse_document
 from declaim.narration.options import Options
-from declaim.script import Script
 from declaim.server import limits
 from declaim.server.http import Stream, read_body
 from declaim.server.limits import Places, Refusal
 from declaim.server.narrations import Narrations
 from declaim.server.service import Service
-from declaim.speech import FASTEST, SLOWEST
 from declaim.text import read_script
 
 _PREVIEW_PHRASES = 200

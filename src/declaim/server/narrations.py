@@ -12,11 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from declaim.core.script import Script
 from declaim.errors import DeclaimError
 from declaim.narration.jobs import Job
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import SPEAKING, Options
-from declaim.script import Script
 from declaim.server import limits
 
 _FILES = ("audio.mp3", "subtitles.vtt")

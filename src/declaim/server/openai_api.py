@@ -11,12 +11,12 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from declaim.core.speech import FASTEST, SLOWEST, Speech
 from declaim.server import limits
 from declaim.server.encoders import ENCODERS, SAMPLE_RATE
 from declaim.server.http import Stream, read_body
 from declaim.server.limits import Refusal
 from declaim.server.service import OPENAI_VOICES, Service
-from declaim.speech import FASTEST, SLOWEST, Speech
 
 MODELS = ("declaim", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")
 """All are the same, and any other name is taken too."""

@@ -8,12 +8,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from declaim.core.script import Phrase
+from declaim.core.speech import Delivery, Speech, possible_speed
 from declaim.engine import Voice
-from declaim.script import Phrase
 from declaim.server import limits
 from declaim.server.limits import Places, Refusal
 from declaim.server.workers import Workers
-from declaim.speech import Delivery, Speech, possible_speed
 from declaim.text.lexicon import Lexicon
 from declaim.text.pauses import after_mark
 from declaim.voices import Card

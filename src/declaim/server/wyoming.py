@@ -16,10 +16,10 @@ from wyoming.tts import SynthesizeStopped
 
 import declaim
 from declaim.audio.blocks import to_pcm16
+from declaim.core.script import Phrase
 from declaim.documents import parse_document
 from declaim.engine import Voice
 from declaim.errors import DeclaimError, NothingToSayError
-from declaim.script import Phrase
 from declaim.server import limits
 from declaim.server.limits import Refusal
 from declaim.server.service import Service

@@ -5,9 +5,9 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from declaim.script import Mark, Word
-from declaim.speech import Ints
-from declaim.text.pronunciation.phones import spelled, without_stress
+from declaim.core.script import Mark, Word
+from declaim.core.speech import Ints
+from declaim.languages.en.pronunciation.phones import spelled, without_stress
 from declaim.text.tokens import NO_WORD, PHONES, SYMBOLS, Tokens, tokenize
 
 READINGS = ("phonemes", "characters", "arpabet", "unstressed-arpabet")

@@ -9,9 +9,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import lru_cache
 
-from declaim.script import Hint, Reading, Span
-from declaim.text.pronunciation import is_known
-from declaim.text.pronunciation.dictionary import look_up
+from declaim.core.script import Hint, Reading, Span
+from declaim.languages.en.pronunciation import is_known
+from declaim.languages.en.pronunciation.dictionary import look_up
 
 BULLETS = "•‣◦▪●○■□⁃∙"
 FRACTION_SLASH = "⁄"

@@ -4,14 +4,22 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
-from declaim.script import Hint, Mark, Reading, Span
+from declaim.core.script import Hint, Mark, Reading, Span
+from declaim.languages.en.numbers import (
+    NUMBER,
+    as_ordinal,
+    cardinal,
+    digits,
+    grouped,
+    number,
+    roman_value,
+)
+from declaim.languages.en.pronunciation.phones import with_s
+from declaim.languages.en.rules.web import SIGN_NAMES
+from declaim.languages.en.scanner import scan, spoken_items
 from declaim.text.cleaning import Cleaned
 from declaim.text.items import Item, Unspoken
-from declaim.text.numbers import NUMBER, as_ordinal, cardinal, digits, grouped, number, roman_value
-from declaim.text.pronunciation.phones import with_s
 from declaim.text.punctuation import punctuate
-from declaim.text.rules.web import SIGN_NAMES
-from declaim.text.scanner import scan, spoken_items
 from declaim.text.tokens import PHONES
 
 _POSSESSIVE = re.compile(r"['’]s(?![A-Za-z])")

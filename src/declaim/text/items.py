@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from declaim.script import Mark
+from declaim.core.script import Mark
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from anyascii import anyascii
 
+from declaim.core.script import Hint, Phrase, Reading, Span
 from declaim.errors import LexiconError
-from declaim.script import Hint, Phrase, Reading, Span
-from declaim.text.pronunciation.derivation import contracted
-from declaim.text.pronunciation.dictionary import is_initialism, look_up
-from declaim.text.pronunciation.lexicon_file import read_rows
-from declaim.text.pronunciation.notation import parse_arpabet, parse_respelling
-from declaim.text.pronunciation.phones import Phones, with_s
-from declaim.text.pronunciation.words import pronounce_word
+from declaim.languages.en.pronunciation.derivation import contracted
+from declaim.languages.en.pronunciation.dictionary import is_initialism, look_up
+from declaim.languages.en.pronunciation.lexicon_file import read_rows
+from declaim.languages.en.pronunciation.notation import parse_arpabet, parse_respelling
+from declaim.languages.en.pronunciation.phones import Phones, with_s
+from declaim.languages.en.pronunciation.words import pronounce_word
 
 MAX_ENTRY_WORDS = 32
 

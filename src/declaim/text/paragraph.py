@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from declaim.script import Hint, Mark, Paragraph, Phrase, Remark, Span, Word
+from declaim.core.script import Hint, Mark, Paragraph, Phrase, Remark, Span, Word
+from declaim.languages.en.pronunciation import Spoken, pronounce
+from declaim.languages.en.questions import mark_questions
 from declaim.text import pauses
 from declaim.text.cleaning import Cleaned
 from declaim.text.hints import hinted_items
 from declaim.text.items import Item
 from declaim.text.pauses import Draft
 from declaim.text.phrasing import add_breaths, cut_to_fit, part_repeats, sentences
-from declaim.text.pronunciation import Spoken, pronounce
 from declaim.text.punctuation import punctuate
-from declaim.text.questions import mark_questions
 
 
 class Lines:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from declaim.script import Mark, Paragraph, Phrase
+from declaim.core.script import Mark, Paragraph, Phrase
 
 FORCED_SPLIT = 0.12
 CLAUSE = 0.25

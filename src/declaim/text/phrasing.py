@@ -5,9 +5,8 @@ from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 from math import ceil
 
-from declaim.script import Mark, Word
-from declaim.text.items import Item
-from declaim.text.vocabulary import (
+from declaim.core.script import Mark, Word
+from declaim.languages.en.vocabulary import (
     AUXILIARIES,
     CONJUNCTIONS,
     DETERMINERS,
@@ -15,6 +14,7 @@ from declaim.text.vocabulary import (
     PREPOSITIONS,
     words,
 )
+from declaim.text.items import Item
 
 WORDS_IN_A_BREATH = 16
 _FEWEST_WORDS_IN_A_BREATH = 4

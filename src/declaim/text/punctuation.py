@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from declaim.script import Mark
+from declaim.core.script import Mark
+from declaim.languages.en.pronunciation import is_known
+from declaim.languages.en.vocabulary import SENTENCE_OPENERS, SPEECH_VERBS
 from declaim.text.cleaning import BULLETS
 from declaim.text.items import EMOJI, Item
-from declaim.text.pronunciation import is_known
-from declaim.text.vocabulary import SENTENCE_OPENERS, SPEECH_VERBS
 
 _MARKS = (
     (re.compile(r"\?"), Mark.QUESTION),

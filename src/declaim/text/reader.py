@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from declaim.core.script import Chapter, Paragraph, Phrase, Script, Word
 from declaim.errors import UsageError
-from declaim.script import Chapter, Paragraph, Phrase, Script, Word
 from declaim.text.pauses import Draft, settled, with_asked_pauses
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from declaim.speech import Floats, Ints
+from declaim.core.speech import Floats, Ints
 from declaim.text.tokens import END, MARKS, NO_WORD, RESUME, START, Tokens
 
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from declaim.script import Word
-from declaim.speech import Floats, Ints
+from declaim.core.script import Word
+from declaim.core.speech import Floats, Ints
 from declaim.text.tokens import CONSONANTS, VOWELS
 
 BUNDLED_ALIGNER = Path(__file__).with_name("aligner.safetensors")

@@ -10,8 +10,8 @@ import numpy as np
 
 from declaim.audio.mel import MelSpec
 from declaim.audio.resampling import resample
-from declaim.script import Mark, Word
-from declaim.speech import Floats, Ints
+from declaim.core.script import Mark, Word
+from declaim.core.speech import Floats, Ints
 from declaim.text import spoken_words
 from declaim.text.timing import takes_time
 from declaim.text.tokens import Tokens, tokenize

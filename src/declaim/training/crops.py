@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from declaim.audio.pitch import PHASE_HOP
+from declaim.core.speech import Floats
 from declaim.errors import TrainingError
-from declaim.speech import Floats
+from declaim.training.analysis.pitch import PHASE_HOP
 from declaim.training.features import Features, load_features
 
 

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
-from declaim.audio.creak import find_creak, with_creak
-from declaim.audio.hum import without_hum
 from declaim.audio.mel import MelSpec, mel_spectrogram
-from declaim.audio.pitch import PHASE_HOP, locked_phase, track_pitch
 from declaim.audio.reading import read_audio
 from declaim.audio.resampling import resample
+from declaim.core.files import atomic_output
+from declaim.core.speech import Floats
 from declaim.errors import AudioError
-from declaim.files import atomic_output
-from declaim.speech import Floats
+from declaim.training.analysis.creak import find_creak, with_creak
+from declaim.training.analysis.hum import without_hum
+from declaim.training.analysis.pitch import PHASE_HOP, locked_phase, track_pitch
 
 BASE_MEL = MelSpec()
 """Recordings are measured and aligned in this recipe, and `converted` to any other."""

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from declaim.text.pronunciation.guessing import LETTERS
-from declaim.text.pronunciation.phones import Phones
+from declaim.languages.en.pronunciation.guessing import LETTERS
+from declaim.languages.en.pronunciation.phones import Phones
 from declaim.text.tokens import CONSONANTS, VOWELS
 
 Indices = NDArray[np.int64]

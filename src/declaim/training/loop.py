@@ -15,8 +15,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
+from declaim.core.files import atomic_output
 from declaim.errors import TrainingError
-from declaim.files import atomic_output
 from declaim.training.objectives.base import Losses, Model, Objective, Preview
 from declaim.training.optimiser import Optimiser
 from declaim.training.team import Team

@@ -10,7 +10,7 @@ from torch.utils.tensorboard.writer import SummaryWriter
 
 from declaim.audio.griffin_lim import griffin_lim
 from declaim.audio.mel import MelSpec
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 from declaim.training.objectives.base import Preview
 
 log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 from declaim.text.alphabet import Alphabet
 from declaim.text.tokens import NO_WORD, RESUME, Tokens
 from declaim.training.alignment import Example

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from declaim.script import Word
-from declaim.speech import Ints
+from declaim.core.script import Word
+from declaim.core.speech import Ints
+from declaim.languages.en.pronunciation.dictionary import DICTIONARY_FILE
+from declaim.languages.en.pronunciation.guessing import LETTERS
+from declaim.languages.en.pronunciation.phones import Phones
 from declaim.text.alphabet import letters_of
-from declaim.text.pronunciation.dictionary import DICTIONARY_FILE
-from declaim.text.pronunciation.guessing import LETTERS
-from declaim.text.pronunciation.phones import Phones
 from declaim.text.tokens import PHONES
 from declaim.training.letter_alignment import align
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from declaim.core.files import check_writable
 from declaim.errors import OutputError
-from declaim.files import check_writable
 from declaim.voices.card import CARD_FILE, GRIFFIN_LIM, VOCODER_FOLDER, read_card
 from declaim.voices.finding import Stored
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 from declaim.voices import Stored
 
 SLOW_VOCODERS = ("wavenet", "waveglow")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from declaim.audio.griffin_lim import griffin_lim
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 from declaim.voices import Stored
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from declaim.core.speech import Floats
 from declaim.engine.runtime import Graph
 from declaim.engine.vocoders.pieces import in_pieces
-from declaim.speech import Floats
 from declaim.voices import Stored
 
 _PIECE_FRAMES = 256

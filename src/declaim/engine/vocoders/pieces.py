@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 
 
 def in_pieces(

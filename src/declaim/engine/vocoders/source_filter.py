@@ -10,8 +10,8 @@ from declaim.audio.excitation import (
     synthesise,
 )
 from declaim.audio.stft import Spectra
+from declaim.core.speech import Floats
 from declaim.engine.runtime import Graph
-from declaim.speech import Floats
 from declaim.voices import Stored
 
 

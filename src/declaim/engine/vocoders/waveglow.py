@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from declaim.audio.stft import Spectra, hann, istft, stft
+from declaim.core.speech import Floats
 from declaim.engine.runtime import Graph
 from declaim.engine.vocoders.pieces import in_pieces
-from declaim.speech import Floats
 from declaim.voices import Stored
 from declaim.voices.sizes import WaveGlowSizes
 

@@ -12,8 +12,8 @@ import numpy as np
 from declaim.audio.excitation import running_cycles
 from declaim.audio.griffin_lim import matched_to_mel
 from declaim.audio.prediction import fixed_predictor, predictor_from_mel
+from declaim.core.speech import Floats, Ints
 from declaim.engine.runtime import Graph
-from declaim.speech import Floats, Ints
 from declaim.voices import Stored
 from declaim.voices.sizes import WaveNetSizes
 

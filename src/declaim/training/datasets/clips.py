@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from declaim.audio.reading import EXTENSIONS
+from declaim.core.inputs import read_text_file
 from declaim.errors import TrainingError
-from declaim.inputs import read_text_file
 from declaim.training.datasets.tables import parse_table
 
 _LISTS = (".csv", ".tsv", ".txt", ".psv", ".list")

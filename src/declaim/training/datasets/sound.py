@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from declaim.audio.hum import MAINS_HZ, Tones, find_tones
 from declaim.audio.reading import mixed_down, read_channels
 from declaim.audio.stft import hann, stft
-from declaim.speech import Floats
+from declaim.core.speech import Floats
+from declaim.training.analysis.hum import MAINS_HZ, Tones, find_tones
 from declaim.training.datasets.clips import Clip
 from declaim.training.datasets.findings import Finding
 

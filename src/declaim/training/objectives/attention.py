@@ -8,10 +8,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from declaim.engine.audit import diagonal_score
+from declaim.core.speech import Floats
+from declaim.engine.attention.audit import diagonal_score
 from declaim.models.autoregressive import Autoregressive, Prediction
 from declaim.models.transformer.model import Transformer
-from declaim.speech import Floats
 from declaim.text.alphabet import Alphabet
 from declaim.text.timing import is_phone, round_up
 from declaim.text.tokens import Tokens

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from torch import Tensor, nn
 
-from declaim.speech import Floats
+from declaim.core.speech import Floats
 from declaim.training.alignment import Example
 from declaim.training.crops import Crop, Cropper, Recording, crop_of
 

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from declaim.core.speech import Floats
 from declaim.models.discriminators import FrameCritic, PatchCritic
 from declaim.models.layers import select_steps
 from declaim.models.non_attentive.model import NonAttentiveTacotron
 from declaim.models.spectra import Envelope
-from declaim.speech import Floats
 from declaim.training.alignment import Example
 from declaim.training.batches import Batch, Schedule, collate, group_by_length
 from declaim.training.hardware import mixed_precision

@@ -9,9 +9,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from declaim.audio.mel import analysis_window, filter_bank
+from declaim.core.speech import Floats
 from declaim.models.hifigan.discriminators import discriminators
 from declaim.models.hifigan.generator import HifiGan
-from declaim.speech import Floats
 from declaim.training.batches import stacked
 from declaim.training.crops import Crop, Recording
 from declaim.training.hardware import mixed_precision

@@ -9,9 +9,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from declaim.audio.excitation import analyse_source, harmonics, noise_spectra
-from declaim.audio.pitch import PHASE_HOP
+from declaim.core.speech import Floats
 from declaim.models.source_filter import BEND_UNIT, Filters, SourceFilter
-from declaim.speech import Floats
+from declaim.training.analysis.pitch import PHASE_HOP
 from declaim.training.batches import stacked
 from declaim.training.crops import Crop, Recording
 from declaim.training.hardware import mixed_precision

@@ -14,10 +14,10 @@ from declaim.audio.prediction import (
     fixed_predictor,
     predictor_from_mel,
 )
+from declaim.core.speech import Floats
 from declaim.models.wavenet.mixture import Mixture
 from declaim.models.wavenet.model import WaveNet
 from declaim.models.wavenet.upsampling import Pitched
-from declaim.speech import Floats
 from declaim.training.batches import stacked
 from declaim.training.crops import Crop
 from declaim.training.hardware import mixed_precision

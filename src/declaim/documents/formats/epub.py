@@ -1,0 +1,181 @@
+"""EPUB 2 and 3: order from the spine, chapters and their titles from the contents."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from declaim.documents.draft import Draft, Writer, one_line
+from declaim.documents.formats.archive import Archive
+from declaim.documents.formats.html import PageReader
+from declaim.documents.formats.tree import Element, parse_html
+from declaim.documents.structure.shapes import DIVISIONS, SUBDIVISIONS, parse_heading
+from declaim.errors import DocumentError
+
+CONTAINER = "META-INF/container.xml"
+_ENCRYPTION = "META-INF/encryption.xml"
+_PICTURE_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    """A line of the contents."""
+
+    title: str
+    path: str
+    fragment: str
+    children: tuple["_Entry", ...]
+
+
+class _Package:
+    def __init__(self, archive: Archive) -> None:
+        rootfile = archive.parse(CONTAINER).find("rootfile")
+        if rootfile is None:
+            raise DocumentError(f"the EPUB is broken: {CONTAINER} names no package; save it again")
+        self.name = _resolve("", rootfile.get("full-path"))
+        self.root = archive.parse(self.name)
+        self.items = {item.get("id"): item for item in self.root.find_all("item")}
+
+    def path(self, item: Element) -> str:
+        return _resolve(self.name, item.get("href"))
+
+    def with_property(self, name: str) -> list[Element]:
+        return [item for item in self.items.values() if name in item.get("properties").split()]
+
+    def spine(self) -> dict[str, bool]:
+        """The path of each page in reading order, and whether it is part of the main text."""
+        pages: dict[str, bool] = {}
+        for reference in self.root.find_all("itemref"):
+            item = self.items.get(reference.get("idref"))
+            if item is None:
+                raise DocumentError(
+                    f"the EPUB is broken: {self.name}, line {reference.line}, puts"
+                    f' "{reference.get("idref")}" in the spine but not the manifest; save it again'
+                )
+            if not item.get("media-type").startswith("image/"):
+                pages.setdefault(self.path(item), reference.get("linear") != "no")
+        return pages
+
+    def metadata(self, tag: str) -> list[str]:
+        elements = [x for x in self.root.find_all(tag) if x.get("role") in ("", "aut")]
+        return [text for element in elements if (text := one_line(element.text()))]
+
+
+def read_epub(archive: Archive) -> Draft:
+    package = _Package(archive)
+    spine = package.spine()
+    _refuse_encrypted(archive, spine)
+    archive.check_size(list(spine))
+    writer = Writer()
+    offsets: dict[tuple[str, str], int] = {}
+    for path, is_linear in spine.items():
+        page = archive.parse(path, parse_html)
+        if not is_linear:
+            writer.omit((page.find("body") or page).text(), "outside the reading order", path)
+            continue
+        offsets[path, ""] = writer.offset
+        reader = PageReader(writer, f"{path}, line")
+        reader.read(page)
+        offsets |= {(path, name): offset for name, offset in reader.anchors.items()}
+    draft = writer.finish()
+    for entry in _chapter_entries(_contents(archive, package)):
+        offset = offsets.get((entry.path, entry.fragment), offsets.get((entry.path, "")))
+        if offset is not None and entry.title:
+            draft.starts.append((offset, entry.title))
+    draft.title = next(iter(package.metadata("title")), None)
+    draft.author = ", ".join(package.metadata("creator")) or None
+    draft.language = next(iter(package.metadata("language")), "")
+    draft.cover = _cover(archive, package)
+    return draft
+
+
+def _resolve(base: str, link: str) -> str:
+    """The name in the archive that a link points to. It is never a path on the disk."""
+    target = unquote(link.partition("#")[0])
+    return posixpath.normpath(posixpath.join(posixpath.dirname(base), target)) if target else base
+
+
+def _refuse_encrypted(archive: Archive, spine: dict[str, bool]) -> None:
+    """Fonts are often scrambled in books whose text is not."""
+    if _ENCRYPTION not in archive:
+        return
+    for reference in archive.parse(_ENCRYPTION).find_all("CipherReference"):
+        if (path := _resolve("", reference.get("URI")).lstrip("/")) in spine:
+            raise DocumentError(f"{path} is encrypted (DRM); use a copy of the book without DRM")
+
+
+def _contents(archive: Archive, package: _Package) -> tuple[_Entry, ...]:
+    for item in package.with_property("nav"):
+        if (path := package.path(item)) in archive:
+            lists = list(archive.parse(path, parse_html).find_all("nav"))
+            lists.sort(key=lambda nav: "toc" not in nav.get("epub:type").split())
+            if lists and (entries := _nav_entries(lists[0], path)):
+                return entries
+    for item in package.items.values():
+        if "dtbncx" in item.get("media-type") and (path := package.path(item)) in archive:
+            # Read leniently, since hand-made contents often hold a bare "&".
+            points = archive.parse(path, parse_html).find("navmap")
+            return _ncx_entries(points, path) if points else ()
+    return ()
+
+
+def _nav_entries(parent: Element, base: str) -> tuple[_Entry, ...]:
+    entries = []
+    listing = parent.find("ol", "ul")
+    for item in listing.elements("li") if listing else ():
+        label = item.find("a", "span") or item
+        link = item.find("a") or label
+        entries.append(_entry(label, link.get("href"), base, _nav_entries(item, base)))
+    return tuple(entries)
+
+
+def _ncx_entries(parent: Element, base: str) -> tuple[_Entry, ...]:
+    entries = []
+    for point in parent.elements("navpoint"):
+        label, content = point.find("navlabel"), point.find("content")
+        if label and content:
+            entries.append(_entry(label, content.get("src"), base, _ncx_entries(point, base)))
+    return tuple(entries)
+
+
+def _entry(label: Element, link: str, base: str, children: tuple[_Entry, ...]) -> _Entry:
+    fragment = unquote(link.partition("#")[2])
+    return _Entry(one_line(label.text()), _resolve(base, link), fragment, children)
+
+
+def _chapter_entries(entries: tuple[_Entry, ...]) -> Iterator[_Entry]:
+    """Go down into parts, but not into the sections of a chapter."""
+    for entry in entries:
+        yield entry
+        if len(entries) == 1 or _holds_chapters(entry):
+            yield from _chapter_entries(entry.children)
+
+
+def _holds_chapters(entry: _Entry) -> bool:
+    if label := _label(entry):
+        return label in DIVISIONS
+    return any(
+        child.path != entry.path or _label(child) not in ("", *SUBDIVISIONS)
+        for child in entry.children
+    )
+
+
+def _label(entry: _Entry) -> str:
+    heading = parse_heading(entry.title)
+    return heading.label if heading else ""
+
+
+def _cover(archive: Archive, package: _Package) -> bytes | None:
+    """The cover, if it is a JPEG or a PNG: audio files hold no other kind."""
+    named = [meta.get("content") for meta in package.root.find_all("meta") if _names_cover(meta)]
+    guessed = [name for name, item in package.items.items() if "cover" in item.get("href").lower()]
+    others = [package.items[name] for name in [*named, *guessed] if name in package.items]
+    for item in [*package.with_property("cover-image"), *others]:
+        if item.get("media-type").startswith("image/") and package.path(item) in archive:
+            picture = archive.read(package.path(item))
+            return picture if picture.startswith(_PICTURE_SIGNATURES) else None
+    return None
+
+
+def _names_cover(meta: Element) -> bool:
+    return meta.get("name") == "cover"

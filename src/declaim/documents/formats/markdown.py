@@ -1,0 +1,120 @@
+"""Markdown: CommonMark, with the tables, footnotes and front matter of GitHub and Pandoc."""
+
+import re
+from html import escape
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+
+from declaim.documents.draft import Draft, Writer
+from declaim.documents.formats.html import PageReader
+from declaim.documents.formats.html_roles import FOOTNOTE_MARK, OMIT
+from declaim.documents.formats.tree import VOID_TAGS, nesting_error, parse_html
+from declaim.documents.limits import MAX_NESTING
+
+_FRONT_MATTER = re.compile(
+    r"\s*---[ \t]*\n(?=[\w-]+ ?:|#)(?:.*\n){1,200}?(?:---|\.\.\.)[ \t]*$", re.M
+)
+_TOML_FRONT_MATTER = re.compile(r"\s*\+\+\+\n(?:.*\n){1,200}?\+\+\+$", re.M)
+_CONTAINER = re.compile(r"^:::.*|^\[(?:TOC|\[_?TOC_?\]|toc)\]$", re.M)
+_ATTRIBUTES = re.compile(r" ?\{(?:[#.][A-Za-z]|-(?=\})|width=)[^{}]{0,200}\}")
+_TASK_BOX = re.compile(r"^\[[ xX]\] ")
+_ALERT = re.compile(r"^\[!(\w+)\][+-]?")
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]")
+_HIGHLIGHT = re.compile(r"==(?=\w)([^=]{1,300})(?<=\S)==")
+_LOOSE_NOTE_MARK = re.compile(r"(\[\^[\w-]{1,30}\]|\^\[[^\[\]]{1,1000}\])")
+_HEADING_WITHOUT_SPACE = re.compile(r"^(#{2,6})(?=[A-Z])", re.M)
+_PLACEHOLDER = re.compile(r"<(\w[\w -]*)>")
+_CLOSING_TAG = re.compile(r"</(\w+)")
+_CODE_SIGNS = re.compile(r"[{}=<>\\|]|\w\(|\w_\w|^\$ | --?\w", re.M)
+_PROSE_FENCES = ("text", "txt", "plain", "plaintext")
+
+
+def read_markdown(text: str) -> Draft:
+    writer = Writer()
+    text = _take_front_matter(re.sub(r"\r\n?", "\n", text), writer)
+    text = _HEADING_WITHOUT_SPACE.sub(r"\1 ", _CONTAINER.sub("", text))
+    if (brackets := text.find("[" * MAX_NESTING)) >= 0:
+        raise nesting_error(text.count("\n", 0, brackets) + 1)
+    markdown = _parser()
+    tokens = markdown.parse(text)
+    closed = {*VOID_TAGS, *(tag.lower() for tag in _CLOSING_TAG.findall(text))}
+    for token in tokens:
+        _prepare(token, closed)
+    page = parse_html(markdown.renderer.render(tokens, markdown.options, {}))
+    line = 1
+    for element in page.find_all():
+        number = element.get("data-line")
+        element.line = line = int(number) if number.isdecimal() and len(number) < 10 else line
+    PageReader(writer, "line").read(page)
+    return writer.finish()
+
+
+def _parser() -> MarkdownIt:
+    # Past maxNesting the parser drops text, so a document is refused just before that.
+    markdown = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_NESTING + 1})
+    markdown.enable(["table", "strikethrough"]).use(deflist_plugin)
+    return markdown.use(footnote_plugin, inline=False, move_to_end=False)
+
+
+def _take_front_matter(text: str, writer: Writer) -> str:
+    """Keep the title and author, and leave blank lines so that line numbers hold."""
+    match = _FRONT_MATTER.match(text) or _TOML_FRONT_MATTER.match(text)
+    if not match:
+        return text
+    fields = {
+        name.lower(): value.strip(" \"'[]") or None
+        for name, value in re.findall(r"^(\w+) ?[:=] *(.*)", match[0], re.M)
+    }
+    writer.draft.title, writer.draft.author = fields.get("title"), fields.get("author")
+    writer.omit(match[0].strip("-+.\n "), "front matter", "line 1")
+    return "\n" * match[0].count("\n") + text[match.end() :]
+
+
+def _prepare(token: Token, closed_tags: set[str]) -> None:
+    """Make a block's token render as the HTML that says how it is read."""
+    line = token.map[0] + 1 if token.map else 0
+    if token.level >= MAX_NESTING - 1:
+        raise nesting_error(line)
+    if line and token.nesting == 1:
+        token.attrSet("data-line", line)
+    if token.type in ("fence", "code_block"):
+        is_prose = token.info.strip() in _PROSE_FENCES or (
+            token.type == "code_block" and not _CODE_SIGNS.search(token.content)
+        )
+        reason = "" if is_prose else "code"
+        _make_html(token, f'<pre data-line={line} {OMIT}="{reason}">{escape(token.content)}</pre>')
+    elif token.type == "footnote_reference_open":
+        _make_html(token, f"<div data-line={line} {OMIT}=footnote>")
+    elif token.type == "footnote_reference_close":
+        _make_html(token, "</div>")
+    for index, child in enumerate(token.children or ()):
+        _prepare_inline(child, index == 0, closed_tags)
+
+
+def _prepare_inline(token: Token, is_first: bool, closed_tags: set[str]) -> None:
+    if token.type == "text":
+        text = _ATTRIBUTES.sub("", token.content)
+        if is_first:
+            text = _ALERT.sub(lambda alert: f"{alert[1].capitalize()}:", _TASK_BOX.sub("", text))
+        text = _HIGHLIGHT.sub(r"\1", _WIKI_LINK.sub(r"\1", text))
+        _make_html(token, _LOOSE_NOTE_MARK.sub(_omitted_mark(r"\1"), escape(text)))
+    elif token.type == "footnote_ref":
+        _make_html(token, _omitted_mark(escape(f"[^{token.meta['label']}]")))
+    elif token.type in ("s_open", "s_close"):
+        token.tag = "del"
+    elif token.type == "html_inline":
+        # "<your name>" parses as a tag, but is the writer's own words.
+        words = _PLACEHOLDER.fullmatch(token.content)
+        if words and words[1].split()[0].lower() not in closed_tags:
+            token.content = f" {words[1]} "
+
+
+def _omitted_mark(html: str) -> str:
+    return f'<span {OMIT}="{FOOTNOTE_MARK}">{html}</span>'
+
+
+def _make_html(token: Token, html: str) -> None:
+    token.type, token.content = "html_inline", html

@@ -1,0 +1,218 @@
+"""SSML, as Google, Azure and Amazon read it. The text of an unknown element is spoken."""
+
+import re
+from dataclasses import dataclass, replace
+
+from declaim.core.script import Hint, Reading
+from declaim.core.speech import possible_speed
+from declaim.documents.draft import Draft, Writer, one_line
+from declaim.documents.formats.ipa import to_arpabet
+from declaim.documents.formats.tree import Element, parse_xml
+from declaim.documents.structure.cues import parse_duration, rest_after
+from declaim.errors import DocumentError
+
+_STRENGTHS = {"none": 0, "x-weak": 0.25, "weak": 0.5, "medium": 0.75, "strong": 1, "x-strong": 1.25}
+_RATES = {"x-slow": 0.5, "slow": 0.75, "medium": 1, "default": 1, "fast": 1.3, "x-fast": 1.75}
+_RATE = re.compile(r"([-+])?(\d+(?:\.\d+)?|\.\d+)(%)?")
+_READINGS = {
+    **dict.fromkeys(("characters", "spell-out", "verbatim", "letters"), Reading.CHARACTERS),
+    **dict.fromkeys(("digits", "number_digit"), Reading.DIGITS),
+    **dict.fromkeys(("cardinal", "number"), Reading.CARDINAL),
+    "ordinal": Reading.ORDINAL,
+}
+_MONTHS = (
+    "January February March April May June July August September October November December".split()
+)
+_NOT_SPOKEN = ("desc", "meta", "metadata")
+_OUTSIDE_FILES = {"audio": "src", "backgroundaudio": "src", "lexicon": "uri"}
+_PUNCTUATION = ".!?…,;:—\"”’')"
+_LEADING_PUNCTUATION = re.compile(r"[.!?…,;:”)]+")
+
+
+@dataclass(frozen=True, slots=True)
+class _Manner:
+    speaker: str | None = None
+    speed: float = 1.0
+
+
+def read_ssml(text: str) -> Draft:
+    root = parse_xml(text)
+    if root.tag != "speak":
+        raise DocumentError(
+            f"line {root.line}: SSML begins with <speak>, not <{root.tag}>; wrap the text in it"
+        )
+    draft = _Reader().read(root)
+    draft.language = root.get("lang")
+    return draft
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._writer = Writer()
+        self._pieces: list[str] = []
+        self._length = 0
+        self._hints: list[Hint] = []
+        self._manner = _Manner()
+        self._place = "line 1"
+        self._space_due = False
+        self._pause_due: float | None = None
+
+    def read(self, root: Element) -> Draft:
+        self._children(root, _Manner())
+        self._end_paragraph()
+        return self._writer.finish()
+
+    def _children(self, element: Element, manner: _Manner) -> None:
+        for child in element.children:
+            if isinstance(child, str):
+                self._say(child, manner, element)
+            else:
+                self._element(child, manner)
+
+    def _element(self, element: Element, manner: _Manner) -> None:
+        tag, place = element.tag, f"line {element.line}"
+        if tag in _OUTSIDE_FILES:
+            self._writer.omit(element.get(_OUTSIDE_FILES[tag]), "outside file, not opened", place)
+            self._space_due = True
+        if tag in _NOT_SPOKEN or element.get("interpret-as") in ("expletive", "bleep"):
+            self._writer.omit(element.text(), "marked as not to be spoken", place)
+        elif tag == "break":
+            self._pause_due = (self._pause_due or 0.0) + _pause(element, place)
+            self._space_due = True
+            self._children(element, manner)
+        elif instruction := _instruction(element, place):
+            self._say(element.text().strip() or element.get("alias"), manner, element, instruction)
+        elif tag in ("p", "paragraph"):
+            self._end_paragraph()
+            self._children(element, manner)
+            self._end_paragraph()
+        elif tag in ("s", "sentence"):
+            self._end_sentence()
+            self._children(element, manner)
+            self._end_sentence()
+        else:
+            self._children(element, _manner(element, manner, place))
+        self._space_due |= tag in _OUTSIDE_FILES
+
+    def _say(
+        self,
+        text: str,
+        manner: _Manner,
+        element: Element,
+        instruction: tuple[Reading, str] | None = None,
+    ) -> None:
+        words = one_line(text)
+        # Punctuation just after a tag belongs with the words before it.
+        if self._pieces and not instruction and (mark := _LEADING_PUNCTUATION.match(words)):
+            rest = words[mark.end() :]
+            if not rest[:1].isalnum():
+                self._append(mark[0])
+                words, self._space_due = rest.strip(), bool(rest)
+        self._space_due |= text[:1].isspace() or bool(instruction)
+        if words:
+            self._begin_words(manner, element)
+            if instruction:
+                self._hints.append(Hint((self._length, self._length + len(words)), *instruction))
+            self._append(words)
+        self._space_due = text[-1:].isspace() or (self._space_due and not words)
+
+    def _begin_words(self, manner: _Manner, element: Element) -> None:
+        """Settle what stands between the last words and the next: a space, a pause, a new voice."""
+        if manner != self._manner and self._pieces:
+            if self._pieces[-1][-1] not in _PUNCTUATION and manner.speaker == self._manner.speaker:
+                # The sentence goes on at another rate, so the voice must not fall or rest.
+                self._append(",")
+                self._pause_due = self._pause_due or 0.0
+            self._end_paragraph()
+        if not self._pieces:
+            self._end_paragraph()
+            self._manner, self._place = manner, f"line {element.line}"
+        if self._pause_due:
+            gap = (self._length, self._length + 1)
+            self._hints.append(Hint(gap, Reading.PAUSE, seconds=self._pause_due))
+        if self._pause_due or (self._space_due and self._pieces):
+            self._append(" ")
+        self._pause_due = None
+
+    def _append(self, text: str) -> None:
+        self._pieces.append(text)
+        self._length += len(text)
+
+    def _end_sentence(self) -> None:
+        if self._pieces and self._pieces[-1][-1] not in _PUNCTUATION:
+            self._append(".")
+        self._space_due = True
+
+    def _end_paragraph(self) -> None:
+        if self._pieces:
+            block = self._writer.add("".join(self._pieces), self._place)
+            block.speaker, block.speed = self._manner.speaker, self._manner.speed
+            block.hints = tuple(
+                replace(hint, span=(block.start + hint.span[0], block.start + hint.span[1]))
+                for hint in self._hints
+            )
+            self._pieces, self._length, self._hints = [], 0, []
+        if self._pause_due is not None and self._writer.draft.blocks:
+            rest_after(self._writer.draft.blocks[-1], self._pause_due)
+            self._pause_due = None
+
+
+def _pause(element: Element, place: str) -> float:
+    if time := element.get("time").strip():
+        # Azure takes a bare number as milliseconds.
+        return parse_duration(f"{time}ms" if time.isdecimal() and len(time) > 2 else time, place)
+    strength = element.get("strength") or "medium"
+    if strength not in _STRENGTHS:
+        raise DocumentError(f'{place}: "{strength}" is no strength; use {", ".join(_STRENGTHS)}')
+    return _STRENGTHS[strength]
+
+
+def _manner(element: Element, manner: _Manner, place: str) -> _Manner:
+    if element.tag == "voice" and element.get("name"):
+        return replace(manner, speaker=element.get("name"))
+    if element.tag == "prosody" and (rate := element.get("rate").strip()):
+        speed = manner.speed * _rate(rate, place)
+        return replace(manner, speed=possible_speed(speed))
+    return manner
+
+
+def _rate(rate: str, place: str) -> float:
+    if rate in _RATES:
+        return _RATES[rate]
+    match = _RATE.fullmatch(rate)
+    if not match:
+        raise DocumentError(f'{place}: "{rate}" is no rate; write slow, fast, 80% or +10%')
+    amount = float(match[2]) / (100 if match[3] else 1)
+    return {"+": 1 + amount, "-": 1 - amount}.get(match[1], amount)
+
+
+def _instruction(element: Element, place: str) -> tuple[Reading, str] | None:
+    """How `sub`, `phoneme` or `say-as` wants its text read; None where the usual rules do."""
+    if element.tag == "sub" and element.get("alias"):
+        return Reading.ALIAS, element.get("alias")
+    if element.tag == "phoneme":
+        try:
+            return Reading.PHONES, to_arpabet(element.get("ph"), element.get("alphabet"))
+        except ValueError as error:
+            raise DocumentError(
+                f'{place}: <phoneme> has "{error}", which is not known; give English sounds in'
+                " ipa, x-sampa or cmu-arpabet"
+            ) from error
+    kind = element.get("interpret-as").lower() if element.tag == "say-as" else ""
+    if kind == "date" and (date := _date(element.text(), element.get("format"))):
+        return Reading.ALIAS, date
+    return (_READINGS[kind], "") if kind in _READINGS else None
+
+
+def _date(text: str, order: str) -> str | None:
+    """Write out a date in figures, whose fields are in an order such as "dmy" or "yyyymmdd"."""
+    names = list(dict.fromkeys(re.findall("[dmy]", order.lower())))
+    numbers = re.findall(r"\d{1,4}", text)
+    if len(names) != len(numbers) or re.search(r"[^\W\d]", text):
+        return None
+    fields = dict(zip(names, numbers, strict=True))
+    if not 1 <= int(fields.get("m", 0)) <= len(_MONTHS):
+        return None
+    day = f" {int(fields['d'])}" if "d" in fields else ""
+    year = f"{',' * bool(day)} {fields['y']}" if "y" in fields else ""
+    return _MONTHS[int(fields["m"]) - 1] + day + year

@@ -1,0 +1,119 @@
+"""Blocks to chapters."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from itertools import pairwise
+
+from declaim.core.script import Chapter, Paragraph
+from declaim.documents.draft import MINOR_HEADING, Block, Draft
+from declaim.documents.structure.shapes import DIVISIONS, parse_heading
+
+_MAX_FRONT_MATTER = 1000
+"""Characters before the first chapter that join it. More make a chapter of their own."""
+
+_FRONT_MATTER = re.compile(
+    r"cover|(?:half[- ]?)?title(?: ?page)?|copyright.*|imprint|dedication|epigraph"
+    r"|(?:table of )?contents",
+    re.I,
+)
+
+
+def has_chapters(draft: Draft) -> bool:
+    """Whether the file's own contents or heading styles divide it."""
+    return len(draft.starts) > 1 or _chapter_level(draft) is not None
+
+
+def group_chapters(draft: Draft, fallback_title: str) -> tuple[Chapter, ...]:
+    blocks = draft.blocks
+    titles = _listed_starts(draft) if len(draft.starts) > 1 else _heading_starts(draft)
+    titles = _without_front_matter(draft, titles, fallback_title)
+    chapters = []
+    start = 0
+    for index, end in pairwise([*titles, len(blocks)]):
+        # A heading with nothing under it, such as a part's, opens the next chapter.
+        if end == len(blocks) or not all(block.level for block in blocks[index:end]):
+            chapters.append(Chapter(titles[index], tuple(map(_paragraph, blocks[start:end]))))
+            start = end
+    return tuple(chapters)
+
+
+def _listed_starts(draft: Draft) -> dict[int, str]:
+    titles = {
+        bisect_right(draft.blocks, offset, key=lambda block: block.end): title
+        for offset, title in sorted(draft.starts, key=lambda start: start[0])
+    }
+    return {index: title for index, title in titles.items() if index < len(draft.blocks)}
+
+
+def _heading_starts(draft: Draft) -> dict[int, str]:
+    levels = [block.level for block in draft.blocks if 0 < block.level < MINOR_HEADING]
+    deepest = _chapter_level(draft) or min(levels, default=0)
+    return {
+        index: _title(draft, index)
+        for index, block in enumerate(draft.blocks)
+        if 0 < block.level <= deepest
+    }
+
+
+def _chapter_level(draft: Draft) -> int | None:
+    """The highest level of heading that is used twice, title pages and parts aside."""
+    counts: Counter[int] = Counter()
+    for block in draft.blocks:
+        if 0 < block.level < MINOR_HEADING:
+            heading = parse_heading(draft.text_of(block))
+            counts[block.level] += not (heading and heading.label in DIVISIONS)
+    repeated = [level for level, count in counts.items() if count > 1]
+    return min(repeated, default=None)
+
+
+def _title(draft: Draft, index: int) -> str:
+    """A heading that is only "Chapter 1" takes its name from the heading under it."""
+    title = draft.text_of(draft.blocks[index]).strip("#*_= ")
+    heading = parse_heading(title)
+    for below in draft.blocks[index + 1 : index + 2]:
+        name = draft.text_of(below) if below.level > draft.blocks[index].level else ""
+        if heading and not heading.title and name and not parse_heading(name):
+            return f"{title}{':' * title[-1].isalnum()} {name}"
+    return title
+
+
+def _without_front_matter(draft: Draft, titles: dict[int, str], fallback: str) -> dict[int, str]:
+    """Drop the starts of title pages and the like. Make one for a long untitled opening."""
+    starts = list(titles)
+    for position, (index, following) in enumerate(pairwise(starts)):
+        title = titles[index]
+        is_front = (
+            _FRONT_MATTER.fullmatch(title)
+            or title.casefold() == (draft.title or "").casefold()
+            or (_outranks_the_rest(draft, starts[position:]) and not parse_heading(title))
+        )
+        if not is_front or not _is_slight(draft.blocks[:following]):
+            break
+        del titles[index]
+    if not titles or not _is_slight(draft.blocks[: min(titles)]):
+        return {0: draft.title or fallback} | titles
+    return titles
+
+
+def _outranks_the_rest(draft: Draft, starts: list[int]) -> bool:
+    first, *others = (draft.blocks[index].level for index in starts)
+    return 0 < first < min(others)
+
+
+def _is_slight(blocks: list[Block]) -> bool:
+    """Whether an opening is only front matter. Once someone speaks, a script has begun."""
+    length = sum(block.end - block.start for block in blocks)
+    return length <= _MAX_FRONT_MATTER and not any(block.opens_turn for block in blocks)
+
+
+def _paragraph(block: Block) -> Paragraph:
+    return Paragraph(
+        span=(block.start, block.end),
+        speaker=block.speaker,
+        heading=block.level > 0,
+        pause_after=block.pause_after,
+        speed=block.speed,
+        hints=block.hints,
+        clip=block.clip,
+    )

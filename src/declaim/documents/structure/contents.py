@@ -1,0 +1,106 @@
+"""A table of contents in the text, known by its entries turning up again as headings."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from declaim.documents.draft import Draft
+from declaim.documents.structure.shapes import (
+    DIVISIONS,
+    MAX_HEADING_LENGTH,
+    Heading,
+    is_title,
+    parse_heading,
+)
+
+_TITLE = re.compile(r"(?:table of )?contents[.:]?", re.I)
+_LEADER = re.compile(r"(?: ?[.·…_]){3,} ?(?:\d{1,4}|[ivxl]{1,6})$")
+_PAGE = re.compile(r"(?<=[^\W\d]{2}) \d{1,4}$")
+_SECTION_NUMBER = re.compile(r"^(?:[\d.]+|[IVXL]+\.) ")
+_MAX_ENTRY_LENGTH = 400
+
+
+def omit_contents(draft: Draft) -> None:
+    blocks = draft.blocks
+    texts = [
+        draft.text_of(block) if block.end - block.start <= _MAX_ENTRY_LENGTH else ""
+        for block in blocks
+    ]
+    tables = _Finder(texts).tables()
+    draft.omit([((blocks[a].start, blocks[b - 1].end), "table of contents") for a, b in tables])
+
+
+def listed(headings: Sequence[Heading | None], texts: Sequence[str]) -> set[int]:
+    """The numbered lines that follow one another with no prose between: a list, not chapters."""
+    found = set()
+    for index, heading in enumerate(headings):
+        if heading is None or heading.number is None:
+            continue
+        after = index + 1
+        if not heading.title and after < len(texts) and not headings[after]:
+            after += is_title(texts[after])
+        following = headings[after] if after < len(headings) else None
+        if following and (following.label, following.number) == (heading.label, heading.number + 1):
+            found |= {index, after}
+    return found
+
+
+class _Finder:
+    def __init__(self, texts: list[str]) -> None:
+        self._texts = texts
+        self._entries = [_LEADER.sub("", text) for text in texts]
+        self._headings = [parse_heading(entry) for entry in self._entries]
+        self._listed = listed(self._headings, self._entries)
+        self._last_use = {
+            name: index
+            for index in range(len(texts))
+            if index not in self._listed
+            for name in self._names(index)
+        }
+
+    def tables(self) -> Iterator[tuple[int, int]]:
+        """The first block of each table, and the one after its last."""
+        index = 0
+        while index < len(self._texts):
+            is_titled = bool(_TITLE.fullmatch(self._texts[index]))
+            is_introduced = index > 0 and self._texts[index - 1].endswith(":")
+            end = index + 1
+            if is_titled or index in self._listed or self._has_leader(index):
+                first = index + is_titled
+                last = self._end_of_entries(first)
+                proven = sum(self._recurs(n) or self._has_leader(n) for n in range(first, last))
+                enough = max(2 if is_titled else 3, (last - first) / 2)
+                if proven >= enough and (is_titled or not is_introduced):
+                    yield index, last
+                end = max(end, last)
+            index = end
+
+    def _end_of_entries(self, index: int) -> int:
+        """Entries end at prose, or where the book begins by repeating one of them."""
+        seen: set[object] = set()
+        while index < len(self._texts):
+            marks: set[object] = set(self._names(index))
+            if (heading := self._headings[index]) and heading.number is not None:
+                marks.add((heading.label in DIVISIONS, heading.number))
+            is_certain = index in self._listed or self._has_leader(index)
+            if not is_certain and (marks & seen or not self._recurs(index)):
+                break
+            seen |= marks
+            index += 1
+        return index
+
+    def _has_leader(self, index: int) -> bool:
+        return self._entries[index] != self._texts[index]
+
+    def _recurs(self, index: int) -> bool:
+        return any(self._last_use.get(name, 0) > index for name in self._names(index))
+
+    def _names(self, index: int) -> list[str]:
+        """What a heading and its entry have in common: the title, or the label and number."""
+        entry, heading = self._entries[index], self._headings[index]
+        if len(entry) > MAX_HEADING_LENGTH:
+            return []
+        title = _PAGE.sub("", heading.title if heading else _SECTION_NUMBER.sub("", entry))
+        names = ["".join(filter(str.isalnum, title.casefold()))]
+        if heading and heading.label:
+            names.append(f"{heading.label} {heading.number}")
+        return [name for name in names if name]

@@ -1,0 +1,306 @@
+"""Evidence from a word's neighbours that it is a verb, and of the tense that it is in.
+
+Scores are added up like log odds: about 1 is a hint, and 5 or more settles the matter.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import takewhile
+
+from declaim.core.script import Mark
+from declaim.languages.en.pronunciation.dictionary import look_up
+from declaim.languages.en.pronunciation.spoken import Spoken
+from declaim.languages.en.pronunciation.word_classes import Kind, kind_of
+
+_REACH = 12
+
+
+class Form(IntEnum):
+    """The form that the word has if it is a verb."""
+
+    BASE = 0
+    THIRD_PERSON = 1
+    PAST = 2
+
+
+# What the word before says, for each form in turn.
+_BEFORE = {
+    Kind.EDGE: (1, -3, -1),
+    Kind.ARTICLE: (-8, -8, -8),
+    Kind.QUANTITY: (-4, -4, -4),
+    Kind.POINTER: (-4, -1, -3),
+    Kind.SUBJECT: (7, 0, 7),
+    Kind.THIRD_PERSON: (4, 7, 7),
+    Kind.YOU: (4, -2, 4),
+    Kind.IT: (1, 5, 4),
+    Kind.HER: (-5, -5, -5),
+    Kind.OBJECT: (-1, -3, 1),
+    Kind.RELATIVE: (1, 2, 1),
+    Kind.MODAL: (7, -1, -5),
+    Kind.DO: (2, 1, -3),
+    Kind.HAVE: (-3, -4, 6),
+    Kind.BE: (-8, -4, 5),
+    Kind.TO: (3, -5, -6),
+    Kind.OF: (-7, -7, -7),
+    Kind.PREPOSITION: (-6, -6, -6),
+    Kind.PARTICLE: (-2, -2, 0),
+    Kind.CONJUNCTION: (-3, -3, -1),
+    Kind.QUESTION: (-2, -1, 0),
+    Kind.ADJECTIVE: (-3.5, -2.5, -2.5),
+    Kind.VERB: (-4, -4, -3),
+    Kind.PAST: (-3.5, -3, -3),
+    Kind.GERUND: (-3, -2, -2),
+    Kind.PLURAL: (2.5, -1.5, 2),
+    Kind.NOUN: (-2, 0.5, 0.5),
+}
+_BEFORE_WORD = {"who": (7, 7, 7), "this": (-4, 4, -3), "what": (-5, 1, 0)}
+_AFTER = {
+    Kind.EDGE: -0.5,
+    Kind.ARTICLE: 4,
+    Kind.QUANTITY: 2.5,
+    Kind.POINTER: 3,
+    Kind.THIRD_PERSON: 0.5,
+    Kind.SUBJECT: -1,
+    Kind.YOU: 2,
+    Kind.IT: 3,
+    Kind.HER: 4,
+    Kind.OBJECT: 5,
+    Kind.MODAL: -4,
+    Kind.DO: -3,
+    Kind.HAVE: -4,
+    Kind.BE: -4,
+    Kind.OF: -4,
+    Kind.PARTICLE: 1,
+    Kind.QUESTION: 1,
+    Kind.ADVERB: 1,
+    Kind.ADJECTIVE: 1,
+    Kind.VERB: -3,
+    Kind.PAST: -2.5,
+}
+_AUXILIARIES = (Kind.MODAL, Kind.DO)
+_FINITE = (Kind.BE, Kind.HAVE, Kind.PAST, Kind.VERB, *_AUXILIARIES)
+_OPENERS = (Kind.RELATIVE, Kind.CONJUNCTION, Kind.QUESTION, Kind.AND)
+_NOUNS = (Kind.NOUN, Kind.PLURAL, Kind.ADJECTIVE)
+_PRONOUNS = (Kind.SUBJECT, Kind.THIRD_PERSON, Kind.YOU, Kind.IT, Kind.OBJECT, Kind.HER)
+_IN_NOUN_PHRASE = (
+    *(Kind.ARTICLE, Kind.QUANTITY, Kind.POINTER, Kind.ADJECTIVE, Kind.NOUN, Kind.PLURAL),
+    *(Kind.OF, Kind.ADVERB, *_PRONOUNS),
+)
+_TAKE_BARE_VERB = frozenset(
+    "let lets letting help helps helped helping watch watched heard hear".split()
+)
+_TAKE_BARE_VERB_AFTER_PRONOUN = frozenset("make makes made making see saw seen".split())
+_TAKE_PREPOSITION_TO = frozenset(
+    """close next due according prior similar exposed exposure subject subjected related relation
+    contrary thanks addition access lead leads led leading listen listened belong belongs opposed
+    opposition committed devoted response reference regard respect compared equal vulnerable
+    resistant obstacle barrier threat contribute contributes contributed""".split()
+)
+_TIMES = frozenset(
+    "day week month year morning afternoon evening night time summer winter spring autumn".split()
+)
+_PAST_SIGNS = frozenset("was were had did yesterday ago last once earlier recently could".split())
+_PRESENT_SIGNS = frozenset(
+    """is are am do does don't doesn't will can every usually often always sometimes seldom rarely
+    daily nowadays tomorrow if whenever""".split()
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """The words around one word. Each list has the nearest first."""
+
+    before: Sequence[str]
+    """As far as the nearest punctuation."""
+    after: Sequence[str]
+    earlier: Sequence[str]
+    """Past punctuation too."""
+    later: Sequence[str]
+    is_name: bool
+    """Whether it has a capital that the start of the sentence does not explain."""
+
+    @classmethod
+    def around(cls, words: Sequence[Spoken], index: int) -> "Context":
+        earlier = words[max(0, index - _REACH) : index][::-1]
+        onward = words[index : index + _REACH + 1]
+        earlier_words = [spoken.word for spoken in earlier]
+        later_words = [spoken.word for spoken in onward[1:]]
+        before = earlier_words[: _unbroken(earlier)]
+        is_name = bool(before) and words[index].written.istitle()
+        return cls(before, later_words[: _unbroken(onward)], earlier_words, later_words, is_name)
+
+
+def _unbroken(words: Sequence[Spoken]) -> int:
+    marks = (at for at, spoken in enumerate(words) if spoken.mark not in (Mark.NONE, Mark.BREATH))
+    return next(marks, len(words))
+
+
+def verb_score(context: Context, form: Form) -> float:
+    """Above zero if the word looks like a verb; below if like a noun or an adjective."""
+    return (
+        _score_before(context.before, form)
+        + _score_after(context.after)
+        + _score_clause(context, form)
+    )
+
+
+def modifier_score(context: Context) -> float:
+    """Above zero if the word stands before a noun, and not after a number."""
+    following, previous = (kind_of("".join(side[:1])) for side in (context.after, context.before))
+    return 3 * (following in _NOUNS and previous is not Kind.QUANTITY)
+
+
+def _score_clause(context: Context, form: Form) -> float:
+    """After a noun, the word is likelier to be the verb if the clause has no other."""
+    before, after = _clause(context.before), _clause(context.after)
+    has_later_verb = any(kind in _FINITE for kind in after)
+    if not context.before:
+        return -4 * (has_later_verb and after[0] in _NOUNS)
+    if not before or before[0] not in _NOUNS:
+        return 0
+    if any(kind in _FINITE for kind in before):
+        return -1.5 * (not _awaits_verb([*context.before, ""]))
+    if has_later_verb:
+        return -1
+    if before[0] is Kind.PLURAL:
+        return -5 if _follows_verb_in_s(context.before, before) else 1.5 * (form is Form.BASE)
+    if before[1:2] == [Kind.PLURAL] and _has_past(context.before[0]):
+        return -2
+    if form is not Form.BASE:
+        return 1.5
+    return (2.5 if after else 1) * _is_plural_subject(context.before)
+
+
+def _is_plural_subject(before: Sequence[str]) -> bool:
+    """Whether words that end in a singular noun are plural: "mills in town", "Tom and Ann"."""
+    kinds = set(map(kind_of, before))
+    if kinds & set(_FINITE):
+        return False
+    return Kind.AND in kinds or (Kind.PLURAL in kinds and bool({Kind.OF, Kind.PREPOSITION} & kinds))
+
+
+def _clause(words: Sequence[str]) -> list[Kind]:
+    return list(takewhile(lambda kind: kind not in _OPENERS, map(kind_of, words)))
+
+
+def _follows_verb_in_s(words: Sequence[str], kinds: list[Kind]) -> bool:
+    """Whether what looks like a plural is a verb: "she serves", "the city collects"."""
+    if kinds[1:2] in ([Kind.THIRD_PERSON], [Kind.IT]):
+        return True
+    return kinds[1:3] == [Kind.NOUN, Kind.ARTICLE] and _has_past(words[0].removesuffix("s"))
+
+
+def _has_past(word: str) -> bool:
+    return look_up(word.removesuffix("e") + "ed") is not None
+
+
+def _score_before(before: Sequence[str], form: Form) -> float:
+    adverbs, (previous, *rest) = _without_adverbs(before)
+    kind = kind_of(previous)
+    if kind is Kind.AND:
+        return _score_joined(rest, form)
+    if form is Form.BASE and _awaits_verb([previous, *rest]):
+        return 6 if kind in _PRONOUNS and kind is not Kind.HER else 2.5
+    if kind is Kind.TO and rest and rest[0] in _TAKE_PREPOSITION_TO:
+        return -3
+    if adverbs and kind in (Kind.DO, Kind.NOUN, Kind.ADJECTIVE, Kind.PLURAL, Kind.EDGE):
+        return _BEFORE[kind][form] + 3
+    return _BEFORE_WORD.get(previous, _BEFORE[kind])[form]
+
+
+def _without_adverbs(before: Sequence[str]) -> tuple[int, list[str]]:
+    words = [*before, ""]
+    count = next(at for at, word in enumerate(words) if kind_of(word) is not Kind.ADVERB)
+    return count, words[count:]
+
+
+def _awaits_verb(before: Sequence[str]) -> bool:
+    """Whether a subject stands between the word and an auxiliary: "did the jury", "let it"."""
+    if kind_of(before[0]) not in (Kind.NOUN, Kind.PLURAL, *_PRONOUNS):
+        return False
+    for at, word in enumerate(before[1:], start=1):
+        kind = kind_of(word)
+        if word in _TAKE_BARE_VERB:
+            return True
+        if word in _TAKE_BARE_VERB_AFTER_PRONOUN:
+            return at == 1 and kind_of(before[0]) in _PRONOUNS
+        if kind in _AUXILIARIES:
+            opener = kind_of(before[at + 1])
+            is_question = opener in (Kind.EDGE, Kind.QUESTION, Kind.AND, Kind.QUANTITY)
+            return is_question and word not in ("please", "let's", "kindly", "don't")
+        if kind not in _IN_NOUN_PHRASE:
+            break
+    return False
+
+
+def _score_joined(before: Sequence[str], form: Form) -> float:
+    """After "and", a word tends to be of the same class as the one before."""
+    kinds = [kind_of(word) for word in before] + [Kind.EDGE] * 2
+    if kinds[1] in (Kind.TO, Kind.SUBJECT, Kind.THIRD_PERSON, *_AUXILIARIES):
+        return 3
+    if kinds[1] is Kind.BE:
+        return -2
+    governor = next((kind for kind in kinds if kind is Kind.TO or kind in _FINITE), None)
+    if governor in (Kind.TO, *_AUXILIARIES):
+        return (1.5, -1, -2)[form]
+    return 2 if form is Form.PAST and governor is Kind.PAST else -0.5
+
+
+def _score_after(after: Sequence[str]) -> float:
+    following, second, *_ = (*after, "", "")
+    if second in _TIMES and following in ("this", "that", "every", "each", "last", "next", "all"):
+        return 0
+    if following in ("very", "too", "quite", "please"):
+        return 0
+    if kind_of(following) is Kind.PAST and kind_of(second) in _NOUNS:
+        return -1
+    return 1 if following == "that" else _AFTER.get(kind_of(following), 0)
+
+
+def past_score(context: Context) -> float:
+    """For a verb whose past is spelled like its base: above zero if it looks past."""
+    _, before = _without_adverbs(context.before)
+    kind = kind_of(before[0])
+    if kind in (Kind.HAVE, Kind.BE) or before[0].endswith("'d"):
+        return -5 if {"rather", "better", "sooner"} & set(context.before[:2]) else 6
+    if kind in (Kind.TO, Kind.ARTICLE, Kind.ADJECTIVE, *_AUXILIARIES) or _awaits_verb(before):
+        return 4 if "well" in context.before[:1] else -6
+    governor = next((word for word in before[1:] if kind_of(word) not in _IN_NOUN_PHRASE), "")
+    if kind_of(governor) in (Kind.HAVE, Kind.BE) and governor == before[-2] and kind in _PRONOUNS:
+        return 6
+    if kind in (Kind.THIRD_PERSON, Kind.IT, Kind.NOUN) or context.after[:1] == ["by"]:
+        return 4
+    if kind is Kind.EDGE:
+        return 1 if context.earlier and _tense(context.earlier) > 0 else -3
+    if kind is Kind.AND:
+        return _tense(context.earlier, {Kind.TO, *_AUXILIARIES}) or -1
+    lean = 1 if before[0] in ("i", "we") else -0.5
+    return lean + _tense(context.earlier) + _tense(context.later)
+
+
+def _tense(words: Sequence[str], base_signs: set[Kind] | None = None) -> float:
+    """What the nearest word that shows a tense says."""
+    for word, previous in zip(words, [*words[1:], ""], strict=False):
+        kind = kind_of(word)
+        if base_signs and kind in base_signs and kind_of(previous) is not Kind.PAST:
+            return -2
+        if word in _PAST_SIGNS or kind is Kind.PAST:
+            return 2
+        if word in _PRESENT_SIGNS or kind is Kind.VERB:
+            return -2
+    return 0
+
+
+def habit_score(context: Context) -> float:
+    """Above zero for "used to" as in "I used to" or "used to it"; below for "is used to cut"."""
+    if context.after[:1] != ["to"]:
+        return -5
+    _, before = _without_adverbs(context.before)
+    following = kind_of(context.after[1] if len(context.after) > 1 else "")
+    if kind_of(before[0]) is Kind.BE:
+        is_object = following in (Kind.GERUND, Kind.ARTICLE, Kind.POINTER, Kind.PLURAL, *_PRONOUNS)
+        return 5 if is_object or following in (Kind.EDGE, Kind.RELATIVE, Kind.QUANTITY) else -5
+    if kind_of(before[0]) in _NOUNS and any(kind in _FINITE for kind in _clause(context.after[2:])):
+        return -5
+    return 5 if kind_of(before[0]) not in (Kind.EDGE, Kind.AND, Kind.HAVE) else -5

@@ -1,0 +1,99 @@
+"""Whether letters are said as a word ("NASA", "STOP") or one by one ("FBI", "html")."""
+
+import re
+from functools import lru_cache
+
+from declaim.languages.en.numbers import grouped
+from declaim.languages.en.pronunciation import is_initialism, is_known
+from declaim.languages.en.vocabulary import words
+
+ACRONYMS = words(
+    """nasa nato unesco unicef opec nafta fema fifa uefa osha nascar nasdaq noaa darpa aids covid
+    sars mers laser radar scuba sonar lidar jpeg mpeg gif ascii json yaml toml ram rom sim pin
+    zip lan wan dos unix gui captcha ebitda gaap faang potus scotus isis isil swat awol yolo fomo
+    imax ikea lego cern peta hipaa nimby wysiwyg cobol fortran oled midi saas asean brics
+    hud sku"""
+)
+_INITIALISMS = words(
+    """usa usda usaid ucla uss aarp asap aclu adhd espn ieee oecd ncaa naacp ymca ywca nypd lapd
+    fdic iaea isbn rsvp ascap unhcr wnba aapl aspca usps usaf usmc ussr eeoc afaik imho iirc ioc
+    api cia ceo cio coo eu uk un ai ui ux os ios id ip pr pa er gi eta epa doj dod ira
+    irs iou ipo roi seo sos sec suv ufo ups url usb vip faq diy dui fyi aka atm"""
+)
+SHORT_WORDS = words(
+    """a i am an as at be by do go he if in is it me my no of oh ok on or ow so to up us we ah ha hi
+    ye ace act add age ago aid aim air ale all and ant any ape apt arc are ark arm art ash ask ate
+    awe axe aye bad bag ban bar bat bay bed bee beg bet bid big bin bit boo bow box boy bud bug bun
+    bus but buy bye cab can cap car cat cop cow cry cub cue cup cut dad dam day den dew did die dig
+    dim dip dog don dot dry due dug dye ear eat egg ego elf elm end era eve eye fan far fat fax fed
+    fee few fig fin fir fit fix flu fly foe fog for fox fry fun fur gap gas gem get gin god got gum
+    gun gut guy gym had ham has hat hay hen her hey hid him hip his hit hog hop hot how hub hug huh
+    hum hut ice icy ill ink inn its ivy jam jar jaw jet job jog joy jug key kid kin kit lab lad lap
+    law lay led leg let lid lie lip lit log lot low mad man map mat max may men met mid mix mob mom
+    mop mud mug nap net new nod nor not now nun nut oak oar odd off oil old one ore our out owe owl
+    own pad pan pat paw pay pea pen per pet pie pig pit pop pot pro pub put rag ran rat raw ray red
+    rib rid rim rip rob rod rot row rub rug run rye sad sat saw say sea see set sew sex she shy sin
+    sip sir sit six ski sky sly sob son soy spy sum sun tab tag tan tap tax tea ten the thy tie tin
+    tip toe ton too top tow toy try tub two ugh urn use van vet via vow war was wax way web wed wet
+    who why wig win wit woe won wow yay yes yet you zoo app ann ben bob dan jim joe kim sam tim tom
+    los las san del"""
+)
+_INTERJECTION = re.compile(r"h+m+|m+h?m+|sh+|ps+t+|pf+t*|br{2,}|gr{2,}|tsk|z{3,}|nth|ss+h+")
+_ONSET = r"(?:[bcfgp][lr]?|[dt]r?|[cpstw]h|[cpst]hr|s[cklmnptw]|s[cpt]r|spl|sch|[dt]w|kn|wr|[h-z])"
+_CODA = (
+    r"(?:[lr]?[bdfgkmnpt]|n[cdgkt]|m[bp]|s[kpt]|[cfpx]t|[crnt]?ch|[gpst]h|ck|ll|ff|tt|rl"
+    r"|[chlrsvwxz])"
+)
+_SAYABLE = (
+    rf"{_ONSET}?[aeiouy]{{1,2}}(?:(?>{_CODA}?s?{_ONSET}?(?=[aeiouy]))[aeiouy]{{1,2}})*{_CODA}?s?"
+)
+
+
+def spelled(letters: str) -> str:
+    return grouped(letters.upper())
+
+
+@lru_cache(maxsize=4096)
+def read_capitals(letters: str, is_shouted: bool = False) -> str:
+    """A word in capitals. Among other such words (`is_shouted`), it is more likely a word."""
+    word = letters.lower()
+    if word in ACRONYMS or word in SHORT_WORDS:
+        return word if len(word) > 1 else letters.upper()
+    if word in _INITIALISMS or is_initialism(word):
+        return spelled(word)
+    if not has_vowel(word):
+        return word if len(word) > 2 and is_interjection(word) else spelled(word)
+    if len(word) <= 3:
+        return word if is_shouted and len(word) == 3 and is_known(word) else spelled(word)
+    is_word = is_known(word) or len(word) > 7 or re.fullmatch(_SAYABLE, word)
+    return word if is_word else spelled(word)
+
+
+@lru_cache(maxsize=4096)
+def read_fragment(letters: str) -> str:
+    """Letters in an address, a file name or a code, where case tells little."""
+    word = letters.lower()
+    if len(word) == 1 or not has_vowel(word):
+        return spelled(word)
+    if re.fullmatch("[B-DF-HJ-NP-TV-Z][aeiouy]", letters):
+        return word
+    if letters.isupper() or len(word) == 2 or word in _INITIALISMS or not is_known(word):
+        return (
+            word if word in ("com", "org", "gov") or letters == "co" else read_capitals(word, True)
+        )
+    return word
+
+
+def is_spelled_in_lower_case(word: str) -> bool:
+    """Whether a word such as "html" is letters though it has no capitals."""
+    if not has_vowel(word):
+        return not is_interjection(word) and not (len(word) > 3 and is_known(word))
+    return word in ("api", "url", "usb", "ceo", "diy", "faq", "fyi", "asap", "ufo", "usa", "uk")
+
+
+def has_vowel(word: str) -> bool:
+    return any(letter in "aeiouy" for letter in word)
+
+
+def is_interjection(word: str) -> bool:
+    return _INTERJECTION.fullmatch(word) is not None

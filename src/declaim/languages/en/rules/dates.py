@@ -1,0 +1,169 @@
+"""Dates, years, decades, and the short names of months and days."""
+
+from declaim.languages.en.numbers import as_plural, in_pairs, ordinal, two_digits
+from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, one_of, rule, table
+from declaim.languages.en.vocabulary import DETERMINERS, words
+
+_MONTHS = """january february march april may june july august september october november
+    december""".split()
+_SHORT_MONTHS = {month[:3]: month for month in _MONTHS if month != "may"} | {"sept": "september"}
+_SHORT_DAYS = table(
+    """mon=monday; tue|tues=tuesday; wed|weds=wednesday; thu|thur|thurs=thursday; fri=friday;
+    sat=saturday; sun=sunday"""
+)
+_SHORT_NAMES = _SHORT_MONTHS | _SHORT_DAYS
+_ALSO_WORDS = words("jan mar jun mon wed sat sun thu")
+
+
+def _capitalised(names: list[str]) -> str:
+    return one_of(form for name in names for form in (name.title(), name.upper()))
+
+
+_MONTH = rf"(?:{_capitalised(_MONTHS)}{END}|{_capitalised([*_SHORT_MONTHS])}{END}\.?)"
+CALENDAR_NAME = (
+    r"(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?|Jan(?:uary)?"
+    r"|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sept?|Oct|Nov|Dec"
+    r"|(?:Septem|Octo|Novem|Decem)ber)\b\.?"
+)
+_DAY = r"(?:[12]\d|3[01]|0?[1-9])"
+_SUFFIX = r"(?:st|nd|rd|th|ST|ND|RD|TH)?"
+_YEAR = r"(?:1\d{3}|2[01]\d\d)"
+_NO_MORE_DIGITS = rf"{END}(?![.,:/]\d|%)"
+_ERA = r"(?:[-–]\d+)? (?:B\.?C|A\.?D|C\.?E)(?:\.?E)?\b"
+_YEAR_CUES = words(
+    """in since year years circa during fiscal until till spring summer autumn fall winter early
+    late mid copyright ad"""
+) | frozenset(_MONTHS)
+_WEAK_YEAR_CUES = words("by from of before after around between through")
+
+
+@rule(
+    rf"(?P<month>{_MONTH}) (?P<day>{_DAY})(?P<suffix>{_SUFFIX})"
+    rf"(?:(?P<join> ?[-–] ?| (?:and|or|to|through) )(?P<last>{_DAY}){_SUFFIX}"
+    rf"(?! {_MONTH}| ?[ap]\.?m))?"
+    rf"{_NO_MORE_DIGITS}(?:(?P<comma>,?) (?P<year>{_YEAR}){_NO_MORE_DIGITS})?",
+    triggers=[*_MONTHS, *_SHORT_MONTHS],
+)
+def month_first(found: Found) -> Said:
+    is_certain = found["year"] or found["suffix"]
+    if not is_certain and found.counts_things and (found.before.lower() == "in" or found["last"]):
+        return None
+    said = f"{_month(found['month'])} {ordinal(int(found['day']))}"
+    if found["last"]:
+        said += f" {found['join'].strip(' -–') or 'to'} {ordinal(int(found['last']))}"
+    return said + (f"{found['comma']} {in_pairs(int(found['year']))}" if found["year"] else "")
+
+
+@rule(
+    rf"(?P<day>{_DAY}){_SUFFIX}(?:[-–](?P<last>{_DAY}){_SUFFIX})?[ -](?P<month>{_MONTH})"
+    rf"(?:[ -](?P<year>{_YEAR}|(?<=-)\d\d){_NO_MORE_DIGITS}|(?!\.? \d|[a-z]))",
+    starts=DIGITS,
+)
+def day_first(found: Found) -> Said:
+    if found.before.lower() in ("chapter", "page", "part", "act", "room", "number"):
+        return None
+    days = " to the ".join(ordinal(int(day)) for day in (found["day"], found["last"]) if day)
+    article = "the " * (found.before.lower() not in DETERMINERS)
+    said = f"{article}{days} of {_month(found['month'])}"
+    if found["year"]:
+        return f"{said} {_year(found['year'])}"
+    return said + found.stop(before_names=True)
+
+
+@rule(
+    rf"({_YEAR})([-/.])(0[1-9]|1[0-2]|(?<=/)[1-9])\2({_DAY})(?:(T)(?=\d\d:)|(?![-.]\d){END})",
+    starts=DIGITS,
+)
+def year_first(found: Found) -> Said:
+    return _date(int(found[3]), int(found[4]), found[1]) + " at" * bool(found[5])
+
+
+@rule(rf"({_DAY})([-/.])({_DAY})\2({_YEAR}|(?<=/)\d\d)(?![-/.]\d){END}", starts=DIGITS)
+def numeric_date(found: Found) -> Said:
+    month, day = int(found[1]), int(found[3])
+    if month > 12 or (found[2] == "." and day <= 12):
+        month, day = day, month
+    return _date(month, day, found[4]) if month <= 12 else None
+
+
+@rule(rf"(1[0-2]|0?[1-9])/({_DAY}|{_YEAR})(?!/){_NO_MORE_DIGITS}", starts=DIGITS)
+def month_and_day(found: Found) -> Said:
+    month, rest = _MONTHS[int(found[1]) - 1], int(found[2])
+    if rest > 31:
+        return f"{month} {in_pairs(rest)}" if rest >= 1900 and rest != 2000 else None
+    is_cued = found.follows(rf"\b(?:[Oo]n|due|due by|until|till|since|dated|{CALENDAR_NAME},?) ")
+    if not is_cued or found.text == "9/11" or found.precedes(" (?:of|cup|inch|acre|mile|tank)"):
+        return None
+    return f"{month} {ordinal(rest)}"
+
+
+@rule(rf"{_capitalised([*_SHORT_NAMES])}{END}\.?", triggers=_SHORT_NAMES)
+def short_name(found: Found) -> Said:
+    name = found.text.rstrip(".").lower()
+    is_among_dates = found.precedes(
+        rf",? (?:\d|the \d)|(?:,? | ?[-–/&] ?| (?:and|or|to|through) ){CALENDAR_NAME}"
+    ) or found.follows(rf"{CALENDAR_NAME}(?:, | ?[-–/&] ?| (?:and|or|to|through) )")
+    is_cued = found.before.lower() in ("on", "in", "since", "until", "every", "next", "last")
+    is_cued = is_cued or ("." in found.text and found.precedes("[,;]| [a-z]"))
+    is_doubtful = name in _ALSO_WORDS or found.text.isupper() or "." not in found.text
+    if is_doubtful and not (is_among_dates or (is_cued and not found.precedes_name)):
+        return None
+    is_before_month = found.precedes(rf" {CALENDAR_NAME}")
+    return _SHORT_NAMES[name] + found.stop(before_names=not is_before_month)
+
+
+@rule(rf"({_YEAR})(?:[-–/]| [-–] )({_YEAR}|\d\d){_NO_MORE_DIGITS}(?!-\d)", starts=DIGITS)
+def years_from_to(found: Found) -> Said:
+    first, last = found[1], found[2]
+    if int(first[: 4 - len(last)] + last) <= int(first) and not found.precedes(r" B\.?C"):
+        return None
+    if first.endswith("00") and last.endswith("00") and found.counts_things:
+        return None
+    return f"{_year(first)}{' ' if '/' in found.text else ' to '}{_year(last)}"
+
+
+@rule(rf"(?:{_YEAR}|[1-9]\d\d){_NO_MORE_DIGITS}", starts=DIGITS)
+def year(found: Found) -> Said:
+    value, before = int(found.text), found.before.lower()
+    if found.precedes(_ERA) or found.follows(r"\bA\.?D\.? "):
+        return in_pairs(value)
+    is_sum = found.precedes(r" (?:[mb]illion|pounds|dollars)")
+    if value < 1000 or is_sum or found.follows(r"(?:card|account|number) end\w+ in "):
+        return None
+    if before in _YEAR_CUES or found.follows(r"(?:©|\bca?\.) ?"):
+        return in_pairs(value)
+    if found.counts_things:
+        is_name = before in DETERMINERS or found.follows_name or found.after.endswith("ed")
+        return in_pairs(value) if is_name and 1500 <= value < 2100 else None
+    is_cued = before in _WEAK_YEAR_CUES or found.follows(r"\(|\d, |\d{4} (?:and|or|to) ")
+    is_likely = 1400 <= value <= 2060 and not found.precedes(" of (?:them|us|these|those|the)")
+    return in_pairs(value) if is_likely or is_cued else None
+
+
+@rule(rf"['’‘]?(\d\d)(?<=['’‘]\d\d){_NO_MORE_DIGITS}(?!['’])", starts="'’‘")
+def short_year(found: Found) -> Said:
+    if found.follows(r"\d") or (found.counts_things and found.before.lower() not in ("in", "the")):
+        return None
+    return two_digits(int(found[1]))
+
+
+@rule(rf"['’‘]?([12]\d\d0|\d0|[1-9]00)['’]?[sS]{END}", starts=DIGITS + "'’‘")
+def decade(found: Found) -> Said:
+    if len(found[1]) == 2 and found.follows(r"\b(?:for|every|after|within|took|under|in|wait) "):
+        return None
+    if found[1] == "00":
+        return "two thousands"
+    return as_plural(in_pairs(int(found[1]))).removeprefix("one ")
+
+
+def _month(written: str) -> str:
+    name = written.rstrip(".").lower()
+    return _SHORT_MONTHS.get(name, name)
+
+
+def _year(written: str) -> str:
+    return two_digits(int(written)) if len(written) == 2 else in_pairs(int(written))
+
+
+def _date(month: int, day: int, written_year: str) -> str:
+    return f"{_MONTHS[month - 1]} {ordinal(day)}, {_year(written_year)}"

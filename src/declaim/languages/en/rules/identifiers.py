@@ -1,0 +1,138 @@
+"""Numbers that name things: telephones, versions, rooms, addresses, codes and verses."""
+
+import re
+
+from declaim.languages.en.numbers import cardinal, digits, in_pairs, label, number
+from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule
+from declaim.languages.en.rules.spelling import spell_out
+
+_SAID_IN_PAIRS = (
+    r"(?i:\b(?:room|rm\.|flight|route|highway|hwy\.?|interstate|suite|ste\.|apartment|apt\.?|gate"
+    r"|unit|bus|error|status|form|model|box|track|platform|channel|cell|locker) #?"
+    r"|\b[A-Z]+-|\bH\.R\. )"
+)
+_SAID_IN_DIGITS = (
+    r"(?i:\b(?:zip|code|pin|passcode|password|account|extension|ext\.?|serial|id|isbn(?:-1[03])?"
+    r"|tracking|confirmation|invoice|ending"
+    r"|(?:card|account|number) (?:ends|ending) (?:in|with)|combination|ssn|phone|tel\.?"
+    r"|fax|dial|text|(?:order|ticket|case|reference|card|policy|badge)(?= number| #| no\.))"
+    r"(?: number| no\.| code)?(?: is| was|:)? #?)"
+)
+_STREET = (
+    r" (?:[NSEW]\.? )?(?:(?:[A-Z][a-z]+|\d+(?:st|nd|rd|th)) ){1,3}"
+    r"(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Lane|Ln|Dr|Drive|Way|Place|Court|Square)\b"
+    r"| Broadway"
+)
+_WHOLE = rf"{END}(?![.,]\d)"
+
+
+@rule(
+    r"(?:\+?1[-. ])?(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4}(?![-.]?\d)"
+    r"|\+\d{1,3}(?:[-. ]\(?\d{1,6}\)?){2,5}(?!\d)|\+\d{10,14}(?!\d)"
+    r"|0\d{2,4}(?:[- ]\d{3,6}){1,2}(?!\d)|1-8\d\d(?=-[A-Z])",
+    starts="(+" + DIGITS,
+)
+def telephone(found: Found) -> Said:
+    parts = re.findall(r"\d+", found.text)
+    said = [in_pairs(int(part)) if part in ("800", "900") else digits(part) for part in parts]
+    return "plus " * found.text.startswith("+") + ", ".join(said)
+
+
+@rule(rf"([2-9]\d\d)-(\d{{4}}){END}(?![-.]\d)", starts=DIGITS)
+def local_telephone(found: Found) -> Said:
+    is_round = found[1].endswith("0") and found[2].endswith("0")
+    if found.follows(r"(?i:pages|pp\.|years|from) ") or (is_round and not found.mentions("call")):
+        return None
+    return f"{digits(found[1])}, {digits(found[2])}"
+
+
+@rule(rf"(?:[2-9]11|999|112){_WHOLE}", starts=DIGITS)
+def emergency_number(found: Found) -> Said:
+    is_called = found.follows(r"(?i:\b(?:call|dial|ring|rang|phon|text)(?:e?d|s|ing|led)?) ")
+    is_service = found.precedes(" (?:call|operator|dispatch|emergenc|system|service)")
+    return digits(found.text) if is_called or is_service else None
+
+
+@rule(r"\d++(?:-\d++)+(?![.,]\d)|\d{4}(?: \d{4}){2,3}(?!\d)", starts=DIGITS)
+def digit_groups(found: Found) -> Said:
+    parts = re.findall(r"\d+", found.text)
+    is_code = any(len(part) > 4 or (len(part) > 2 and part[0] == "0") for part in parts)
+    if len(parts) == 2:
+        is_round = all(part.endswith("00") for part in parts)
+        if is_round or not (is_code or found.follows(_SAID_IN_DIGITS)):
+            return None
+    elif " " in found.text and all(part[:2] in ("18", "19", "20") for part in parts):
+        return None
+    if all(len(part) <= 2 for part in parts):
+        return " ".join(map(number, parts))
+    runs = re.finditer(r"\d+", found.text)
+    pieces = [(found.start + m.start(), found.start + m.end(), digits(m[0]) + ",") for m in runs]
+    return [*pieces[:-1], (*pieces[-1][:2], pieces[-1][2].rstrip(","))]
+
+
+@rule(rf"\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?::(\d{{2,5}}))?{_WHOLE}", starts=DIGITS)
+def network_address(found: Found) -> Said:
+    parts = found.text.partition(":")[0].split(".")
+    said = " dot ".join(digits(part) if len(part) == 3 else number(part) for part in parts)
+    return said + (f" port {label(found[1])}" if found[1] else "")
+
+
+@rule(
+    rf"(?P<v>[vV]\.?)?(?P<parts>\d++(?:\.(?:\d++|x{END}))+|(?<=v)\d++{END})",
+    starts=DIGITS + "vV",
+    triggers=["v"],
+)
+def version(found: Found) -> Said:
+    parts = found["parts"].split(".")
+    if len(parts) == 2 and not found["v"] and parts[1] != "x":
+        is_named = found.follows(r"(?i:\b(?:version|release|section|chapter|figure|table)) |§ ?")
+        is_product = found.follows(r"\b(?:Python|Java|Ubuntu|macOS|iOS|OS X|Linux|Go|Ruby|Node) ")
+        is_generation = parts[1] == "0" and found.follows_name
+        if not (is_named or is_product or is_generation):
+            return None
+    said = [_version_part(part, index) for index, part in enumerate(parts)]
+    is_spelled_out = found.before.lower() == "version"
+    return ("V " if is_spelled_out else "version ") * bool(found["v"]) + " point ".join(said)
+
+
+@rule(rf"(40[13]|457|501|529)(?:([kKbc])(\d)?{END}|\(([a-z])\)(?:\((\d)\))?)", starts=DIGITS)
+def tax_plan(found: Found) -> Said:
+    letter, clause = found[2] or found[4], found[3] or found[5]
+    return f"{in_pairs(int(found[1]))} {letter.upper()} {digits(clause)}"
+
+
+@rule(r"(\d{1,3}):(\d{1,3})(?:[-–](\d{1,3}))?(?![\d:])", starts=DIGITS)
+def chapter_and_verse(found: Found) -> Said:
+    if not found.follows_name:
+        return None
+    said = f"{cardinal(int(found[1]))} {cardinal(int(found[2]))}"
+    return said + (f" to {cardinal(int(found[3]))}" if found[3] else "")
+
+
+@rule(rf"\d++{_WHOLE}", starts=DIGITS)
+def labelled_number(found: Found) -> Said:
+    text = found.text
+    if len(text) <= 2:
+        return None
+    if found.follows(_SAID_IN_PAIRS) or found.precedes(_STREET + "| errors?\\b"):
+        return label(text)
+    if len(text) == 5 and found.follows(r", (?:[A-Z]{2}|[A-Z][a-z]+(?: [A-Z][a-z]+)?) "):
+        return digits(text)
+    is_count = found.counts_things or text.endswith("000")
+    if text[0] == "0" or len(text) > 15 or (len(text) > 6 and not is_count):
+        return spell_out(text, found.start)
+    if is_count:
+        return None
+    if found.follows(_SAID_IN_DIGITS) or (len(text) > 4 and found.follows("#")):
+        return digits(text)
+    is_model = found.follows_name and not found.follows(r"^\W*\w+ ") and not found.after.islower()
+    is_known_model = found.follows(r"\b(?:Boeing|Fortune|Xbox|Porsche|Fahrenheit|Psalm|S&P) ")
+    return label(text) if len(text) <= 4 and (is_model or is_known_model) else None
+
+
+def _version_part(part: str, index: int) -> str:
+    if part == "x":
+        return "X"
+    if index and part.startswith("0"):
+        return digits(part).replace("zero", "oh")
+    return label(part) if len(part) > 2 else number(part)

@@ -1,0 +1,139 @@
+"""Sums of money: "$4.2B", "£3.20", "40-60 €", "USD 5", "$15/month"."""
+
+from dataclasses import dataclass
+
+from declaim.languages.en.numbers import AMOUNT, NUMBER, amount, cardinal, number
+from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, one_of, rule, table
+from declaim.languages.en.vocabulary import words
+
+
+@dataclass(frozen=True, slots=True)
+class _Currency:
+    one: str
+    many: str
+    cent: str = ""
+    cents: str = ""
+
+
+def _dollar(country: str) -> _Currency:
+    return _Currency(f"{country} dollar", f"{country} dollars", "cent", "cents")
+
+
+_CURRENCIES = {
+    sign: currency
+    for signs, currency in {
+        "$": _dollar(""),
+        "US$ USD": _dollar("U S"),
+        "C$ CA$ CAD": _dollar("canadian"),
+        "A$ AU$ AUD": _dollar("australian"),
+        "NZ$ NZD": _dollar("new zealand"),
+        "HK$ HKD": _dollar("hong kong"),
+        "S$ SGD": _dollar("singapore"),
+        "£ GBP": _Currency("pound", "pounds", "penny", "pence"),
+        "€ EUR": _Currency("euro", "euros", "cent", "cents"),
+        "¥ JPY": _Currency("yen", "yen"),
+        "CNY RMB": _Currency("yuan", "yuan"),
+        "₹ INR Rs Rs.": _Currency("rupee", "rupees"),
+        "₩ KRW": _Currency("won", "won"),
+        "₽": _Currency("ruble", "rubles"),
+        "₱ MXN": _Currency("peso", "pesos"),
+        "₪": _Currency("shekel", "shekels"),
+        "₺": _Currency("lira", "lira"),
+        "₦": _Currency("naira", "naira"),
+        "CHF": _Currency("swiss franc", "swiss francs"),
+        "₿ BTC": _Currency("bitcoin", "bitcoin"),
+        "¢": _Currency("cent", "cents"),
+    }.items()
+    for sign in signs.split()
+}
+_SIGNS = "".join(sign for sign in _CURRENCIES if len(sign) == 1)
+_CODES = {sign.lower().strip("$.") for sign in _CURRENCIES if len(sign) > 1}
+_SCALES = table(
+    """k|thousand=thousand; m|mm|mn|mln|mil|million=million; b|bn|bln|billion=billion;
+    t|tn|trn|trillion=trillion; lakh=lakh; crore=crore"""
+)
+_PRICED_THINGS = words(
+    """bill bills note notes coin coins fee fees fine fines deal deals contract loan loans ticket
+    tickets budget grant gift voucher bonus deposit prize reward"""
+)
+_CURRENCY = one_of(_CURRENCIES)
+_CODE = one_of(sign for sign in _CURRENCIES if sign.isalpha() and sign.isupper())
+_SCALE = (
+    r"(?i:[kmbt]|mm| ?(?:[mbt]n|[mb]ln|trn|mil|lakh|crore)|[ -](?:thousand|(?:m|b|tr)illion))" + END
+)
+
+
+@rule(
+    rf"(?P<currency>{_CURRENCY}) ?(?P<minus>[-−])?(?P<low>{AMOUNT})(?P<low_scale>{_SCALE})?"
+    rf"(?:(?:[-–]| – | to (?=[{_SIGNS}]))(?P=currency)?(?P<high>(?>{NUMBER}))"
+    rf"(?P<scale>{_SCALE})?(?!%))?"
+    rf"(?P<plus>\+(?! ?[\d{_SIGNS}]))?(?: (?P<code>{_CODE}){END}| dollars?{END})?",
+    starts=_SIGNS,
+    triggers=_CODES,
+)
+def sign_first(found: Found) -> Said:
+    currency = _CURRENCIES[found["code"] or found["currency"]]
+    is_singular = found.modifies_noun or found.after in _PRICED_THINGS
+    low, high = found["low"], found["high"]
+    if not high:
+        said = _sum(low, found["low_scale"], currency, is_singular)
+    elif found["scale"] or found["low_scale"] or "." not in low + high:
+        last = _sum(high, found["scale"], currency, is_singular)
+        said = f"{amount(low)} {_scale(found['low_scale'])} to {last}"
+    else:
+        said = f"{_sum(low, '', currency, False)} to {_sum(high, '', currency, is_singular)}"
+    return "minus " * bool(found["minus"]) + said + " plus" * bool(found["plus"])
+
+
+@rule(rf"([{_SIGNS}]) ?\(({NUMBER})\)({_SCALE})?", starts=_SIGNS)
+def loss(found: Found) -> Said:
+    """Accountants bracket what is negative: "$(3.2) million"."""
+    return "minus " + _sum(found[2], found[3], _CURRENCIES[found[1]], found.modifies_noun)
+
+
+@rule(
+    rf"(?P<sum>{NUMBER})(?P<scale>{_SCALE})? ?(?P<currency>{_CURRENCY})(?! ?\d){END}", starts=DIGITS
+)
+def sign_last(found: Found) -> Said:
+    currency = _CURRENCIES[found["currency"]]
+    return _sum(found["sum"], found["scale"], currency, found.modifies_noun)
+
+
+@rule(rf"(\d{{1,2}})(s\.|d\.|p{END})", starts=DIGITS)
+def shillings_and_pence(found: Found) -> Said:
+    count, coin = int(found[1]), found[2][0]
+    in_a_sum = found.follows(r"(?:£\d+|\d(?:s|d)\.,?|pounds?) ") or found.precedes(r",? \d+d\.")
+    if coin == "p":
+        return f"{cardinal(count)} {'penny' if count == 1 else 'pence'}"
+    if not (in_a_sum or found.before == "at" or found.precedes("[,;]| [a-z]")) or (
+        count > 19 and count % 10 == 0
+    ):
+        return None
+    one, many = ("shilling", "shillings") if coin == "s" else ("penny", "pence")
+    return f"{cardinal(count)} {one if count == 1 else many}" + found.stop(before_names=True)
+
+
+@rule(f"[{_SIGNS}]", starts=_SIGNS)
+def sign_alone(found: Found) -> Said:
+    currency = _CURRENCIES[found.text]
+    return currency.many if found.follows(r"(?:\d|\bin) ?") else currency.one
+
+
+def _scale(written: str) -> str:
+    return _SCALES.get(written.strip(" -").lower(), "")
+
+
+def _sum(written: str, scale: str, currency: _Currency, is_singular: bool) -> str:
+    whole, _, cents = written.partition(".")
+    if scale or len(cents) != 2 or not currency.cent:
+        is_one = written == "1" and not scale
+        name = currency.one if is_singular or is_one else currency.many
+        return f"{amount(written)} {_scale(scale)} {name}"
+    parts = []
+    if whole.strip("0") or cents == "00":
+        name = currency.one if is_singular or whole == "1" else currency.many
+        parts.append(f"{number(whole or '0')} {name}")
+    if cents != "00":
+        name = currency.cent if is_singular or cents == "01" else currency.cents
+        parts.append(f"{cardinal(int(cents))} {name}")
+    return " and ".join(parts)

@@ -1,0 +1,192 @@
+"""Plain numbers: cardinals, ordinals, decimals, fractions, ranges, scores, ratios and powers."""
+
+import re
+import unicodedata
+
+from declaim.languages.en.numbers import (
+    FRACTION,
+    INTEGER,
+    NUMBER,
+    amount,
+    as_ordinal,
+    as_plural,
+    cardinal,
+    fraction,
+    label,
+    number,
+)
+from declaim.languages.en.rules.dates import CALENDAR_NAME
+from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule, table
+
+_IDIOMS = table(
+    """24/7=twenty four seven; 24/7/365=twenty four seven three sixty five; 9/11=nine eleven;
+    50/50|50-50=fifty fifty; 20/20=twenty twenty; 7-11|7/11=seven eleven"""
+)
+_SCALES = table("k|K=thousand; m|M|mn=million; B|bn=billion; T|tn=trillion")
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RATINGS = "rat(?:e|ing)|scor|star|grade|mark|review|gave|give|got|quiz|test|exam|solid"
+_RANGE_START = (
+    rf"(?:\d(?: ?[AaPp]\.?[Mm]\.?|%|st|nd|rd|th|s|[kK]|°[CF]?| ?[a-z]{{1,2}}| B\.?C\.?E?)?"
+    rf"|{CALENDAR_NAME}|noon|\b[QH][1-4]) ?"
+)
+_RANGE_END = rf" ?(?:[$£€]?\.?\d|{CALENDAR_NAME}|noon|midnight|present|[QH][1-4]\b)"
+
+
+@rule(r"(\d{1,3})[.)](?= \S)", starts=DIGITS)
+def list_number(found: Found) -> Said:
+    return cardinal(int(found[1])) + "," if found.starts_line else None
+
+
+@rule(r"\d\d?(?:[-/]\d{1,3}){1,2}(?![-/.,]?\d)", starts=DIGITS)
+def idiom(found: Found) -> Said:
+    return None if found.text == "7-11" and found.counts_things else _IDIOMS.get(found.text)
+
+
+@rule(rf"({INTEGER})(?:st|nd|rd|th|ST|ND|RD|TH|(?<=[23])d(?= [A-Z]))(s)?{END}", starts=DIGITS)
+def ordinal_number(found: Found) -> Said:
+    return as_ordinal(number(found[1])) + found[2]
+
+
+@rule(rf"(\d{{1,3}})[ -]({FRACTION})", starts=DIGITS)
+def mixed_number(found: Found) -> Said:
+    numerator, denominator = map(int, re.split("[/⁄]", found[2]))
+    return amount(found.text) if numerator < denominator and found[2] != "9/11" else None
+
+
+@rule(rf"({NUMBER})([/⁄])(\d{{1,9}})(?:(?:th|rd|nd)s?)?(?![./]\d){END}", starts=DIGITS)
+def fraction_or_rating(found: Found) -> Said:
+    top, bottom = found[1], int(found[3])
+    is_proper = top.isdigit() and len(top) < 9 and 0 < int(top) < bottom
+    if found[2] == "/" and found.text[-1].isdigit():
+        is_rating = found.mentions(_RATINGS) and found.after != "of"
+        is_scale = bottom in (5, 10, 100) and not found.after and not found.mentions("=|equal")
+        if found.follows(r"(?i:page|step|part|slide) "):
+            return f"{number(top)} of {cardinal(bottom)}"
+        if found.mentions(r"\bodds\b"):
+            return f"{number(top)} to {cardinal(bottom)}"
+        if is_rating or (is_scale and (bottom != 5 or not is_proper)) or top == found[3]:
+            return f"{number(top)} out of {cardinal(bottom)}"
+    if is_proper and (bottom <= 20 or bottom in (32, 64, 100, 1000) or top == "1"):
+        said = fraction(int(top), bottom)
+        if found.before.lower() == "a" or found.precedes("-[a-z]"):
+            return said.removeprefix("one ").removesuffix("s")
+        return said
+    if found.after == "split":
+        return f"{number(top)} {cardinal(bottom)}"
+    return f"{number(top)} over {cardinal(bottom)}"
+
+
+@rule(rf"{NUMBER}(?::{NUMBER})+", starts=DIGITS)
+def ratio(found: Found) -> Said:
+    terms = found.text.split(":")
+    if found.text == "1:1" and found.mentions("meeting|call|chat|session|coaching|manager"):
+        return "one on one"
+    is_picture = found.text in ("16:9", "21:9", "9:16") or found.mentions("aspect")
+    return (" by " if is_picture else " to ").join(map(number, terms))
+
+
+@rule(rf"({NUMBER})(?:[x×X]{NUMBER})+(?:s?{END}|(?=[a-z]{{1,2}}\b))", starts=DIGITS)
+def dimensions(found: Found) -> Said:
+    if found.text.startswith("0x"):
+        return None
+    terms = re.split("[x×X]", found.text.removesuffix("s"))
+    said = [label(term) if term.isdigit() else number(term) for term in terms]
+    if found.text.endswith("s"):
+        return as_plural(" by ".join(said))
+    is_sum = found.precedes(rf"[\^{_SUPERSCRIPTS}⁻]| ?=")
+    if is_sum or found.precedes(r" ?(?:[cm]?m|ft|px|in\.)(?![a-z])|in\b"):
+        # The last term is left to the rule that reads its unit or power.
+        joint = " times " if is_sum else " by "
+        return [(found.start, found.end - len(terms[-1]), joint.join([*said[:-1], ""]))]
+    return " by ".join(said)
+
+
+@rule(r"[x×X*](?= ?\.?\d)", starts="x×X*", triggers=["x"])
+def by_or_times(found: Found) -> Said:
+    if not found.follows(r"""\d(?:["”'’]| ?[a-z]{1,2}\.?)? ?""") or found.follows(r"\b0"):
+        return "times" if found.text == "×" else None
+    is_sum = found.text == "*" or found.follows(r"(?:[=+]|[Ww]hat(?: is|'s)) [\d.]+ ?")
+    is_product = found.precedes(rf" ?[\d.,]+ ?(?:[=+^⁻{_SUPERSCRIPTS}]|(?:is|equals|makes) \d)")
+    return "times" if is_sum or is_product else "by"
+
+
+@rule(rf"({NUMBER})[x×X]{END}(?! ?\d)", starts=DIGITS)
+def multiple(found: Found) -> Said:
+    return None if found.precedes(" ?[-+=] ?\\d") else f"{number(found[1])} times"
+
+
+@rule(rf"({NUMBER})([kKmMBT]| ?[mbt]n){END}", starts=DIGITS)
+def scaled(found: Found) -> Said:
+    scale = found[2].strip()
+    is_large = "." in found[1] or found.counts_things
+    if scale in "kK":
+        is_name = found.text.upper() in ("4K", "5K", "8K", "10K") and found.mentions(
+            "r[au]n|race|video|tv|screen|monitor|display|resolution|stream|film|shot|camera"
+        )
+        if is_name or (scale == "K" and not is_large and len(found[1]) == 1):
+            return None
+    elif len(scale) == 1 and (not is_large or found.follows(r"(?i:seat|room|gate|apartment) ")):
+        return None
+    return f"{number(found[1])} {_SCALES[scale]}"
+
+
+@rule(rf"(\d{{1,4}}|10{{0,2}}(?:,000)+)['’]?s{END}", starts=DIGITS)
+def plural_number(found: Found) -> Said:
+    said = number(found[1]).removeprefix("one ") if "," in found[1] else label(found[1])
+    return as_plural(said)
+
+
+@rule(rf"(\d(?:\.\d+)?)[eE]([-+−]?)(\d{{1,3}}){END}", starts=DIGITS)
+def scientific(found: Found) -> Said:
+    return f"{number(found[1])} times ten {_power(found[3], found[2] in ('-', '−'))}"
+
+
+@rule(rf"\^([-−]?)(\d{{1,9}})|(⁻?)([{_SUPERSCRIPTS}]{{1,9}})", starts=_SUPERSCRIPTS + "^⁻")
+def exponent(found: Found) -> Said:
+    if not found.follows(r"[\d)]|(?<![A-Za-z])(?:[A-Za-z]|mc)"):
+        return None
+    power = found[2] or unicodedata.normalize("NFKC", found[4])
+    return _power(power, bool(found[1] or found[3]))
+
+
+@rule("[-–−]", starts="-–−")
+def range_or_minus(found: Found) -> Said:
+    previous = found.match.string[max(found.start - 1, 0) : found.start]
+    is_spaced = found.precedes(" ")
+    if previous.isalpha() and not found.precedes(r"[\dA-Z$£€]|noon|midnight"):
+        return None
+    if not previous.strip(' \n([=:,~≈“"') and found.precedes(r"[$£€¥]?\.?\d"):
+        return "to" if found.follows(r"\d ") and found.text == "–" else "minus"
+    in_equation = found.precedes(r" ?[\w.]+ ?[=+]") or found.follows(r"[=+] ?[\w.]+ ?")
+    in_equation = in_equation or found.follows(r"(?:[Ww]hat(?: is|'s)|[Cc]alculate) [\d.]+ ?")
+    in_equation = in_equation or found.precedes(r" [\d.]+ (?:is|equals|leaves) \d")
+    if found.text == "−" or (in_equation and found.follows(r"(?:\d|\b[a-z]) ?")):
+        return "minus"
+    if not (found.follows(_RANGE_START) and found.precedes(_RANGE_END)):
+        return None
+    is_heading = found.follows(r"(?i:\b(?:chapter|part|step|day|episode|lesson)) \d+ ")
+    is_word_between = found.follows(r"\d (?!am|pm)[a-z]+ ?|\d-[a-z]+")
+    is_label = found.follows(r"\d[a-z]") and found.precedes(r"\d+\b(?![.,]\d)")
+    is_label = is_label and found.follows(r"(?i:rule|section|form|article|schedule) \w+")
+    # The parts of a model's or a record's name: "Boeing 747-400", "CVE-2023-6507".
+    is_label = is_label or found.follows(r"(?:\bBoeing |\b[A-Z]{3,}-(?=\d{4}))\d+")
+    return None if (is_spaced and is_heading) or is_word_between or is_label else "to"
+
+
+@rule(rf"\d{{1,3}}(?: \d{{3}})*(?: 000){END}", starts=DIGITS)
+def spaced_thousands(found: Found) -> Said:
+    return number(found.text.replace(" ", ""))
+
+
+@rule(rf"{NUMBER}", starts=DIGITS + ".")
+def plain_number(found: Found) -> Said:
+    if len(found.text) == 2 and found.text[0] == "0" and found.text != "00" and found.before:
+        return cardinal(int(found.text))
+    return number(found.text)
+
+
+def _power(written: str, is_negative: bool) -> str:
+    if is_negative:
+        return f"to the minus {cardinal(int(written))}"
+    named = {"2": "squared", "3": "cubed"}
+    return named.get(written, f"to the {as_ordinal(cardinal(int(written)))}")

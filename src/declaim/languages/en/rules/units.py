@@ -1,0 +1,179 @@
+"""Measures: "5 kg", "44.1 kHz", "85 m²", "6'2"", "72°F", "60 km/h"."""
+
+import re
+
+from declaim.languages.en.numbers import AMOUNT, amount, number
+from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, one_of, rule, table
+from declaim.languages.en.vocabulary import FUNCTION_WORDS, is_plural_noun
+
+# A star stands for the s of the plural.
+_UNITS = table(
+    """nm=nanometer*; μm=micrometer*; mm=millimeter*; cm=centimeter*; m=meter*;
+    km|KM|Km|kms=kilometer*; in=inch*; ft=foot*; yd|yds=yard*; mi=mile*; ha=hectare*;
+    sqft=square foot*; sqm=square meter*;
+    μg|mcg=microgram*; mg=milligram*; g=gram*; kg|Kg|KG|kgs=kilogram*; t=ton*; oz=ounce*;
+    lb|lbs=pound*; ml|mL=milliliter*; cl|cL=centiliter*; dl|dL=deciliter*; l|L=liter*;
+    cc=cubic centimeter*; fl oz|fl. oz=fluid ounce*; gal=gallon*; qt=quart*; tsp=teaspoon*;
+    tbsp|Tbsp|tbs=tablespoon*; doz=dozen; bbl=barrel*;
+    ns=nanosecond*; μs=microsecond*; ms=millisecond*; s|sec|secs=second*; min|mins=minute*;
+    h|hr|hrs=hour*; wk|wks=week*; mo|mos=month*; yr|yrs=year*;
+    mph|MPH=mile* per hour; kph|kmh=kilometer* per hour; kn|kt|kts=knot*; mpg|MPG=mile* per gallon;
+    rpm|RPM=R P M; bpm|BPM=beat* per minute; fps|FPS=frame* per second; wpm=word* per minute;
+    Hz=hertz; kHz|KHz|khz=kilohertz; MHz|Mhz|mhz=megahertz; GHz|Ghz|ghz=gigahertz; THz=terahertz;
+    KB|kB|kb=kilobyte*; MB|mb=megabyte*; GB|gb=gigabyte*; TB|tb=terabyte*; PB=petabyte*;
+    KiB=kibibyte*; MiB=mebibyte*; GiB=gibibyte*; TiB=tebibyte*; Mb|Mbit=megabit*; Gb|Gbit=gigabit*;
+    kbps|Kbps=kilobit* per second; Mbps|mbps=megabit* per second; Gbps=gigabit* per second;
+    px=pixel*; MP=megapixel*; dpi=D P I; pt|pts=point*; bp|bps=basis point*; pp=percentage point*;
+    pct=percent; ppm=part* per million; ppb=part* per billion;
+    mW=milliwatt*; W=watt*; kW|KW=kilowatt*; MW=megawatt*; GW=gigawatt*; Wh=watt hour*;
+    kWh|kwh=kilowatt hour*; MWh=megawatt hour*; GWh=gigawatt hour*; TWh=terawatt hour*;
+    mV=millivolt*; V=volt*; kV=kilovolt*; mA=milliamp*; A=amp*; mAh=milliamp hour*; Ω=ohm*;
+    kΩ=kilo ohm*; hp|HP=horsepower; J=joule*; kJ=kilojoule*; cal=calorie*; kcal=kilocalorie*;
+    eV=electron volt*; N=newton*; Nm=newton meter*; Pa=pascal*; hPa=hectopascal*; kPa=kilopascal*;
+    MPa=megapascal*; psi|PSI=P S I; atm=atmosphere*; mmHg=millimeter* of mercury; dB=decibel*;
+    mol=mole*; mmol=millimole*; ly=light year*; K=kelvin; deg|°=degree*;
+    °C|° C|C=degree* celsius; °F|° F|F=degree* fahrenheit; °N|° N=degree* north;
+    °S|° S=degree* south; °E|° E=degree* east; °W|° W=degree* west; %=percent; ‰=per mille"""
+)
+_IRREGULAR_PLURALS = {"foot*": "feet", "inch*": "inches"}
+_POWERS = table("²|2|^2|sq=square; ³|3|^3|cu=cubic")
+_ELECTRIC = "volt|amp|current|batter|charg|power|fuse|circuit|supply|draw|outlet|motor|watt"
+_THERMAL = "temp|heat|oven|bake|boil|freez|melt|fever|cold|hot|warm|cool|degree|high|low|chill"
+_COUNTED = "sales|sold|population|revenue|profit|audience|users|viewers|subscribers|votes|jobs"
+# These are also letters, labels or words, and need a clue nearby.
+_CLUES = {
+    **{"A": _ELECTRIC, "C": _THERMAL, "F": _THERMAL, "K": "temperature|boil|freez|melt|cool"},
+    **{"N": "force|thrust", "J": "energy|work", "t": "weigh|carr|load|emi"},
+}
+_PERIODS = {"day", "week", "month", "year", "hour", "minute", "night"}
+_MEASURES = {"cup", "teaspoon", "tablespoon", "pound", "ounce", "inch", "mile", "acre", "gallon"}
+_UNIT = one_of(_UNITS)
+_NO_SUFFIX = rf"{END}(?!['’][a-z]|&|\.[A-Za-z]\.)"
+
+
+@rule(
+    rf"(?P<amount>{AMOUNT})(?P<scale> (?:thousand|[mb]illion|trillion))?(?P<gap>[ -]?)"
+    rf"(?:(?P<kind>sq|cu)\.? )?(?P<unit>{_UNIT})(?P<power>[²³]|\^[23]|(?<=m|t)[23])?"
+    rf"(?:(?<=[%°])|{_NO_SUFFIX})(?P<dot>(?<=[a-z])\.(?= [a-z\d(]|[,;]))?",
+    starts=DIGITS + ".",
+)
+def measure(found: Found) -> Said:
+    if not _is_unit(found):
+        return None
+    written = found["amount"]
+    name = f"{_POWERS.get(found['kind'] or found['power'], '')} {_UNITS[found['unit']]}".strip()
+    if found["unit"] == "bps" and found.mentions("modem|baud|data|link|transmi"):
+        name = "bit* per second"
+    if re.fullmatch(r"\d+[/⁄]\d+", written) and not found["scale"]:
+        return _part_of(found, written, _inflect(name, False))
+    is_one = written == "1" and not found["scale"]
+    is_plural = not (is_one or found["gap"] == "-" or found.modifies_noun)
+    return f"{amount(written)}{found['scale']} {_inflect(name, is_plural)}"
+
+
+@rule(rf"\(({AMOUNT})\)%", starts="(")
+def fall_in_percent(found: Found) -> Said:
+    return f"minus {amount(found[1])} percent"
+
+
+@rule(rf"([1-9][/⁄](?:[2-8]|10|16)) ({one_of(_MEASURES)}){END}", starts=DIGITS)
+def part_of_a_measure(found: Found) -> Said:
+    return _part_of(found, found[1], found[2])
+
+
+@rule(rf" ?/ ?({_UNIT}|{one_of(_PERIODS)}|[a-z]{{3,}})(²|\^?2)?{END}", starts="/")
+def per(found: Found) -> Said:
+    is_price = found.follows(r"[$£€¥][\d,.]+[kKM]? ?")
+    is_rate = found[1] in _UNITS or found[1] in _PERIODS or found[1] in ("second", "gallon")
+    if not (is_price or (is_rate and found.follows(r"\d ?[A-Za-zμ²³%]*(?:/[a-z]+)? ?|\bk?m"))):
+        return None
+    name = _inflect(_UNITS.get(found[1], found[1]), False)
+    if found[2]:
+        return f"per {name} squared" if name == "second" else f"per square {name}"
+    return f"per {name}"
+
+
+@rule(rf"""(\d{{1,2}})['’] ?-?({AMOUNT})(?:["”]|''|(?<!\d{{3}}){END})""", starts=DIGITS)
+def feet_and_inches(found: Found) -> Said:
+    if found.follows("° ?"):
+        return f"{number(found[1])} minutes {amount(found[2])} seconds"
+    if found[2] == "0":
+        return f"{number(found[1])} feet"
+    return f"{number(found[1])} foot {amount(found[2])}"
+
+
+@rule(rf"""({AMOUNT})(["”'’])(?![A-Za-z]{{1}}\b(?<![NSEWx]))""", starts=DIGITS)
+def feet_or_inches(found: Found) -> Said:
+    is_inches = found[2] in '"”'
+    if found.follows("° ?"):
+        return f"{amount(found[1])} {'seconds' if is_inches else 'minutes'}"
+    is_quoted = found.follows(r"""(?:^|[ (])["“][^"”]*""" if is_inches else r"(?:^|[ (])['‘].*")
+    is_sized = found.modifies_noun or found.precedes(
+        " ?(?:long|wide|tall|high|deep|thick|of|[x×]|by)"
+    )
+    if is_quoted or not (is_sized or found.follows(r"""["”'’] ?(?:[x×]|by) ?""")):
+        return None
+    is_plural = found[1] != "1" and not found.modifies_noun
+    return f"{amount(found[1])} {_inflect('inch*' if is_inches else 'foot*', is_plural)}"
+
+
+@rule(rf"(?:sq|cu)\.? ?(ft|m|km|mi|in|yd){END}|(?:[kc]?m|ft)[²³]", triggers=["sq", "cu", "m", "km"])
+def area_alone(found: Found) -> Said:
+    kind = found.text[:2] if found[1] else found.text[-1]
+    return f"{_POWERS[kind]} {_inflect(_UNITS[found[1] or found.text[:-1]], True)}"
+
+
+_UNMISTAKABLE = "kg km cm ft lbs oz mph tsp tbsp hrs mins yrs mmHg".split()
+
+
+@rule(rf"{one_of(_UNMISTAKABLE)}{END}(?:\.(?= [a-z]))?", triggers=map(str.lower, _UNMISTAKABLE))
+def unit_alone(found: Found) -> Said:
+    is_plural = found.before.lower() not in ("a", "an", "one", "per", "each", "every")
+    return _inflect(_UNITS[found.text.rstrip(".")], is_plural)
+
+
+@rule(r"m(?=/s\b)", starts="m")
+def meters_alone(found: Found) -> Said:
+    return "meters"
+
+
+@rule(r"in\.(?= [a-z]|,)", starts="i")
+def inches_after_a_word(found: Found) -> Said:
+    return "inches" if found.follows(r"\b(?:ft\.?|feet|foot) [a-z]+ ") else None
+
+
+def _is_unit(found: Found) -> bool:
+    unit, is_spaced = found["unit"], found["gap"] == " "
+    if found["kind"] or found["power"]:
+        return True
+    if unit == "in":
+        return bool(found["dot"]) or not found["gap"] or found.follows(r"\d ?ft\.? |[x×] ?")
+    may_be_million = unit == "m" and not found["gap"]
+    if may_be_million and is_plural_noun(found.after):
+        return found.modifies_noun or found.after in ("races", "hurdles", "finals", "heats")
+    if may_be_million and "." in found["amount"] and found.mentions(_COUNTED):
+        return False
+    if unit in ("s", "pp"):
+        is_timed = found.follows(r"\b(?:for|every|after|within|took|under|in|wait|\d+m(?:in)?) ")
+        return is_spaced or "." in found["amount"] or is_timed or unit == "pp"
+    if unit in _CLUES:
+        return found.mentions(_CLUES[unit]) and not (unit == "A" and found.follows_name)
+    if len(unit) == 1 and unit.isalpha():
+        is_label = found.follows(r"(?i:\b(?:apartment|apt\.?|seat|room|gate|row|unit|figure)) ")
+        is_initial = unit.isupper() and is_spaced and found.precedes(r"\.? [A-Z\d]")
+        return not (is_label or is_initial)
+    return True
+
+
+def _inflect(name: str, is_plural: bool) -> str:
+    if not is_plural:
+        return name.replace("*", "")
+    return " ".join(_IRREGULAR_PLURALS.get(word, word.replace("*", "s")) for word in name.split())
+
+
+def _part_of(found: Found, written: str, name: str) -> str:
+    part = amount(written)
+    if found.before.lower() in ("a", "the") and found.after not in FUNCTION_WORDS - {"of"}:
+        return f"{part.removeprefix('one ').removesuffix('s')} {name}"
+    article = "an" if name.startswith(("i", "ou", "a", "hour")) else "a"
+    return f"half {article} {name}" if part == "one half" else f"{part} of {article} {name}"

@@ -1,0 +1,1 @@
+"""Finished files: mastering, encoders, subtitles, chapters and the report."""

@@ -1,0 +1,134 @@
+"""AAC in an MP4 container, as audiobooks have it, through the `ffmpeg` program."""
+
+import errno
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, cast
+
+import numpy as np
+
+from declaim.audio.blocks import BLOCK_SIZE, split
+from declaim.audio.ffmpeg import ffmpeg_command
+from declaim.core.speech import Floats
+from declaim.errors import OutputError
+from declaim.output.formats.base import (
+    SYNTHETIC,
+    Encoding,
+    Format,
+    Lossy,
+    cover_type,
+    milliseconds,
+    storable,
+)
+
+_MOST_NERO_CHAPTERS = 255
+_AUDIOBOOK = "2"
+# On speech the fast coder is three times as quick as the usual one, and overshoots less.
+AAC_CODEC = "-c:a aac -aac_coder fast -aac_pns 0"
+
+
+def _bitrates(sample_rate: int) -> range:
+    return range(16, 6 * sample_rate // 1000 + 1)  # A frame holds at most 6 bits a sample.
+
+
+def _default_bitrate(sample_rate: int) -> int:
+    return 96 if sample_rate >= 32000 else 64 if sample_rate >= 16000 else 40
+
+
+def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
+    is_book = path.suffix.lower() == ".m4b"
+    # Titles reach ffmpeg in a file, never as arguments.
+    path.with_name("tags").write_bytes("".join(_metadata(options, is_book)).encode())
+    inputs = f"-f f32le -ar {sample_rate} -ac 1 -i pipe:0 -f ffmetadata -i tags"
+    streams = "-map 0:a -map_metadata 1 -map_chapters 1"
+    if options.cover:
+        path.with_name("cover").write_bytes(options.cover)
+        reader = "png_pipe" if cover_type(options.cover) == "image/png" else "jpeg_pipe"
+        inputs += f" -f {reader} -i cover"
+        streams += " -map 2:v -c:v copy -frames:v 1 -disposition:v attached_pic"
+    codec = f"{AAC_CODEC} -b:a {options.bitrate or _default_bitrate(sample_rate)}k -flags +bitexact"
+    # Some players prefer the Nero list of chapters even where it is cut short.
+    flags = "+faststart" + "+disable_chpl" * (len(options.chapters) > _MOST_NERO_CHAPTERS)
+    container = f"-f ipod -movflags {flags} -fflags +bitexact"
+    arguments = f"{inputs} {streams} {codec} {container}".split()
+    arguments += ["-brand", "M4B " if is_book else "M4A ", "-y", f"file:{path.name}"]
+    with _ffmpeg(arguments, path.parent, feed=True) as pipe:
+        for block in split(blocks):
+            pipe.write(block.astype("<f4").tobytes())
+
+
+def _read(path: Path, sample_rate: int) -> Iterator[Floats]:
+    arguments = ["-i", f"file:{path.name}", "-map", "0:a", "-f", "f32le", "pipe:1"]
+    with _ffmpeg(arguments, path.parent, feed=False) as pipe:
+        while data := pipe.read(4 * BLOCK_SIZE):
+            yield np.frombuffer(data, "<f4", len(data) // 4)
+
+
+def _metadata(options: Encoding, is_book: bool) -> Iterator[str]:
+    yield ";FFMETADATA1\n"
+    tags = {
+        "title": options.title,
+        "album": options.title,
+        "artist": options.author,
+        "comment": SYNTHETIC,
+        "media_type": _AUDIOBOOK if is_book else None,
+    }
+    yield from (f"{key}={_escape(text)}\n" for key, text in tags.items() if text)
+    for chapter in options.chapters:
+        start, end = milliseconds(chapter.start), milliseconds(chapter.end)
+        yield f"[CHAPTER]\nTIMEBASE=1/1000\nSTART={start}\nEND={end}\n"
+        yield f"title={_escape(chapter.title)}\n"
+
+
+def _escape(text: str) -> str:
+    escaped = re.sub(r"[=;#\\\n\r]", r"\\\g<0>", storable(text))
+    # ffmpeg joins the next line to one that ends in a backslash, even an escaped one.
+    return escaped + "\0" if escaped.endswith("\\") else escaped
+
+
+@contextmanager
+def _ffmpeg(arguments: list[str], folder: Path, *, feed: bool) -> Iterator[IO[bytes]]:
+    """Run ffmpeg in a folder, and yield its input (`feed`) or its output."""
+    command = [*ffmpeg_command("M4B and M4A need", "write .mp3"), *arguments]
+    ends = (subprocess.PIPE, subprocess.DEVNULL)
+    stdin, stdout = ends if feed else reversed(ends)
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=log, cwd=folder)
+        pipe = cast("IO[bytes]", process.stdin or process.stdout)
+        finished = False
+        try:
+            with suppress(BrokenPipeError):
+                yield pipe
+                pipe.close()
+                finished = True
+            process.wait()
+        finally:
+            process.kill()
+            process.wait()
+            with suppress(OSError):
+                pipe.close()
+        if process.returncode or not finished:
+            log.seek(0)
+            raise _failure(log.read().decode(errors="replace"), process.returncode, folder)
+
+
+def _failure(log: str, status: int, folder: Path) -> Exception:
+    # The log may have been on the same full disk.
+    if os.strerror(errno.ENOSPC) in log or shutil.disk_usage(folder).free == 0:
+        return OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    cause = re.sub(r"^\[.*?\] ", "", log.strip().split("\n")[0]).strip() or f"status {status}"
+    return OutputError(f"ffmpeg failed ({cause}); check it and any cover image, or write .mp3")
+
+
+M4B = Format(
+    "AAC",
+    (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000),
+    _write,
+    Lossy(_bitrates, _read, overshoot_db=1.0, loss_db=0.05),
+)

@@ -1,0 +1,105 @@
+"""WebVTT and SRT files, written cue by cue."""
+
+import html
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from declaim.core.files import atomic_output, check_writable, output_errors
+from declaim.core.script import Phrase
+from declaim.core.speech import TimedWord
+from declaim.errors import UsageError
+from declaim.output.cues import Cue, Unit, cut_into_cues
+from declaim.output.formats.base import clock_time, milliseconds, storable
+
+# SRT has no escapes, so what a player would obey is written with full-width look-alikes.
+_SRT_MARKUP = re.compile(r"<[^>]*>|\{[^}]*\}|-->|\{\\|<(?=[/A-Za-z])|\\(?=[Nnh])")
+_LOOK_ALIKES = str.maketrans("<>{}\\", "＜＞｛｝＼")
+
+
+def check_subtitles(path: Path, *, word_times: bool = False) -> None:
+    """Refuse, before any work, what `SubtitleWriter` would refuse."""
+    _is_webvtt(path, word_times)
+    check_writable(path)
+
+
+class SubtitleWriter:
+    """A context manager. The file appears, whole, when its block ends well."""
+
+    def __init__(self, path: Path, *, word_times: bool = False) -> None:
+        self._path = path
+        self._webvtt = _is_webvtt(path, word_times)
+        self._word_times = word_times
+        self._count = 0
+        self._last_end = 0
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            temporary = stack.enter_context(atomic_output(self._path))
+            self._file = stack.enter_context(temporary.open("wb"))
+            if self._webvtt:
+                self._file.write(b"WEBVTT\n\n")
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self._stack.__exit__(kind, error, traceback)
+
+    def add(self, source: str, phrase: Phrase, words: Sequence[TimedWord]) -> None:
+        """Add a phrase of `source`, the script's text. Times count from the programme's start."""
+        for cue in cut_into_cues(source, phrase, words):
+            start = max(milliseconds(cue[0][0].start), self._last_end)
+            end = self._last_end = max(milliseconds(cue[-1][-1].end), start + 1)
+            timing = f"{clock_time(start / 1000)} --> {clock_time(end / 1000)}"
+            self._count += 1
+            if self._webvtt:
+                text = _webvtt_text(cue, start, end if self._word_times else start)
+                block = f"{timing}\n{_voice_tag(phrase.speaker)}{text}\n\n"
+            else:
+                block = f"{self._count}\n{timing.replace('.', ',')}\n{_srt_text(cue)}\n\n"
+            with output_errors(self._path):
+                self._file.write(block.encode())
+
+
+def _is_webvtt(path: Path, word_times: bool) -> bool:
+    suffix = path.suffix.lower()
+    if suffix not in (".vtt", ".srt"):
+        raise UsageError(f"cannot tell the format of {path}; end it in .vtt or .srt")
+    if word_times and suffix == ".srt":
+        raise UsageError("SRT cannot hold word times; write a .vtt file")
+    return suffix == ".vtt"
+
+
+def _voice_tag(speaker: str | None) -> str:
+    name = " ".join(storable(speaker or "").split())
+    return f"<v {html.escape(name, quote=False)}>" if name else ""
+
+
+def _webvtt_text(cue: Cue, after: int, before: int) -> str:
+    """The words that start strictly between two times, in milliseconds, are tagged with theirs."""
+    parts = []
+    for line in cue:
+        for index, unit in enumerate(line):
+            parts.append(unit.gap if index else "\n")
+            if unit.spoken and after < milliseconds(unit.start) < before:
+                after = milliseconds(unit.start)
+                parts.append(f"<{clock_time(unit.start)}>")
+            parts.append(html.escape(unit.text, quote=False))
+    return "".join(parts[1:])
+
+
+def _srt_text(cue: Cue) -> str:
+    text = "\n".join(map(_plain, cue))
+    return _SRT_MARKUP.sub(lambda match: match.group().translate(_LOOK_ALIKES), text)
+
+
+def _plain(line: Sequence[Unit]) -> str:
+    return "".join(unit.gap + unit.text for unit in line).lstrip()

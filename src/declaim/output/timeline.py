@@ -1,0 +1,92 @@
+"""One audio file's recordings and silences, in order."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from declaim.audio.loudness import LoudnessMeter
+from declaim.audio.resampling import resample
+from declaim.core.speech import Floats
+from declaim.output.encoding import ChapterMark
+from declaim.render.recording import Recording
+from declaim.render.tape import Tape
+
+LEAD_SECONDS = 0.2
+"""Silence after a chapter's mark, so that a player that seeks there misses nothing."""
+TAIL_SECONDS = 0.4
+"""The least silence at the end of a file."""
+
+
+class Timeline:
+    """Counts in samples, so that times cannot drift from the audio, and meters as it grows."""
+
+    def __init__(self, tape: Tape, sample_rate: int, speed: float) -> None:
+        self.sample_rate = sample_rate
+        self._tape = tape
+        self._speed = speed
+        self._meter = LoudnessMeter(sample_rate)
+        self._events: list[str | int] = []  # A key on the tape, or a count of silent samples.
+        self._length = 0
+        self._pause = 0.0
+        self._chapters: list[tuple[str, float]] = []
+
+    @property
+    def seconds(self) -> float:
+        return self._length / self.sample_rate
+
+    @property
+    def lufs(self) -> float:
+        return self._meter.lufs
+
+    @property
+    def chapters(self) -> tuple[ChapterMark, ...]:
+        ends = [*(start for _, start in self._chapters[1:]), self.seconds]
+        pairs = zip(self._chapters, ends, strict=True)
+        return tuple(ChapterMark(title, start, end) for (title, start), end in pairs)
+
+    def pause(self, seconds: float) -> None:
+        """Add to the silence before the next sound. It shrinks as the speed grows."""
+        self._pause += seconds
+
+    def begin_chapter(self, title: str) -> None:
+        if self._chapters:
+            self._rest(self._pause - LEAD_SECONDS)
+            self._pause = 0.0
+        self._chapters.append((title, self.seconds))
+        self._pause = max(self._pause, LEAD_SECONDS)
+
+    def play(self, key: str, recording: Recording) -> float:
+        """Add the recording that the tape holds under `key`, and return its start in seconds."""
+        self._rest(self._pause)
+        self._pause = 0.0
+        start, samples = self.seconds, self._conform(recording)
+        self._events.append(key)
+        self._meter.add(samples)
+        self._length += len(samples)
+        return start
+
+    def finish(self) -> None:
+        self._rest(max(self._pause, TAIL_SECONDS))
+
+    def blocks(self) -> Iterator[Floats]:
+        for event in self._events:
+            if isinstance(event, str):
+                yield self._conform(self._tape.get(event))
+            else:
+                yield from self._silence(event)
+
+    def _rest(self, seconds: float) -> None:
+        count = round(seconds / self._speed * self.sample_rate)
+        if count > 0:
+            self._events.append(count)
+            self._length += count
+            for block in self._silence(count):
+                self._meter.add(block)
+
+    def _silence(self, count: int) -> Iterator[Floats]:
+        size = 5 * self.sample_rate
+        for start in range(0, count, size):
+            yield np.zeros(min(size, count - start), np.float32)
+
+    def _conform(self, recording: Recording) -> Floats:
+        return resample(recording.take.samples, recording.sample_rate, self.sample_rate)

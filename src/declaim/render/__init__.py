@@ -1,0 +1,1 @@
+"""Phrases to takes: scheduling, the cache, casting and proof."""

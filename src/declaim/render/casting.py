@@ -1,0 +1,92 @@
+"""Which voice speaks for whom."""
+
+import os
+import threading
+from collections.abc import Collection
+from itertools import cycle
+
+from declaim.core.script import Script
+from declaim.engine import Voice, load_voice
+from declaim.errors import UsageError
+from declaim.narration.options import Options, VoiceChoice
+from declaim.voices import list_voices
+
+
+def speakers_in(script: Script) -> list[str]:
+    """In the order in which they first speak."""
+    names = (paragraph.speaker for chapter in script.chapters for paragraph in chapter.paragraphs)
+    return list(dict.fromkeys(name for name in names if name is not None))
+
+
+def check_cast(given: Collection[str], speakers: Collection[str]) -> None:
+    known = {_plain(name) for name in speakers}
+    for name in given:
+        if _plain(name) not in known:
+            listed = ", ".join(list(speakers)[:12])
+            remedy = f"choose from {listed}" if speakers else f"start their lines with {name}:"
+            raise UsageError(f"the script has no speaker {name!r} to cast; {remedy}")
+
+
+def stand_ins() -> list[str]:
+    """The bundled voices that are fit to be given a part unasked."""
+    return [card.name for card in list_voices() if card.attention == "duration"]
+
+
+class Casting:
+    """Loads each voice once, however many speakers and documents use it."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._loaded: dict[VoiceChoice, Voice] = {}
+        self._lock = threading.Lock()
+
+    def chosen(self) -> dict[str | None, Voice]:
+        """The voices that the user chose; the narrator's is under None."""
+        voices: dict[str | None, Voice] = {None: self._load(self._options.voice)}
+        for name, choice in self._options.cast.items():
+            voices[_plain(name)] = self._load(choice)
+        return voices
+
+    def cast(self, speakers: Collection[str]) -> dict[str | None, Voice]:
+        """A voice for the narrator and for each speaker.
+
+        One who is not cast gets the bundled voice of the same name, or else the next free voice.
+        """
+        chosen = self.chosen()
+        voices = {name: chosen[_plain(name)] for name in speakers if _plain(name) in chosen}
+        bundled = stand_ins() if len(voices) < len(speakers) else []
+        for name in speakers:
+            if name not in voices and _plain(name) in bundled:
+                voices[name] = self._load(_plain(name))
+
+        narrator = chosen[None]
+        pool: dict[str, VoiceChoice] = {narrator.name: narrator}
+        pool |= {name: name for name in bundled if name not in pool}
+        taken = {voice.name for voice in voices.values()}
+        turns = cycle(sorted(pool, key=lambda name: name in taken))
+        for name in speakers:
+            if name not in voices:
+                voices[name] = self._load(pool[next(turns)])
+        return {None: narrator, **{name: voices[name] for name in speakers}}
+
+    def _load(self, choice: VoiceChoice) -> Voice:
+        options = self._options
+        if choice is None or isinstance(choice, str | os.PathLike):
+            with self._lock:
+                if choice not in self._loaded:
+                    voice = load_voice(
+                        choice,
+                        vocoder=options.vocoder,
+                        threads=options.threads,
+                        device=options.device,
+                        guard=options.guard,
+                    )
+                    self._loaded[choice] = voice
+                    if choice in (None, "default"):
+                        self._loaded.setdefault(voice.name, voice)
+                choice = self._loaded[choice]
+        return choice
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().split())

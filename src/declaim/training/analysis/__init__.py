@@ -1,0 +1,1 @@
+"""Measurements of recordings that only training needs."""

@@ -6,6 +6,8 @@ from enum import StrEnum
 Span = tuple[int, int]
 """Start and end offsets, in characters, into `Script.text`."""
 
+DEFAULT_LANGUAGE = "en-US"
+
 
 @dataclass(frozen=True, slots=True)
 class Remark:
@@ -16,6 +18,8 @@ class Remark:
     span: Span | None = None
     place: str = ""
     """Where it stands, for a reader: "line 12" or "page 3"."""
+    kind: str = ""
+    """What sort of text it is, such as "notes" or "citations"."""
 
 
 class Reading(StrEnum):
@@ -46,11 +50,27 @@ class Hint:
 
 
 @dataclass(frozen=True, slots=True)
-class Paragraph:
-    """A stretch of `Script.text` in one speaker's voice. Line breaks in it are only spaces."""
+class Passage:
+    """Part of a paragraph with a speaker, a language or an emphasis of its own.
+
+    None changes nothing. Passages may overlap; where two set the same thing, the one that starts
+    later wins, or else the shorter.
+    """
 
     span: Span
     speaker: str | None = None
+    language: str | None = None
+    emphasis: float | None = None
+    """See `Word.emphasis`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """A stretch of `Script.text`. Line breaks in it are only spaces."""
+
+    span: Span
+    speaker: str | None = None
+    """Who speaks it, except where a passage names someone else. None is the narrator."""
     heading: bool = False
     pause_after: float | None = None
     """Seconds that the writer asked for; None leaves it to the punctuation and the layout."""
@@ -58,6 +78,7 @@ class Paragraph:
     hints: tuple[Hint, ...] = ()
     clip: str | None = None
     """The name of an audio clip that is played in place of this paragraph's text."""
+    passages: tuple[Passage, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +102,8 @@ class Script:
     author: str | None = None
     cover: bytes | None = None
     omitted: tuple[Remark, ...] = ()
+    language: str | None = None
+    """A language tag such as "en-GB" or "fr"; None if it is not known."""
 
 
 class Mark(StrEnum):
@@ -116,11 +139,13 @@ class Word:
     opens_quote: bool = False
     closes_quote: bool = False
     guessed: bool = False
+    emphasis: float = 0.0
+    """0 is plain, 1 stressed, 2 strongly stressed and -1 reduced."""
 
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    """What a voice says in one go: a sentence, or part of a long one.
+    """What one speaker says in one go and in one language: a sentence, or part of one.
 
     A phrase with no words carries only a pause, a clip or remarks.
     """
@@ -142,6 +167,8 @@ class Phrase:
     """Decoration, such as emoji, that is left out on purpose."""
     problems: tuple[Remark, ...] = ()
     """Words that could not be spoken."""
+    language: str = DEFAULT_LANGUAGE
+    """The code of the language that its words were read in."""
 
     def as_spoken(self) -> str:
         """Its words, with the punctuation that a voice hears."""

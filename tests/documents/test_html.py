@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from declaim.documents.formats.html import read_html
 from declaim.documents.formats.markdown import read_markdown
+from declaim.documents.manuscript import Writer
 from declaim.errors import DocumentError
 
 
@@ -147,13 +148,13 @@ MARKS = ["\n", "\n\n", "# ", "- ", "1. ", "> ", "**", "`", "```\n", "|", "|-|-|\
 @given(st.lists(st.sampled_from(TAG_SOUP) | st.none(), max_size=40))
 def test_html_loses_no_word(pieces):
     words = {f"w{n}x" for n, piece in enumerate(pieces) if piece is None}
-    draft = read_html("".join(piece or f"w{n}x " for n, piece in enumerate(pieces)))
-    kept = draft.text + " ".join(remark.text for remark in draft.omitted)
+    manuscript = read_html("".join(piece or f"w{n}x " for n, piece in enumerate(pieces)), Writer())
+    kept = manuscript.text + " ".join(remark.text for remark in manuscript.omitted)
     assert all(word in kept for word in words)
 
 
 @given(st.lists(st.sampled_from([*MARKS, *TAG_SOUP, "[^a]", ": "]) | st.text(max_size=4)))
 def test_any_markdown_gives_blocks_or_a_message(pieces):
     with contextlib.suppress(DocumentError):
-        draft = read_markdown("".join(pieces))
-        assert all(draft.text_of(block) for block in draft.blocks)
+        manuscript = read_markdown("".join(pieces), Writer())
+        assert all(manuscript.text_of(block) for block in manuscript.blocks)

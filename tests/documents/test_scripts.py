@@ -111,5 +111,5 @@ def test_bad_cues_name_their_line(load, cue, message):
 def test_stage_directions_are_left_out_of_scripts_only(load):
     loaded = load("[Theme plays]\nHOST: Well (laughs) it was (I think) fine.\nHOST: Yes.")
     assert [loaded.at(hint.span) for hint in loaded.paragraphs[0].hints] == ["(laughs)"]
-    assert ("stage direction", "Theme plays") in loaded.omitted
+    assert ("stage direction", "[Theme plays]") in loaded.omitted
     assert not load("Well (laughs) it was. [Applause]").omitted

@@ -22,6 +22,29 @@ class Remark:
     """What sort of text it is, such as "notes" or "citations"."""
 
 
+class Kind(StrEnum):
+    """The kinds of text that are left out of a document, unless the user keeps them."""
+
+    LABELS = "labels"
+    """Speakers' names and time stamps."""
+    DIRECTIONS = "directions"
+    NOTES = "notes"
+    """Footnotes, endnotes and their marks."""
+    CITATIONS = "citations"
+    REFERENCES = "references"
+    FRONT_MATTER = "front-matter"
+    BACK_MATTER = "back-matter"
+    CAPTIONS = "captions"
+    """Descriptions of pictures."""
+    FIGURES = "figures"
+    """Text inside a drawing, and tables that cannot be read in order."""
+    CODE = "code"
+    HIDDEN = "hidden"
+    """Hidden and deleted text, and comments."""
+    FURNITURE = "furniture"
+    """What surrounds the content: menus, running heads, page and line numbers."""
+
+
 class Reading(StrEnum):
     """How a `Hint` wants its text to be read."""
 
@@ -102,6 +125,9 @@ class Script:
     author: str | None = None
     cover: bytes | None = None
     omitted: tuple[Remark, ...] = ()
+    """What is left out. Where its text is not in `text`, an empty span marks where it stood."""
+    problems: tuple[Remark, ...] = ()
+    """Content that could not be turned into words, such as a formula that is too hard."""
     language: str | None = None
     """A language tag such as "en-GB" or "fr"; None if it is not known."""
 

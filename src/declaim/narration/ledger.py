@@ -33,7 +33,7 @@ class Ledger:
         self._files: list[AudioFile] = []
         self._chapters: list[TimedChapter] = []
         self._omitted = list(script.omitted)
-        self._problems: list[Remark] = []
+        self._problems = list(script.problems)
         self._differences: list[Difference] = []
 
     def add_remarks(self, phrase: Phrase) -> None:

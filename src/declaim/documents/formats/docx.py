@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from declaim.documents.draft import Draft, Writer, one_line
+from declaim.core.script import Kind
 from declaim.documents.formats.archive import Archive
 from declaim.documents.formats.docx_styles import Numbering, Styles, integer, is_on, value
 from declaim.documents.formats.html import PageReader
 from declaim.documents.formats.html_roles import OMIT
 from declaim.documents.formats.tree import Element
+from declaim.documents.manuscript import Manuscript, Writer, one_line
 
 _RELATIONSHIPS = "_rels/.rels"
 DOCUMENT = "word/document.xml"
@@ -25,19 +26,18 @@ _FURNITURE = [f"word/{kind}{n}.xml" for kind in ("header", "footer") for n in ra
 _Node = Element | str
 
 
-def read_docx(archive: Archive) -> Draft:
+def read_docx(archive: Archive, writer: Writer) -> Manuscript:
     document = archive.parse(_main_part(archive))
     page = Element("body", children=list(_Converter(archive).blocks(document)))
-    writer = Writer()
     PageReader(writer, "paragraph").read(page)
     for name in _FURNITURE:
-        writer.omit(_text(_part(archive, name)), "running head or foot", name)
-    draft = writer.finish()
+        writer.omit(_text(_part(archive, name)), Kind.FURNITURE, "running head or foot", name)
+    manuscript = writer.finish()
     properties = _part(archive, "docProps/core.xml")
     title, author = (_property(properties, tag) for tag in ("title", "creator"))
-    draft.title = None if title in _STOCK_TITLES else title
-    draft.author = author or None
-    return draft
+    manuscript.title = None if title in _STOCK_TITLES else title
+    manuscript.author = author or None
+    return manuscript
 
 
 def _main_part(archive: Archive) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from declaim.documents.draft import Draft, Writer, one_line
+from declaim.core.script import Kind
 from declaim.documents.formats.archive import Archive
 from declaim.documents.formats.html import PageReader
 from declaim.documents.formats.tree import Element, parse_html
+from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.shapes import DIVISIONS, SUBDIVISIONS, parse_heading
 from declaim.errors import DocumentError
 
@@ -61,32 +62,32 @@ class _Package:
         return [text for element in elements if (text := one_line(element.text()))]
 
 
-def read_epub(archive: Archive) -> Draft:
+def read_epub(archive: Archive, writer: Writer) -> Manuscript:
     package = _Package(archive)
     spine = package.spine()
     _refuse_encrypted(archive, spine)
     archive.check_size(list(spine))
-    writer = Writer()
     offsets: dict[tuple[str, str], int] = {}
     for path, is_linear in spine.items():
         page = archive.parse(path, parse_html)
-        if not is_linear:
-            writer.omit((page.find("body") or page).text(), "outside the reading order", path)
+        if not is_linear and writer.omit(
+            (page.find("body") or page).text(), Kind.NOTES, "outside the reading order", path
+        ):
             continue
         offsets[path, ""] = writer.offset
         reader = PageReader(writer, f"{path}, line")
         reader.read(page)
         offsets |= {(path, name): offset for name, offset in reader.anchors.items()}
-    draft = writer.finish()
+    manuscript = writer.finish()
     for entry in _chapter_entries(_contents(archive, package)):
         offset = offsets.get((entry.path, entry.fragment), offsets.get((entry.path, "")))
         if offset is not None and entry.title:
-            draft.starts.append((offset, entry.title))
-    draft.title = next(iter(package.metadata("title")), None)
-    draft.author = ", ".join(package.metadata("creator")) or None
-    draft.language = next(iter(package.metadata("language")), "")
-    draft.cover = _cover(archive, package)
-    return draft
+            manuscript.starts.append((offset, entry.title))
+    manuscript.title = next(iter(package.metadata("title")), None)
+    manuscript.author = ", ".join(package.metadata("creator")) or None
+    manuscript.language = next(iter(package.metadata("language")), "")
+    manuscript.cover = _cover(archive, package)
+    return manuscript
 
 
 def _resolve(base: str, link: str) -> str:

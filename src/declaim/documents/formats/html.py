@@ -3,12 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from declaim.documents.draft import MINOR_HEADING, Draft, Writer, one_line
-from declaim.documents.formats.html_roles import FOOTNOTE_MARK, mark_surroundings, reason_to_omit
+from declaim.core.script import Kind
+from declaim.documents.formats.html_roles import (
+    FOOTNOTE_MARK,
+    KINDS,
+    mark_surroundings,
+    reason_to_omit,
+)
 from declaim.documents.formats.notes import read_raised
 from declaim.documents.formats.plain import read_plain
 from declaim.documents.formats.tables import read_rows
 from declaim.documents.formats.tree import BLOCK_TAGS, HEADING_TAGS, Element, parse_html
+from declaim.documents.manuscript import MINOR_HEADING, Manuscript, Writer, one_line
 from declaim.documents.structure import shapes
 
 _NOT_TEXT = frozenset("script style template title rp annotation annotation-xml".split())
@@ -17,18 +23,19 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 _MAX_PADDED_COLUMNS = 50
 
 
-def read_html(text: str) -> Draft:
+def read_html(text: str, writer: Writer) -> Manuscript:
     page = parse_html(text)
     mark_surroundings(page)
-    writer = Writer()
     PageReader(writer, "line").read(page)
-    draft = writer.finish()
+    manuscript = writer.finish()
     meta = {tag.get("name") or tag.get("property"): tag for tag in page.find_all("meta")}
     title, root = page.find("title"), page.find("html")
-    draft.title = (one_line(title.text()) if title else "") or None
-    draft.author = (one_line(meta["author"].get("content")) if "author" in meta else "") or None
-    draft.language = root.get("lang") if root else ""
-    return draft
+    manuscript.title = (one_line(title.text()) if title else "") or None
+    manuscript.author = (
+        one_line(meta["author"].get("content")) if "author" in meta else ""
+    ) or None
+    manuscript.language = root.get("lang") if root else ""
+    return manuscript
 
 
 class PageReader:
@@ -65,8 +72,9 @@ class PageReader:
             self._end_block()
             self._line = element.line
         self._note_anchor(element)
-        if reason := reason_to_omit(element, self._pieces[-1] if self._pieces else ""):
-            self._omit(element, reason)
+        reason = reason_to_omit(element, self._pieces[-1] if self._pieces else "")
+        if reason and self._omit(element, reason):
+            pass
         elif element.tag in HEADING_TAGS:
             self._heading(element)
         else:
@@ -78,10 +86,11 @@ class PageReader:
         if name := element.get("id") or element.get("name"):
             self.anchors.setdefault(name, self._writer.offset)
 
-    def _omit(self, element: Element, reason: str) -> None:
+    def _omit(self, element: Element, reason: str) -> bool:
         for inner in element.find_all():
             self._note_anchor(inner)
-        self._writer.omit(element.text(), reason, f"{self._unit} {element.line}")
+        kind = KINDS.get(reason, Kind.FURNITURE)
+        return self._writer.omit(element.text(), kind, reason, f"{self._unit} {element.line}")
 
     def _heading(self, element: Element) -> None:
         outer, self._level = self._level, int(element.tag[1])
@@ -100,7 +109,7 @@ class PageReader:
         if len(description.lstrip("\"“‘'")) == 1:  # An ornamental first letter.
             self._pieces.append(description)
         else:
-            self._writer.omit(description, "picture", f"{self._unit} {element.line}")
+            self._writer.omit(description, Kind.CAPTIONS, "picture", f"{self._unit} {element.line}")
 
     def _quotation(self, element: Element) -> None:
         self._pieces.append("“")

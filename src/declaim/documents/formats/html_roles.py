@@ -2,6 +2,7 @@
 
 import re
 
+from declaim.core.script import Kind
 from declaim.documents.formats.notes import NOTE_MARK
 from declaim.documents.formats.tree import Element
 
@@ -9,6 +10,14 @@ OMIT = "data-declaim-omit"
 """An attribute by which a reader that builds its own tree gives a reason."""
 
 FOOTNOTE_MARK = "footnote mark"
+KINDS = {
+    **dict.fromkeys([FOOTNOTE_MARK, "footnote", "endnote", "pronunciation note"], Kind.NOTES),
+    **dict.fromkeys(["hidden text", "deleted text", "comment"], Kind.HIDDEN),
+    "code": Kind.CODE,
+    "picture": Kind.CAPTIONS,
+    "table of contents": Kind.FRONT_MATTER,
+}
+"""The kind that each reason belongs to. All other reasons are furniture."""
 
 _BY_TAG = {
     "nav": "navigation",

@@ -8,11 +8,12 @@ from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from declaim.documents.draft import Draft, Writer
+from declaim.core.script import Kind
 from declaim.documents.formats.html import PageReader
 from declaim.documents.formats.html_roles import FOOTNOTE_MARK, OMIT
 from declaim.documents.formats.tree import VOID_TAGS, nesting_error, parse_html
 from declaim.documents.limits import MAX_NESTING
+from declaim.documents.manuscript import Manuscript, Writer
 
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n(?=[\w-]+ ?:|#)(?:.*\n){1,200}?(?:---|\.\.\.)[ \t]*$", re.M
@@ -32,8 +33,7 @@ _CODE_SIGNS = re.compile(r"[{}=<>\\|]|\w\(|\w_\w|^\$ | --?\w", re.M)
 _PROSE_FENCES = ("text", "txt", "plain", "plaintext")
 
 
-def read_markdown(text: str) -> Draft:
-    writer = Writer()
+def read_markdown(text: str, writer: Writer) -> Manuscript:
     text = _take_front_matter(re.sub(r"\r\n?", "\n", text), writer)
     text = _HEADING_WITHOUT_SPACE.sub(r"\1 ", _CONTAINER.sub("", text))
     if (brackets := text.find("[" * MAX_NESTING)) >= 0:
@@ -68,8 +68,8 @@ def _take_front_matter(text: str, writer: Writer) -> str:
         name.lower(): value.strip(" \"'[]") or None
         for name, value in re.findall(r"^(\w+) ?[:=] *(.*)", match[0], re.M)
     }
-    writer.draft.title, writer.draft.author = fields.get("title"), fields.get("author")
-    writer.omit(match[0].strip("-+.\n "), "front matter", "line 1")
+    writer.manuscript.title, writer.manuscript.author = fields.get("title"), fields.get("author")
+    writer.omit(match[0].strip("-+.\n "), Kind.FRONT_MATTER, "front matter", "line 1")
     return "\n" * match[0].count("\n") + text[match.end() :]
 
 

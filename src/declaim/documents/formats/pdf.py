@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from declaim.documents.draft import MINOR_HEADING, Block, Draft, Writer
+from declaim.core.script import Kind
 from declaim.documents.formats.html_roles import FOOTNOTE_MARK
 from declaim.documents.formats.pdf_margins import omit_margins
 from declaim.documents.formats.pdf_pages import Bookmark, Line, Page, extract
+from declaim.documents.manuscript import MINOR_HEADING, Block, Manuscript, Writer
 from declaim.documents.structure import shapes
 from declaim.errors import DocumentError
 from declaim.languages.en.pronunciation import is_known
@@ -24,9 +25,8 @@ _HEADING_SIZE = 1.12
 _MAX_HEADING_LENGTH = 200
 
 
-def read_pdf(data: bytes) -> Draft:
+def read_pdf(data: bytes, writer: Writer) -> Manuscript:
     pdf = extract(data)
-    writer = Writer()
     lines = [line for page in pdf.pages for line in page.lines]
     body_size = _body_size(lines)
     pitch = _pitch(lines, body_size)
@@ -35,12 +35,12 @@ def read_pdf(data: bytes) -> Draft:
     lines = [line for page in pdf.pages for line in page.lines if line.text]
     paragraphs = list(_Layout(lines, pitch).paragraphs())
     _write(paragraphs, body_size, writer)
-    draft = writer.finish()
-    draft.starts = list(_chapter_starts(draft, pdf.bookmarks))
-    draft.title, draft.author = (
+    manuscript = writer.finish()
+    manuscript.starts = list(_chapter_starts(manuscript, pdf.bookmarks))
+    manuscript.title, manuscript.author = (
         None if not text or _FILE_NAME.search(text) else text for text in (pdf.title, pdf.author)
     )
-    return draft
+    return manuscript
 
 
 def _body_size(lines: list[Line]) -> float:
@@ -72,7 +72,7 @@ def _check_text_layer(pages: list[Page], writer: Writer) -> None:
             " program such as OCRmyPDF"
         )
     for page in scans:
-        writer.omit("A picture", "page with no text layer", f"page {page.number}")
+        writer.omit("A picture", Kind.FIGURES, "page with no text layer", f"page {page.number}")
     for page in written:
         text = "".join(line.text for line in page.lines)
         if len(text) > 100 and len(_UNMAPPED.findall(text)) > len(text) / 2:
@@ -149,7 +149,7 @@ def _write(paragraphs: list[list[Line]], body_size: float, writer: Writer) -> No
     for lines in paragraphs:
         for line in lines:
             for mark in line.marks:
-                writer.omit(mark, FOOTNOTE_MARK, f"page {line.page}")
+                writer.omit(mark, Kind.NOTES, FOOTNOTE_MARK, f"page {line.page}")
         text = _join(lines, words)
         if shapes.RULE.fullmatch(text):
             writer.break_scene()
@@ -192,17 +192,19 @@ def _is_compound(head: str, tail: str, words: set[str]) -> bool:
     return min(len(head), len(tail)) > _LONGEST_AFFIX or not is_known(head + tail)
 
 
-def _chapter_starts(draft: Draft, bookmarks: list[Bookmark]) -> Iterator[tuple[int, str]]:
+def _chapter_starts(manuscript: Manuscript, bookmarks: list[Bookmark]) -> Iterator[tuple[int, str]]:
     """Each chapter's bookmark, at the heading that it names or else at the top of its page."""
     counts = Counter(x.depth for x in bookmarks if not _is_division(x.title))
     deepest = min((depth for depth, count in counts.items() if count > 1), default=-1)
     by_page: dict[str, list[Block]] = defaultdict(list)
-    for block in draft.blocks:
+    for block in manuscript.blocks:
         by_page[block.place].append(block)
     for bookmark in bookmarks:
         blocks = by_page[f"page {bookmark.page}"]
         if bookmark.depth <= deepest and blocks and bookmark.title:
-            named = (n for n, x in enumerate(blocks) if _names(bookmark.title, draft.text_of(x)))
+            named = (
+                n for n, x in enumerate(blocks) if _names(bookmark.title, manuscript.text_of(x))
+            )
             index = next(named, 0)
             while index and blocks[index - 1].level:
                 index -= 1

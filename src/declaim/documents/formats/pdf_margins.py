@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from declaim.documents.draft import Writer
+from declaim.core.script import Kind
 from declaim.documents.formats.pdf_pages import Line, Page
+from declaim.documents.manuscript import Writer
 from declaim.documents.structure.shapes import is_title, parse_heading
 
 _PAGE_NUMBER = re.compile(
@@ -31,11 +32,14 @@ def omit_margins(pages: list[Page], body_size: float, pitch: float, writer: Writ
             is_number = _PAGE_NUMBER.fullmatch(line.text)
             if is_number or line in heads:
                 writer.omit(
-                    line.text, "page number" if is_number else "running head or foot", place
+                    line.text,
+                    Kind.FURNITURE,
+                    "page number" if is_number else "running head or foot",
+                    place,
                 )
                 page.lines.remove(line)
         notes = _footnotes(page, body_size)
-        writer.omit(" ".join(line.text for line in notes), "footnote", place)
+        writer.omit(" ".join(line.text for line in notes), Kind.NOTES, "footnote", place)
         page.lines = page.lines[: len(page.lines) - len(notes)]
 
 

@@ -12,9 +12,9 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from declaim.core.inputs import MAX_TEXT_BYTES, MEGABYTE
-from declaim.documents.draft import one_line
 from declaim.documents.formats.notes import read_raised
 from declaim.documents.limits import MAX_PAGES
+from declaim.documents.manuscript import one_line
 from declaim.errors import DocumentError
 
 _PDFIUM = threading.Lock()

@@ -1,11 +1,12 @@
 """Plain text: hard-wrapped, one paragraph a line, or all on one line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from declaim.documents.draft import SCENE_BREAK_SECONDS, Block, Draft, one_line, trim
+from declaim.core.script import Kind
+from declaim.documents.manuscript import SCENE_BREAK_SECONDS, Block, Manuscript, one_line, trim
 from declaim.documents.structure import shapes
 
 _LINE_END = re.compile(r"\r\r\n|\r\n|[\r\n\u2029]|\Z")
@@ -33,7 +34,7 @@ class _Layout:
     width: int
 
 
-def read_plain(text: str) -> Draft:
+def read_plain(text: str, keep: Collection[Kind] = ()) -> Manuscript:
     """Find the paragraphs of a text, which is kept as it is so that spans index it."""
     lines = list(_lines(text))
     layout = _measure(lines)
@@ -57,7 +58,7 @@ def read_plain(text: str) -> Draft:
             blocks.append(Block(start, line.end, f"line {line.number}"))
             first = line
         previous = line
-    return Draft(text, blocks)
+    return Manuscript(text, blocks, keep)
 
 
 def _lines(text: str) -> Iterator[_Line]:

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
-from declaim.core.script import Hint, Reading
+from declaim.core.script import Hint, Kind, Reading
 from declaim.core.speech import possible_speed
-from declaim.documents.draft import Draft, Writer, one_line
 from declaim.documents.formats.ipa import to_arpabet
 from declaim.documents.formats.tree import Element, parse_xml
+from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.cues import parse_duration, rest_after
 from declaim.errors import DocumentError
 
@@ -35,20 +35,20 @@ class _Manner:
     speed: float = 1.0
 
 
-def read_ssml(text: str) -> Draft:
+def read_ssml(text: str, writer: Writer) -> Manuscript:
     root = parse_xml(text)
     if root.tag != "speak":
         raise DocumentError(
             f"line {root.line}: SSML begins with <speak>, not <{root.tag}>; wrap the text in it"
         )
-    draft = _Reader().read(root)
-    draft.language = root.get("lang")
-    return draft
+    manuscript = _Reader(writer).read(root)
+    manuscript.language = root.get("lang")
+    return manuscript
 
 
 class _Reader:
-    def __init__(self) -> None:
-        self._writer = Writer()
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
         self._pieces: list[str] = []
         self._length = 0
         self._hints: list[Hint] = []
@@ -57,7 +57,7 @@ class _Reader:
         self._space_due = False
         self._pause_due: float | None = None
 
-    def read(self, root: Element) -> Draft:
+    def read(self, root: Element) -> Manuscript:
         self._children(root, _Manner())
         self._end_paragraph()
         return self._writer.finish()
@@ -72,10 +72,12 @@ class _Reader:
     def _element(self, element: Element, manner: _Manner) -> None:
         tag, place = element.tag, f"line {element.line}"
         if tag in _OUTSIDE_FILES:
-            self._writer.omit(element.get(_OUTSIDE_FILES[tag]), "outside file, not opened", place)
+            self._writer.omit(
+                element.get(_OUTSIDE_FILES[tag]), Kind.HIDDEN, "outside file, not opened", place
+            )
             self._space_due = True
         if tag in _NOT_SPOKEN or element.get("interpret-as") in ("expletive", "bleep"):
-            self._writer.omit(element.text(), "marked as not to be spoken", place)
+            self._writer.omit(element.text(), Kind.HIDDEN, "marked as not to be spoken", place)
         elif tag == "break":
             self._pause_due = (self._pause_due or 0.0) + _pause(element, place)
             self._space_due = True
@@ -152,8 +154,8 @@ class _Reader:
                 for hint in self._hints
             )
             self._pieces, self._length, self._hints = [], 0, []
-        if self._pause_due is not None and self._writer.draft.blocks:
-            rest_after(self._writer.draft.blocks[-1], self._pause_due)
+        if self._pause_due is not None and self._writer.manuscript.blocks:
+            rest_after(self._writer.manuscript.blocks[-1], self._pause_due)
             self._pause_due = None
 
 

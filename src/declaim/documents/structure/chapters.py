@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import pairwise
 
 from declaim.core.script import Chapter, Paragraph
-from declaim.documents.draft import MINOR_HEADING, Block, Draft
+from declaim.documents.manuscript import MINOR_HEADING, Block, Manuscript
 from declaim.documents.structure.shapes import DIVISIONS, parse_heading
 
 _MAX_FRONT_MATTER = 1000
@@ -19,15 +19,17 @@ _FRONT_MATTER = re.compile(
 )
 
 
-def has_chapters(draft: Draft) -> bool:
+def has_chapters(manuscript: Manuscript) -> bool:
     """Whether the file's own contents or heading styles divide it."""
-    return len(draft.starts) > 1 or _chapter_level(draft) is not None
+    return len(manuscript.starts) > 1 or _chapter_level(manuscript) is not None
 
 
-def group_chapters(draft: Draft, fallback_title: str) -> tuple[Chapter, ...]:
-    blocks = draft.blocks
-    titles = _listed_starts(draft) if len(draft.starts) > 1 else _heading_starts(draft)
-    titles = _without_front_matter(draft, titles, fallback_title)
+def group_chapters(manuscript: Manuscript, fallback_title: str) -> tuple[Chapter, ...]:
+    blocks = manuscript.blocks
+    titles = (
+        _listed_starts(manuscript) if len(manuscript.starts) > 1 else _heading_starts(manuscript)
+    )
+    titles = _without_front_matter(manuscript, titles, fallback_title)
     chapters = []
     start = 0
     for index, end in pairwise([*titles, len(blocks)]):
@@ -38,66 +40,68 @@ def group_chapters(draft: Draft, fallback_title: str) -> tuple[Chapter, ...]:
     return tuple(chapters)
 
 
-def _listed_starts(draft: Draft) -> dict[int, str]:
+def _listed_starts(manuscript: Manuscript) -> dict[int, str]:
     titles = {
-        bisect_right(draft.blocks, offset, key=lambda block: block.end): title
-        for offset, title in sorted(draft.starts, key=lambda start: start[0])
+        bisect_right(manuscript.blocks, offset, key=lambda block: block.end): title
+        for offset, title in sorted(manuscript.starts, key=lambda start: start[0])
     }
-    return {index: title for index, title in titles.items() if index < len(draft.blocks)}
+    return {index: title for index, title in titles.items() if index < len(manuscript.blocks)}
 
 
-def _heading_starts(draft: Draft) -> dict[int, str]:
-    levels = [block.level for block in draft.blocks if 0 < block.level < MINOR_HEADING]
-    deepest = _chapter_level(draft) or min(levels, default=0)
+def _heading_starts(manuscript: Manuscript) -> dict[int, str]:
+    levels = [block.level for block in manuscript.blocks if 0 < block.level < MINOR_HEADING]
+    deepest = _chapter_level(manuscript) or min(levels, default=0)
     return {
-        index: _title(draft, index)
-        for index, block in enumerate(draft.blocks)
+        index: _title(manuscript, index)
+        for index, block in enumerate(manuscript.blocks)
         if 0 < block.level <= deepest
     }
 
 
-def _chapter_level(draft: Draft) -> int | None:
+def _chapter_level(manuscript: Manuscript) -> int | None:
     """The highest level of heading that is used twice, title pages and parts aside."""
     counts: Counter[int] = Counter()
-    for block in draft.blocks:
+    for block in manuscript.blocks:
         if 0 < block.level < MINOR_HEADING:
-            heading = parse_heading(draft.text_of(block))
+            heading = parse_heading(manuscript.text_of(block))
             counts[block.level] += not (heading and heading.label in DIVISIONS)
     repeated = [level for level, count in counts.items() if count > 1]
     return min(repeated, default=None)
 
 
-def _title(draft: Draft, index: int) -> str:
+def _title(manuscript: Manuscript, index: int) -> str:
     """A heading that is only "Chapter 1" takes its name from the heading under it."""
-    title = draft.text_of(draft.blocks[index]).strip("#*_= ")
+    title = manuscript.text_of(manuscript.blocks[index]).strip("#*_= ")
     heading = parse_heading(title)
-    for below in draft.blocks[index + 1 : index + 2]:
-        name = draft.text_of(below) if below.level > draft.blocks[index].level else ""
+    for below in manuscript.blocks[index + 1 : index + 2]:
+        name = manuscript.text_of(below) if below.level > manuscript.blocks[index].level else ""
         if heading and not heading.title and name and not parse_heading(name):
             return f"{title}{':' * title[-1].isalnum()} {name}"
     return title
 
 
-def _without_front_matter(draft: Draft, titles: dict[int, str], fallback: str) -> dict[int, str]:
+def _without_front_matter(
+    manuscript: Manuscript, titles: dict[int, str], fallback: str
+) -> dict[int, str]:
     """Drop the starts of title pages and the like. Make one for a long untitled opening."""
     starts = list(titles)
     for position, (index, following) in enumerate(pairwise(starts)):
         title = titles[index]
         is_front = (
             _FRONT_MATTER.fullmatch(title)
-            or title.casefold() == (draft.title or "").casefold()
-            or (_outranks_the_rest(draft, starts[position:]) and not parse_heading(title))
+            or title.casefold() == (manuscript.title or "").casefold()
+            or (_outranks_the_rest(manuscript, starts[position:]) and not parse_heading(title))
         )
-        if not is_front or not _is_slight(draft.blocks[:following]):
+        if not is_front or not _is_slight(manuscript.blocks[:following]):
             break
         del titles[index]
-    if not titles or not _is_slight(draft.blocks[: min(titles)]):
-        return {0: draft.title or fallback} | titles
+    if not titles or not _is_slight(manuscript.blocks[: min(titles)]):
+        return {0: manuscript.title or fallback} | titles
     return titles
 
 
-def _outranks_the_rest(draft: Draft, starts: list[int]) -> bool:
-    first, *others = (draft.blocks[index].level for index in starts)
+def _outranks_the_rest(manuscript: Manuscript, starts: list[int]) -> bool:
+    first, *others = (manuscript.blocks[index].level for index in starts)
     return 0 < first < min(others)
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from declaim.documents.draft import Draft
+from declaim.core.script import Kind
+from declaim.documents.manuscript import Manuscript
 from declaim.documents.structure.shapes import (
     DIVISIONS,
     MAX_HEADING_LENGTH,
@@ -19,14 +20,19 @@ _SECTION_NUMBER = re.compile(r"^(?:[\d.]+|[IVXL]+\.) ")
 _MAX_ENTRY_LENGTH = 400
 
 
-def omit_contents(draft: Draft) -> None:
-    blocks = draft.blocks
+def omit_contents(manuscript: Manuscript) -> None:
+    blocks = manuscript.blocks
     texts = [
-        draft.text_of(block) if block.end - block.start <= _MAX_ENTRY_LENGTH else ""
+        manuscript.text_of(block) if block.end - block.start <= _MAX_ENTRY_LENGTH else ""
         for block in blocks
     ]
     tables = _Finder(texts).tables()
-    draft.omit([((blocks[a].start, blocks[b - 1].end), "table of contents") for a, b in tables])
+    manuscript.omit(
+        [
+            ((blocks[a].start, blocks[b - 1].end), Kind.FRONT_MATTER, "table of contents")
+            for a, b in tables
+        ]
+    )
 
 
 def listed(headings: Sequence[Heading | None], texts: Sequence[str]) -> set[int]:

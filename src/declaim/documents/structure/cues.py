@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from declaim.core.script import Hint, Reading, Remark
-from declaim.documents.draft import Block, Draft, one_line
+from declaim.core.script import Hint, Kind, Reading
 from declaim.documents.limits import MAX_PAUSE_SECONDS
+from declaim.documents.manuscript import Block, Manuscript, one_line
 from declaim.errors import DocumentError
 
 _BRACKETED = re.compile(r"[*_]{0,2}(?:\[([^\[\]]{1,300})\]|\(([^()]{1,300})\))[*_]{0,2}")
@@ -36,33 +36,33 @@ def parse_duration(text: str, place: str) -> float:
     return seconds
 
 
-def apply_cues(draft: Draft, is_script: bool) -> None:
+def apply_cues(manuscript: Manuscript, is_script: bool) -> None:
     blocks: list[Block] = []
-    for block in draft.blocks:
-        for piece in _cut_at_clips(draft, block):
+    for block in manuscript.blocks:
+        for piece in _cut_at_clips(manuscript, block):
             if not piece.clip:
-                piece.hints = tuple(_hints(draft, piece, is_script))
-            _add(draft, blocks, piece)
-    draft.blocks = blocks
+                piece.hints = tuple(_hints(manuscript, piece, is_script))
+            _add(manuscript, blocks, piece)
+    manuscript.blocks = blocks
 
 
-def _cut_at_clips(draft: Draft, block: Block) -> Iterator[Block]:
+def _cut_at_clips(manuscript: Manuscript, block: Block) -> Iterator[Block]:
     start = block.start
-    for match in _BRACKETED.finditer(draft.text, block.start, block.end):
+    for match in _BRACKETED.finditer(manuscript.text, block.start, block.end):
         if clip := _CLIP.fullmatch(one_line(match[1] or "")):
             if "/" in clip[1] or "\\" in clip[1]:
                 raise DocumentError(
                     f"{block.place}: a clip is named, never a path; write [clip intro] and give"
                     " the file for that name on the command line"
                 )
-            yield from draft.part(block, start, match.start())
+            yield from manuscript.part(block, start, match.start())
             yield replace(block, start=match.start(), end=match.end(), level=0, clip=clip[1])
             start = match.end()
-    yield from [block] if start == block.start else draft.part(block, start, block.end)
+    yield from [block] if start == block.start else manuscript.part(block, start, block.end)
 
 
-def _hints(draft: Draft, block: Block, is_script: bool) -> Iterator[Hint]:
-    for match in _BRACKETED.finditer(draft.text, block.start, block.end):
+def _hints(manuscript: Manuscript, block: Block, is_script: bool) -> Iterator[Hint]:
+    for match in _BRACKETED.finditer(manuscript.text, block.start, block.end):
         is_square = bool(match[1])
         if not is_square and not is_script:
             continue
@@ -72,8 +72,11 @@ def _hints(draft: Draft, block: Block, is_script: bool) -> Iterator[Hint]:
         elif is_square and (pause := _PAUSE.fullmatch(cue)):
             seconds = parse_duration(pause[1] or pause[2], block.place)
             yield Hint(match.span(), Reading.PAUSE, seconds=seconds)
-        elif is_script and _is_direction(match, cue):
-            draft.omitted.append(Remark(cue, "stage direction", match.span(), block.place))
+        elif (
+            is_script
+            and _is_direction(match, cue)
+            and manuscript.record(match.span(), Kind.DIRECTIONS, "stage direction")
+        ):
             yield Hint(match.span(), Reading.SILENT)
 
 
@@ -88,7 +91,7 @@ def _is_direction(match: re.Match[str], cue: str) -> bool:
     return is_brief and bool(_DIRECTION.search(cue))
 
 
-def _add(draft: Draft, blocks: list[Block], block: Block) -> None:
+def _add(manuscript: Manuscript, blocks: list[Block], block: Block) -> None:
     """Add a block. Pauses at its ends become the pauses between paragraphs."""
     hints = list(block.hints)
     first = 0
@@ -97,12 +100,12 @@ def _add(draft: Draft, blocks: list[Block], block: Block) -> None:
             if not blocks:
                 break
             rest_after(blocks[-1], hints[first].seconds)
-        remainder = draft.part(block, hints[first].span[1], block.end)
+        remainder = manuscript.part(block, hints[first].span[1], block.end)
         if not remainder:
             return
         block, first = remainder[0], first + 1
     while first < len(hints) and hints[-1].span[1] == block.end:
-        remainder = draft.part(block, block.start, hints[-1].span[0])
+        remainder = manuscript.part(block, block.start, hints[-1].span[0])
         if not remainder:
             break
         remainder[0].pause_after = block.pause_after

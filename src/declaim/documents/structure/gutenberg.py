@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from declaim.core.script import Span
-from declaim.documents.draft import Draft, one_line
+from declaim.core.script import Kind, Span
+from declaim.documents.manuscript import Manuscript, one_line
 
 _START = re.compile(
     r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,400}\*\*\*"
@@ -24,53 +24,53 @@ _LONGEST_LICENCE_GAP = 4000
 _LONGEST_LICENCE_TAIL = 600
 
 
-def omit_boilerplate(draft: Draft) -> None:
+def omit_boilerplate(manuscript: Manuscript) -> None:
     """Leave out all but the book. A file may hold several books, one after another."""
-    if not _NAME.search(draft.text):
+    if not _NAME.search(manuscript.text):
         return
-    cuts = list(_boilerplate(draft))
+    cuts = list(_boilerplate(manuscript))
     if cuts:
-        header = draft.text[slice(*cuts[0][0])]
-        draft.title = draft.title or _field("Title", header)
-        draft.author = draft.author or _field("Author", header)
-        draft.omit(cuts)
+        header = manuscript.text[slice(*cuts[0][0])]
+        manuscript.title = manuscript.title or _field("Title", header)
+        manuscript.author = manuscript.author or _field("Author", header)
+        manuscript.omit(cuts)
         pictures = [
-            (match.span(), "picture")
-            for block in draft.blocks
-            for match in _PICTURE.finditer(draft.text, block.start, block.end)
+            (match.span(), Kind.CAPTIONS, "picture")
+            for block in manuscript.blocks
+            for match in _PICTURE.finditer(manuscript.text, block.start, block.end)
         ]
-        draft.omit(pictures)
+        manuscript.omit(pictures)
 
 
-def _boilerplate(draft: Draft) -> Iterator[tuple[Span, str]]:
-    text, position = draft.text, 0
+def _boilerplate(manuscript: Manuscript) -> Iterator[tuple[Span, Kind, str]]:
+    text, position = manuscript.text, 0
     for marker in _START.finditer(text):
         if marker.start() < position:
             continue
         opening = _END if position else _FIRST_MENTION
         found = opening.search(text, position, marker.start())
-        position = _after_credits(draft, marker.end())
-        yield ((found or marker).start(), position), "Project Gutenberg header"
+        position = _after_credits(manuscript, marker.end())
+        yield ((found or marker).start(), position), Kind.FRONT_MATTER, "Project Gutenberg header"
     while end := _END.search(text, position):
-        position = _licence_end(draft, end.end())
-        yield (end.start(), position), "Project Gutenberg licence"
+        position = _licence_end(manuscript, end.end())
+        yield (end.start(), position), Kind.BACK_MATTER, "Project Gutenberg licence"
 
 
-def _licence_end(draft: Draft, offset: int) -> int:
+def _licence_end(manuscript: Manuscript, offset: int) -> int:
     """A licence names the project often, so text that goes on without doing so is the user's."""
-    while mention := _NAME.search(draft.text, offset, offset + _LONGEST_LICENCE_GAP):
+    while mention := _NAME.search(manuscript.text, offset, offset + _LONGEST_LICENCE_GAP):
         offset = mention.end()
-    if len(draft.text) - offset < _LONGEST_LICENCE_TAIL:
-        return len(draft.text)
-    index = bisect_left(draft.blocks, offset, key=lambda block: block.end)
-    ends = [block.end for block in draft.blocks[index : index + 1]]
+    if len(manuscript.text) - offset < _LONGEST_LICENCE_TAIL:
+        return len(manuscript.text)
+    index = bisect_left(manuscript.blocks, offset, key=lambda block: block.end)
+    ends = [block.end for block in manuscript.blocks[index : index + 1]]
     return next((end for end in ends if end - offset < _LONGEST_LICENCE_TAIL), offset)
 
 
-def _after_credits(draft: Draft, offset: int) -> int:
-    index = bisect_left(draft.blocks, offset, key=lambda block: block.start)
-    for block in draft.blocks[index : index + 1]:
-        if block.end - block.start < 500 and _CREDIT.match(draft.text, block.start):
+def _after_credits(manuscript: Manuscript, offset: int) -> int:
+    index = bisect_left(manuscript.blocks, offset, key=lambda block: block.start)
+    for block in manuscript.blocks[index : index + 1]:
+        if block.end - block.start < 500 and _CREDIT.match(manuscript.text, block.start):
             return block.end
     return offset
 

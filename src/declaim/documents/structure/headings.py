@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from declaim.documents.draft import FOUND_HEADING, MINOR_HEADING, Block, Draft
+from declaim.documents.manuscript import FOUND_HEADING, MINOR_HEADING, Block, Manuscript
 from declaim.documents.structure.contents import listed
 from declaim.documents.structure.shapes import (
     DIVISIONS,
@@ -20,10 +20,10 @@ _MIN_CHAPTER_LENGTH = 400
 _Found = dict[int, Heading]
 
 
-def find_headings(draft: Draft) -> None:
+def find_headings(manuscript: Manuscript) -> None:
     """Give chapter headings the level FOUND_HEADING, and lesser ones MINOR_HEADING."""
-    blocks = draft.blocks
-    texts = [draft.text_of(block) if _may_be_heading(block) else "" for block in blocks]
+    blocks = manuscript.blocks
+    texts = [manuscript.text_of(block) if _may_be_heading(block) else "" for block in blocks]
     parsed = [parse_heading(text) for text in texts]
     in_lists = listed(parsed, texts)
     found = {n: heading for n, heading in enumerate(parsed) if heading and n not in in_lists}

@@ -8,7 +8,7 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 
-from declaim.documents.draft import Block, Draft
+from declaim.documents.manuscript import Block, Manuscript
 from declaim.errors import DocumentError
 
 _ENGLISH = frozenset(
@@ -85,28 +85,29 @@ class _Tally:
         return None
 
 
-def check_language(draft: Draft) -> None:
+def check_language(manuscript: Manuscript) -> None:
     """Raise DocumentError if the bulk of the text is in another language."""
-    sample = draft.blocks[:: len(draft.blocks) // _SAMPLED_BLOCKS + 1]
+    sample = manuscript.blocks[:: len(manuscript.blocks) // _SAMPLED_BLOCKS + 1]
     tally = _Tally()
     for block in sample:
-        tally.add(_excerpt(draft, block, len(sample)))
+        tally.add(_excerpt(manuscript, block, len(sample)))
     language = tally.foreign_language()
-    is_declared_foreign = draft.language[:2].lower() not in ("", "en", "un")
+    is_declared_foreign = manuscript.language[:2].lower() not in ("", "en", "un")
     if not language and is_declared_foreign and tally.words and not tally.english:
-        language = f'the language that it declares, "{draft.language[:20]}"'
+        language = f'the language that it declares, "{manuscript.language[:20]}"'
     if language:
-        foreign = (x for x in sample if _Tally().add(_excerpt(draft, x, 1)).foreign_language())
+        foreign = (x for x in sample if _Tally().add(_excerpt(manuscript, x, 1)).foreign_language())
         first = next(foreign, sample[0])
+        excerpt = manuscript.text_of(first)[:40]
         raise DocumentError(
-            f'{first.place}: the text seems to be in {language} ("{draft.text_of(first)[:40]}"),'
+            f'{first.place}: the text seems to be in {language} ("{excerpt}"),'
             " and Declaim speaks only English; use a translation"
         )
 
 
-def _excerpt(draft: Draft, block: Block, block_count: int) -> str:
+def _excerpt(manuscript: Manuscript, block: Block, block_count: int) -> str:
     length = _SAMPLED_CHARACTERS * max(1, 20 // block_count)
-    return draft.text[block.start : min(block.end, block.start + length)]
+    return manuscript.text[block.start : min(block.end, block.start + length)]
 
 
 def _script(word: str) -> str:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from declaim.core.script import Remark
-from declaim.documents.draft import Block, Draft, one_line
+from declaim.core.script import Kind
+from declaim.documents.manuscript import Block, Manuscript, one_line
 from declaim.documents.structure.shapes import ends_sentence, parse_heading
 
 _TIME = r"[\[(]?\d{1,2}(?::\d\d){1,2}[\])]?"
@@ -60,30 +60,30 @@ class _Label:
         return self.name.casefold()
 
 
-def assign_speakers(draft: Draft, cast: Collection[str]) -> bool:
+def assign_speakers(manuscript: Manuscript, cast: Collection[str]) -> bool:
     """Cut blocks into turns, without their labels. Return whether the document is a script."""
     names = {one_line(name).casefold(): name for name in cast}
-    labels = [label for label in _labels(draft) if label.key in names or _is_name(label.name)]
-    for label in _speaking(labels, names.keys(), len(draft.blocks)):
+    labels = [label for label in _labels(manuscript) if label.key in names or _is_name(label.name)]
+    for label in _speaking(labels, names.keys(), len(manuscript.blocks)):
         names.setdefault(label.key, label.name)
     labels = [label for label in labels if label.key in names]
     if labels:
-        _list_labels(draft, labels)
-        draft.blocks = list(_turns(draft, labels, names))
+        _list_labels(manuscript, labels)
+        manuscript.blocks = list(_turns(manuscript, labels, names))
     return bool(labels)
 
 
-def _labels(draft: Draft) -> Iterator[_Label]:
-    for index, block in enumerate(draft.blocks):
-        text = draft.text[block.start : block.end]
+def _labels(manuscript: Manuscript) -> Iterator[_Label]:
+    for index, block in enumerate(manuscript.blocks):
+        text = manuscript.text[block.start : block.end]
         if block.literal or ":" not in text:
             continue
         matches = list(_LABEL.finditer(text))
         ends = [*(match.start() for match in matches[1:]), len(text)]
         for match, end in zip(matches, ends, strict=False):
             speech = text[match.end() : end].strip()
-            for below in draft.blocks[index + 1 : index + 2]:
-                speech = speech or draft.text[below.start : below.end]
+            for below in manuscript.blocks[index + 1 : index + 2]:
+                speech = speech or manuscript.text[below.start : below.end]
             if not block.level or match.end() == len(text):
                 yield _Label(match, index, speech)
 
@@ -132,31 +132,33 @@ def _is_speech(label: _Label) -> bool:
     return ends_sentence(text) or text.endswith(("]", "—", "--")) or bool(_TALK.search(text[:200]))
 
 
-def _list_labels(draft: Draft, labels: list[_Label]) -> None:
+def _list_labels(manuscript: Manuscript, labels: list[_Label]) -> None:
     """List each name once, and every time stamp and direction that a label carries."""
     seen = set()
     for label in labels:
-        block = draft.blocks[label.block]
+        block = manuscript.blocks[label.block]
         reasons = {"time": "time stamp", "name": "speaker's name", "aside": "stage direction"}
         for group, reason in reasons.items():
             if label.match[group] and not (group == "name" and label.key in seen):
                 start, end = label.match.span(group)
                 span = (block.start + start, block.start + end)
-                draft.omitted.append(Remark(label.match[group].strip(), reason, span, block.place))
+                manuscript.record(
+                    span, Kind.DIRECTIONS if group == "aside" else Kind.LABELS, reason
+                )
         seen.add(label.key)
 
 
-def _turns(draft: Draft, labels: list[_Label], names: dict[str, str]) -> Iterator[Block]:
+def _turns(manuscript: Manuscript, labels: list[_Label], names: dict[str, str]) -> Iterator[Block]:
     """A speaker goes on until the next label. Headings are the narrator's."""
     waiting = labels[::-1]
     speaker = None
-    for index, block in enumerate(draft.blocks):
+    for index, block in enumerate(manuscript.blocks):
         start = block.start
         while waiting and waiting[-1].block == index:
             label = waiting.pop()
             block.speaker = speaker
-            yield from draft.part(block, start, block.start + label.match.start())
+            yield from manuscript.part(block, start, block.start + label.match.start())
             start, speaker = block.start + label.match.end(), names[label.key]
             block.opens_turn = True
         block.speaker = None if block.level else speaker
-        yield from draft.part(block, start, block.end)
+        yield from manuscript.part(block, start, block.end)

@@ -1,10 +1,10 @@
 """What every reader produces: text cut into blocks, before chapters and speakers are known."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
-from declaim.core.script import Hint, Remark, Span
+from declaim.core.script import Hint, Kind, Remark, Span
 
 FOUND_HEADING = 8
 """The level of a chapter's heading that no markup shows."""
@@ -35,10 +35,15 @@ class Block:
 
 
 @dataclass(slots=True)
-class Draft:
+class Manuscript:
+    """A document's text as blocks, with what its reader found out about it."""
+
     text: str
     blocks: list[Block]
+    keep: Collection[Kind] = ()
+    """The kinds of text that the user wants spoken, though they are usually left out."""
     omitted: list[Remark] = field(default_factory=list)
+    problems: list[Remark] = field(default_factory=list)
     starts: list[tuple[int, str]] = field(default_factory=list)
     """The offset and title of each chapter, where the file lists them itself."""
     title: str | None = None
@@ -62,14 +67,17 @@ class Draft:
         pause = block.pause_after if end == block.end else None
         return [replace(block, start=start, end=end, pause_after=pause)]
 
-    def omit(self, cuts: Iterable[tuple[Span, str]]) -> None:
-        """Take spans, in order and not overlapping, out of the blocks, each with its reason."""
-        remarks = [
-            Remark(one_line(self.text[start:end]), reason, (start, end), self.place_of(start))
-            for (start, end), reason in cuts
-        ]
-        self.omitted += remarks
-        spans = [remark.span for remark in reversed(remarks) if remark.span]
+    def record(self, span: Span, kind: Kind, reason: str) -> bool:
+        """List a span as left out, and return True. Return False if the user keeps its kind."""
+        if kind in self.keep:
+            return False
+        if text := one_line(self.text[slice(*span)]):
+            self.omitted.append(Remark(text, reason, span, self.place_of(span[0]), kind))
+        return True
+
+    def omit(self, cuts: Iterable[tuple[Span, Kind, str]]) -> None:
+        """Take spans out of the blocks, unless they are kept. They are in order, and apart."""
+        spans = [span for span, kind, reason in cuts if self.record(span, kind, reason)][::-1]
         kept = []
         for block in self.blocks:
             start = block.start
@@ -86,30 +94,44 @@ class Draft:
 class Writer:
     """Collects the extracted text of a format that has markup."""
 
-    def __init__(self) -> None:
-        self.draft = Draft("", [])
+    def __init__(self, keep: Collection[Kind] = ()) -> None:
+        self.manuscript = Manuscript("", [], keep)
         self.offset = 0
         """Where the next block will start."""
         self._texts: list[str] = []
 
     def add(self, text: str, place: str, *, level: int = 0, literal: bool = False) -> Block:
         block = Block(self.offset, self.offset + len(text), place, level, literal)
-        self.draft.blocks.append(block)
+        self.manuscript.blocks.append(block)
         self._texts.append(text)
         self.offset = block.end + 2
         return block
 
-    def omit(self, text: str, reason: str, place: str) -> None:
+    def omit(self, text: str, kind: Kind, reason: str, place: str, *, after: int = 0) -> bool:
+        """List text as left out, and return True.
+
+        Return False if the user keeps its kind: the reader then writes it like any other text.
+        `after` counts the characters that stand before it in the block that is added next.
+        """
+        if kind in self.manuscript.keep:
+            return False
         if text := one_line(text):
-            self.draft.omitted.append(Remark(text, reason, place=place))
+            span = (self.offset + after,) * 2
+            self.manuscript.omitted.append(Remark(text, reason, span, place, kind))
+        return True
+
+    def report(self, text: str, reason: str, place: str, *, after: int = 0) -> None:
+        """List content that cannot be spoken, which makes the narration incomplete."""
+        span = (self.offset + after,) * 2
+        self.manuscript.problems.append(Remark(one_line(text), reason, span, place))
 
     def break_scene(self) -> None:
-        if self.draft.blocks and not self.draft.blocks[-1].level:
-            self.draft.blocks[-1].pause_after = SCENE_BREAK_SECONDS
+        if self.manuscript.blocks and not self.manuscript.blocks[-1].level:
+            self.manuscript.blocks[-1].pause_after = SCENE_BREAK_SECONDS
 
-    def finish(self) -> Draft:
-        self.draft.text = "\n\n".join(self._texts)
-        return self.draft
+    def finish(self) -> Manuscript:
+        self.manuscript.text = "\n\n".join(self._texts)
+        return self.manuscript
 
 
 def one_line(text: str) -> str:

@@ -1,0 +1,47 @@
+"""The shared documents, each read as `declaim read --json` reads it."""
+
+import json
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from declaim.cli import main
+
+FOLDER = Path(os.environ.get("DECLAIM_TEST_DATA", "")) / "cases" / "documents"
+LIST = FOLDER / "cases.jsonl"
+CASES = list(map(json.loads, LIST.read_text("utf-8").splitlines())) if LIST.exists() else []
+
+
+def plain_words(text):
+    letters = unicodedata.normalize("NFKD", text.lower().replace("’", "'"))
+    return " ".join(re.findall("[a-z']+", letters.encode("ascii", "ignore").decode()))
+
+
+def has(pattern, words):
+    return re.search(rf"(?<![\w'])(?:{pattern})(?![\w'])", words)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['topic']}-{case['file']}")
+def test_shared_document(case, capsys):
+    status = main(["read", str(FOLDER / case["file"]), "--json"])
+    output, message = capsys.readouterr()
+    if case.get("or_told") and status == 1 and case["file"] in message:
+        return
+    phrases = list(map(json.loads, output.splitlines()))
+    words = plain_words(" ".join(word["word"] for each in phrases for word in each["words"]))
+    problems = [problem for each in phrases for problem in each.get("problems", ())]
+    omitted = plain_words(" ".join(x["text"] for each in phrases for x in each.get("omitted", ())))
+    for pattern in case["says"]:
+        is_told = case.get("or_told") and (problems or has(pattern, omitted))
+        assert has(pattern, words) or is_told, f"{pattern!r} is not in: {words}"
+    for pattern in case["never"]:
+        assert not has(pattern, words), f"{pattern!r} is in: {words}"
+    found = {
+        "speakers": {each["speaker"] for each in phrases} - {None},
+        "chapters": {each["chapter"] for each in phrases},
+    }
+    for name in found.keys() & case.keys():
+        assert len(found[name]) == case[name], found[name]

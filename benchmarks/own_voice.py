@@ -117,7 +117,7 @@ def cost(bench: Bench, arguments: argparse.Namespace) -> None:
                 run = Run(objective, Path(folder, "unused"), 0)
                 seconds = [timed(partial(run.find_gradients, at), runs=4) for at in (0, 1)]
                 rows.append((name, *(f"{each:.2f}" for each in seconds)))
-    header = ["Arithmetic", "Teacher-forced, s", "Against the critics, s"]
+    header = ["Arithmetic", "Teacher-forced, s", "Against the discriminators, s"]
     print_table("One batch of the acoustic model:", header, rows)
 
 

@@ -22,7 +22,7 @@ from declaim.engine.vocoders.wavenet import WaveNetVocoder
 from declaim.models.storage import build_model, load_model
 from declaim.models.transformer.model import Transformer
 from declaim.models.wavenet.model import WaveNet
-from declaim.training.crops import Recording
+from declaim.training.crops import CachedClip
 from declaim.training.datasets.checking import check_clips
 from declaim.training.datasets.clips import Clip, read_dataset
 from declaim.training.features import load_features
@@ -118,7 +118,7 @@ def receptive(bench: Bench, arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         clips = read_dataset(bench.material.path("data/kathleen"))[:150]
         parts = [
-            [Recording(clip.features, len(load_features(clip.features).mel)) for clip in part]
+            [CachedClip(clip.features, len(load_features(clip.features).mel)) for clip in part]
             for part in _material(clips, Path(folder)).split()
         ]
         for cycle in (9, 6, 1):

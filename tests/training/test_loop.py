@@ -11,7 +11,7 @@ torch = pytest.importorskip("torch")
 from declaim.errors import TrainingError
 from declaim.models.storage import build_model, load_model
 from declaim.training import loop
-from declaim.training.crops import Recording
+from declaim.training.crops import CachedClip
 from declaim.training.features import load_features
 from declaim.training.objectives.base import Losses, Objective
 from declaim.training.objectives.hifigan import HifiGanObjective
@@ -38,12 +38,12 @@ GRADIENTS = """
 import sys, torch
 from pathlib import Path
 from declaim.training.loop import Run
-from declaim.training.team import assembled
+from declaim.training.process_group import joined_group
 objective = torch.load(sys.argv[1], weights_only=False)
-with assembled("cpu", batches=2) as team:
-    Run(objective, Path("none"), 0, team).find_gradients(progress=0.9)
-    if team.leads:
-        parts = [objective.model, objective.critic]
+with joined_group("cpu", batches=2) as group:
+    Run(objective, Path("none"), 0, group).find_gradients(progress=0.9)
+    if group.is_leader:
+        parts = [objective.model, objective.discriminator]
         torch.save([weight.grad for part in parts for weight in part.parameters()], sys.argv[2])
 """
 
@@ -86,7 +86,9 @@ class Drifting(Objective):
 @pytest.fixture(scope="module")
 def objective(material, untrained):
     examples, _ = material.examples(find_voice("clara").card)
-    recordings = [Recording(c.features, len(load_features(c.features).mel)) for c in material.clips]
+    recordings = [
+        CachedClip(c.features, len(load_features(c.features).mel)) for c in material.clips
+    ]
 
     def make(kind):
         torch.manual_seed(0)
@@ -134,7 +136,7 @@ def test_the_loss_falls(objective, kind, term, share, tmp_path, monkeypatch):
     before = made.validate(made.model.eval())[term]
     model = loop.Run(made, tmp_path / "run.checkpoint", 0).train(loop.Budget(steps=12), record)
     assert made.validate(model)[term] < share * before
-    assert ("critic" in record.losses[-1]) == (kind in ("duration", "hifi-gan"))
+    assert ("discriminator" in record.losses[-1]) == (kind in ("duration", "hifi-gan"))
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(objective, tmp_path):

@@ -51,8 +51,8 @@ def run(arguments: argparse.Namespace) -> int:
     from declaim.training.hardware import check_device, prepare_process
     from declaim.training.loop import Budget
     from declaim.training.plan import NEAREST, Plan
+    from declaim.training.process_group import joined_group
     from declaim.training.stages import train
-    from declaim.training.team import assembled
     from declaim.voices import find_vocoder, find_voice
 
     check_device(arguments.device)
@@ -71,10 +71,10 @@ def run(arguments: argparse.Namespace) -> int:
         **{name: getattr(arguments, name) for name in as_given},
     )
     prepare_process(arguments.threads)
-    with assembled(arguments.device, arguments.batches) as team:
+    with joined_group(arguments.device, arguments.batches) as group:
         logging.basicConfig(format="%(message)s")
-        logging.getLogger("declaim").setLevel(logging.INFO if team.leads else logging.ERROR)
-        train(plan, team, started)
-    if team.leads:
+        logging.getLogger("declaim").setLevel(logging.INFO if group.is_leader else logging.ERROR)
+        train(plan, group, started)
+    if group.is_leader:
         print(output)
     return Status.DONE

@@ -34,7 +34,7 @@ class Graph:
         options = _options()
         _share_memory()
         options.add_session_config_entry("session.use_env_allocators", "1")
-        if _products_overflow():  # The exact products take half as long again.
+        if _matmul_overflows():  # The exact kernels take half as long again.
             options.add_session_config_entry("session.x64quantprecision", "1")
         try:
             self._session = onnxruntime.InferenceSession(
@@ -50,9 +50,9 @@ class Graph:
         self.shapes: dict[str, list[int | str]] = {
             each.name: each.shape for each in self._session.get_inputs()
         }
-        """Of each input. A name stands for a length that varies."""
+        """The shape of each input. A name in it stands for a length that varies."""
         self.seconds = 0.0
-        """Spent in it so far. Threads that share it may undercount."""
+        """The time spent running this graph so far. Threads that share it may undercount."""
 
     def __call__(self, **inputs: NDArray[Any]) -> list[Floats]:
         started = time.perf_counter()
@@ -81,8 +81,8 @@ def _share_memory() -> None:
 
 
 @cache
-def _products_overflow() -> bool:
-    """They do on processors that have AVX2 but no VNNI, which add pairs of them in 16 bits."""
+def _matmul_overflows() -> bool:
+    """Whether 8-bit matrix multiplication overflows, as with AVX2 but no VNNI (16-bit sums)."""
     probe = onnxruntime.InferenceSession(PROBE, _options(), [_PROVIDERS["cpu"]])
     (sums,) = probe.run(None, {"x": np.full((4, 4), 255, np.uint8)})
     return bool((sums != 4 * 255 * 127).any())

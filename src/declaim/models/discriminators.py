@@ -1,4 +1,4 @@
-"""Critics that tell real spectrograms from made ones. They are used only in training.
+"""Discriminators that tell real spectrograms from generated ones, only in training.
 
 Each takes (batch, frames, bands), with frames a multiple of 4, and returns scores of its parts.
 """
@@ -15,7 +15,7 @@ _SLOPE = 0.2
 _TEXTURE_GAIN = 4.0
 
 
-class PatchCritic(nn.Module):
+class PatchDiscriminator(nn.Module):
     """Judges local texture, seeing a spectrogram as an image."""
 
     def __init__(self, width: int = 32) -> None:
@@ -41,7 +41,7 @@ class PatchCritic(nn.Module):
         return scores.float()
 
 
-class FrameCritic(nn.Module):
+class FrameDiscriminator(nn.Module):
     """Judges whole spectra and how they move, seeing bands as channels."""
 
     def __init__(self, bands: int, width: int = 192) -> None:
@@ -60,7 +60,7 @@ class FrameCritic(nn.Module):
 
 
 def _texture(x: Tensor, dim: int) -> Tensor:
-    """Differences between neighbours, magnified: beside the whole, a critic overlooks them."""
+    """Differences between neighbours, magnified so that a discriminator notices them."""
     return _TEXTURE_GAIN * x.diff(dim=dim, prepend=x.narrow(dim, 0, 1))
 
 

@@ -10,7 +10,7 @@ import onnx
 import torch
 from torch import nn
 
-from declaim.models.graphs import Graph, graphs_of
+from declaim.models.graphs import GraphSpec, graphs_of
 from declaim.models.linking import link_weights
 from declaim.models.weights import save_weights
 from declaim.voices.card import WEIGHTS_FILE, file_digest
@@ -33,13 +33,13 @@ def export(model: nn.Module, folder: Path, *, int8: bool = True) -> dict[str, st
 class _Traced(nn.Module):
     """Holds the whole model, so that initializers keep the names of its weights."""
 
-    def __init__(self, model: nn.Module, graph: Graph) -> None:
+    def __init__(self, model: nn.Module, graph: GraphSpec) -> None:
         super().__init__()
         self.model = model
         self.forward = graph.function
 
 
-def _trace(model: nn.Module, graph: Graph) -> onnx.ModelProto:
+def _trace(model: nn.Module, graph: GraphSpec) -> onnx.ModelProto:
     lengths = defaultdict(count(7, 2).__next__, graph.lengths)
     examples = tuple(
         torch.zeros(

@@ -24,7 +24,9 @@ class Input(NamedTuple):
     dtype: torch.dtype = torch.float32
 
 
-class Graph(NamedTuple):
+class GraphSpec(NamedTuple):
+    """A part of a network to export as one ONNX graph."""
+
     function: Callable[..., tuple[Tensor, ...]]
     inputs: dict[str, Input]
     outputs: tuple[str, ...]
@@ -34,7 +36,7 @@ class Graph(NamedTuple):
     """Whether a quicker curve may stand in. In an acoustic model that lowers predicted MOS."""
 
 
-def graphs_of(model: nn.Module) -> dict[str, Graph]:
+def graphs_of(model: nn.Module) -> dict[str, GraphSpec]:
     match model:
         case NonAttentiveTacotron():
             return _non_attentive(model)
@@ -45,11 +47,13 @@ def graphs_of(model: nn.Module) -> dict[str, Graph]:
         case WaveNet():
             return _wavenet(model)
         case HifiGan():
-            return {"generator": Graph(lambda mel: (model(mel),), _mel(model), ("samples",))}
+            return {"generator": GraphSpec(lambda mel: (model(mel),), _mel(model), ("samples",))}
         case WaveGlow():
             inputs = _mel(model) | {"noise": Input((1, "groups", model.group))}
             lengths = {"frames": 5, "groups": 5 * model.spec.hop // model.group}
-            return {"flows": Graph(lambda *given: (model(*given),), inputs, ("samples",), lengths)}
+            return {
+                "flows": GraphSpec(lambda *given: (model(*given),), inputs, ("samples",), lengths)
+            }
     raise TypeError(f"{type(model).__name__} has no graphs")
 
 
@@ -57,7 +61,7 @@ def _mel(model: SourceFilter | WaveNet | HifiGan | WaveGlow) -> dict[str, Input]
     return {"mel": Input((1, "frames", model.spec.bands))}
 
 
-def _non_attentive(model: NonAttentiveTacotron) -> dict[str, Graph]:
+def _non_attentive(model: NonAttentiveTacotron) -> dict[str, GraphSpec]:
     sizes, width = model.sizes, model.spec.bands + 1
     state = Input((DECODER_LAYERS, "batch", sizes.decoder))
 
@@ -71,10 +75,10 @@ def _non_attentive(model: NonAttentiveTacotron) -> dict[str, Graph]:
         return made, detail, *state
 
     return {
-        "encoder": Graph(
+        "encoder": GraphSpec(
             encode, {"tokens": Input((1, "tokens"), torch.long)}, ("encodings", "durations", "tone")
         ),
-        "attention": Graph(
+        "attention": GraphSpec(
             lambda *inputs: model.attention(*inputs),
             {
                 "encodings": Input((1, "tokens", sizes.embedding)),
@@ -85,7 +89,7 @@ def _non_attentive(model: NonAttentiveTacotron) -> dict[str, Graph]:
             ("hints", "contexts"),
             {"frames": 4 * sizes.frames_per_step},
         ),
-        "decoder": Graph(
+        "decoder": GraphSpec(
             step,
             {
                 "context": Input(("batch", sizes.decoder)),
@@ -95,7 +99,7 @@ def _non_attentive(model: NonAttentiveTacotron) -> dict[str, Graph]:
             },
             ("frames", "detail", "next_hidden", "next_cell"),
         ),
-        "postnet": Graph(
+        "postnet": GraphSpec(
             lambda *inputs: (model.render(*inputs),),
             {
                 "frames": Input((1, "frames", width)),
@@ -107,7 +111,7 @@ def _non_attentive(model: NonAttentiveTacotron) -> dict[str, Graph]:
     }
 
 
-def _autoregressive(model: Autoregressive) -> dict[str, Graph]:
+def _autoregressive(model: Autoregressive) -> dict[str, GraphSpec]:
     sizes, bands = model.sizes, model.spec.bands
 
     def remember(tokens: Tensor) -> tuple[Tensor, ...]:
@@ -136,13 +140,13 @@ def _autoregressive(model: Autoregressive) -> dict[str, Graph]:
         "lengths": Input(("batch", 1), torch.long),
     }
     return {
-        "encoder": Graph(remember, {"tokens": Input((1, "tokens"), torch.long)}, tuple(memory)),
-        "decoder": Graph(
+        "encoder": GraphSpec(remember, {"tokens": Input((1, "tokens"), torch.long)}, tuple(memory)),
+        "decoder": GraphSpec(
             step,
             controls | memory | state,
             ("frames", "stop", "alignment", "heads", *(f"next_{name}" for name in state)),
         ),
-        "postnet": Graph(
+        "postnet": GraphSpec(
             lambda frames: tuple(mel * 1 for mel in model.refine(frames)),
             {"frames": Input((1, "frames", bands))},
             ("before", "after"),
@@ -150,16 +154,16 @@ def _autoregressive(model: Autoregressive) -> dict[str, Graph]:
     }
 
 
-def _source_filter(model: SourceFilter) -> dict[str, Graph]:
+def _source_filter(model: SourceFilter) -> dict[str, GraphSpec]:
     def predict(mel: Tensor) -> tuple[Tensor, ...]:
         logits, bend, filters = model(mel)
         return model.pitch.estimate(logits) * bend.exp(), *filters
 
     outputs = ("hz", "real", "imaginary", "noise")
-    return {"filters": Graph(predict, _mel(model), outputs, rough_gelu=True)}
+    return {"filters": GraphSpec(predict, _mel(model), outputs, rough_gelu=True)}
 
 
-def _wavenet(model: WaveNet) -> dict[str, Graph]:
+def _wavenet(model: WaveNet) -> dict[str, GraphSpec]:
     sizes, upsampling = model.sizes, model.upsampling
 
     def step(
@@ -175,13 +179,13 @@ def _wavenet(model: WaveNet) -> dict[str, Graph]:
         "gumbel": Input(("batch", sizes.components)),
         "logistic": Input(("batch", 1)),
     }
-    graphs = {"step": Graph(step, inputs, ("sample", "inputs"))}
+    graphs = {"step": GraphSpec(step, inputs, ("sample", "inputs"))}
 
     def upsample(*given: Tensor) -> tuple[Tensor, ...]:
         return (upsampling(*given),)
 
     if not isinstance(upsampling, Pitched):
-        return graphs | {"upsampling": Graph(upsample, _mel(model), ("conditioning",))}
+        return graphs | {"upsampling": GraphSpec(upsample, _mel(model), ("conditioning",))}
 
     def read(mel: Tensor) -> tuple[Tensor, ...]:
         summary, pitch_logits, voicing_logits = upsampling.read(mel)
@@ -190,6 +194,6 @@ def _wavenet(model: WaveNet) -> dict[str, Graph]:
     inputs = {"summary": Input((1, "frames", upsampling.channels)), "cycles": Input((1, "samples"))}
     lengths = {"frames": 5, "samples": 5 * model.spec.hop}
     return graphs | {
-        "reading": Graph(read, _mel(model), ("summary", "hz", "voicing")),
-        "upsampling": Graph(upsample, inputs, ("conditioning",), lengths),
+        "reading": GraphSpec(read, _mel(model), ("summary", "hz", "voicing")),
+        "upsampling": GraphSpec(upsample, inputs, ("conditioning",), lengths),
     }

@@ -22,7 +22,7 @@ class Conv(nn.Conv1d):
 
     def forward(self, x: Tensor, mask: Tensor | None = None) -> Tensor:
         if self.groups == 1 and torch.onnx.is_in_onnx_export():
-            # As a product with its taps side by side, it can run in 8 bits.
+            # As a matrix multiplication with its taps side by side, it can run in 8 bits.
             span = self.kernel_size[0] - 1
             padded = functional.pad(masked(x, mask), (0, 0, span // 2, span // 2))
             taps = [padded[:, tap : tap - span or None] for tap in range(span + 1)]

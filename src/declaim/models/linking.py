@@ -1,4 +1,4 @@
-"""Points an exported graph at the weights file, and makes its matrix products 8-bit."""
+"""Points an exported graph at the weights file, and makes its matrix multiplications 8-bit."""
 
 from itertools import count
 from pathlib import Path
@@ -9,7 +9,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor
 
-from declaim.models.graphs import Graph
+from declaim.models.graphs import GraphSpec
 from declaim.models.weights import CODES, SCALES, byte_ranges
 
 _RUNTIME_DOMAIN = "com.microsoft"
@@ -19,7 +19,7 @@ _REARRANGING = ("Transpose", "Flatten")
 
 
 def link_weights(
-    model: onnx.ModelProto, stored: dict[str, Tensor], path: Path, prefix: str, source: Graph
+    model: onnx.ModelProto, stored: dict[str, Tensor], path: Path, prefix: str, source: GraphSpec
 ) -> None:
     """Replace each initializer named `prefix` + a stored name with a reference into `path`."""
     graph, ranges = model.graph, byte_ranges(path)
@@ -49,7 +49,7 @@ def link_weights(
     model.opset_import.append(helper.make_opsetid(_RUNTIME_DOMAIN, 1))
 
 
-class _Product(NamedTuple):
+class _MatMul(NamedTuple):
     x: str
     codes: str
     scales: str
@@ -59,19 +59,19 @@ class _Product(NamedTuple):
 class _Rewriter:
     """Whatever depends on the weights alone, the runtime works out once, as it loads."""
 
-    def __init__(self, source: Graph) -> None:
+    def __init__(self, source: GraphSpec) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self._names, self._rough_gelu = (f"int8/{number}" for number in count()), source.rough_gelu
         self._batched = any("batch" in shape for shape, _ in source.inputs.values())
         """Then each row is scaled alone, so that no phrase depends on its neighbours."""
         self._codes: dict[str, tuple[str, str]] = {}
         """For an 8-bit weight, however it is rearranged: its codes likewise, and its scales."""
-        self._products: dict[str, _Product] = {}
+        self._matmuls: dict[str, _MatMul] = {}
         self._enlarged: dict[str, str] = {}
         """For a GELU's output, the SiLU that is _GELU_SLOPE times it."""
 
     def declare(self, weight: TensorProto) -> None:
-        """Also restores it as floats, for its uses that are no matrix product."""
+        """Also restores it as floats, for its uses that are no matrix multiplication."""
         shape, codes = self._constant(np.array(weight.dims)), weight.name + CODES
         scales = self._node("Reshape", weight.name + SCALES, self._constant(np.array([-1])))
         self._codes[weight.name] = self._node("Reshape", codes, shape), scales
@@ -81,24 +81,22 @@ class _Rewriter:
         self.nodes.append(helper.make_node("Reshape", restored, [weight.name]))
 
     def add(self, node: onnx.NodeProto) -> None:
-        """A product is written again as each step is folded into it; what is unused is dropped."""
+        """A matmul is written again as each step is folded into it; what is unused is dropped."""
         first, second, *bias = (*node.input, "", "")[: max(2, len(node.input))]
         if node.op_type in ("MatMul", "Gemm") and second in self._codes:
             codes, scales = self._codes[second]
             codes = self._node("Transpose", codes) if node.op_type == "Gemm" else codes
             if first in self._enlarged:
                 first, scales = self._enlarged[first], self._times(scales, 1 / _GELU_SLOPE)
-            self._name(self._product(_Product(first, codes, scales, *bias)), node)
-        elif node.op_type == "Add" and first.endswith(".bias") and second in self._products:
-            self._name(self._product(self._products[second]._replace(bias=first)), node)
-        elif node.op_type == "Gelu" and self._rough_gelu and first in self._products:
-            x, codes, scales, offset = self._products[first]
-            steeper = _Product(
+            self._name(self._matmul(_MatMul(first, codes, scales, *bias)), node)
+        elif node.op_type == "Add" and first.endswith(".bias") and second in self._matmuls:
+            self._name(self._matmul(self._matmuls[second]._replace(bias=first)), node)
+        elif node.op_type == "Gelu" and self._rough_gelu and first in self._matmuls:
+            x, codes, scales, offset = self._matmuls[first]
+            steeper = _MatMul(
                 x, codes, *(self._times(each, _GELU_SLOPE) for each in (scales, offset))
             )
-            silu = self._node(
-                "QuickGelu", self._product(steeper), alpha=1.0, domain=_RUNTIME_DOMAIN
-            )
+            silu = self._node("QuickGelu", self._matmul(steeper), alpha=1.0, domain=_RUNTIME_DOMAIN)
             self._enlarged[node.output[0]] = silu
             self._name(self._times(silu, 1 / _GELU_SLOPE), node)
         else:
@@ -108,8 +106,8 @@ class _Rewriter:
                 self._codes[node.output[0]] = self._node(node.op_type, codes, **settings), scales
             self.nodes.append(node)
 
-    def _product(self, product: _Product) -> str:
-        x, codes, scales, bias = product
+    def _matmul(self, matmul: _MatMul) -> str:
+        x, codes, scales, bias = matmul
         if self._batched:
             peaks = self._node("ReduceMax", self._node("Abs", x), self._constant(np.array([-1])))
             peaks = self._node("Max", peaks, self._constant(np.float32(1e-12)))
@@ -121,14 +119,14 @@ class _Rewriter:
             return self._node("Add", result, bias) if bias else result
         inputs = (x, codes, scales, "", bias)
         result = self._node("DynamicQuantizeMatMul", *inputs, domain=_RUNTIME_DOMAIN)
-        self._products[result] = product
+        self._matmuls[result] = matmul
         return result
 
     def _name(self, result: str, node: onnx.NodeProto) -> None:
         """Let `result` stand for the node's output."""
         self.nodes.append(helper.make_node("Identity", [result], node.output))
-        if result in self._products:
-            self._products[node.output[0]] = self._products[result]
+        if result in self._matmuls:
+            self._matmuls[node.output[0]] = self._matmuls[result]
 
     def _times(self, value: str, factor: float) -> str:
         return value and self._node("Mul", value, self._constant(np.float32(factor)))

@@ -16,7 +16,7 @@ class _Layer(nn.Module):
         super().__init__()
         width = sizes.channels
         self.offsets = [tap * 2**index for tap in range(sizes.kernel)]
-        # The dilated convolution and the conditioning's 1x1, as one product.
+        # The dilated convolution and the conditioning's 1x1, as one matrix multiplication.
         self.gates = nn.Linear(sizes.kernel * width + conditioning, 2 * width)
         self.residual = nn.Linear(width, width) if index < sizes.layers - 1 else None
 
@@ -39,7 +39,7 @@ class _Flow(nn.Module):
         self.unmix = nn.Linear(self.width, self.width, bias=False)
         self.entry = nn.Linear(self.width // 2, sizes.channels)
         self.layers = nn.ModuleList(_Layer(sizes, conditioning, at) for at in range(sizes.layers))
-        # Nothing bends between the skip connections and the output, so they are one product.
+        # No nonlinearity lies between the skip connections and the output, so they are merged.
         self.output = nn.Linear(sizes.layers * sizes.channels, self.width)
 
     def forward(self, x: Tensor, conditioning: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ from declaim.training.analysis.pitch import PHASE_HOP
 from declaim.training.features import Features, load_features
 
 
-class Recording(NamedTuple):
+class CachedClip(NamedTuple):
     features: Path
     frames: int
     predicted_mel: Path | None = None
@@ -30,7 +30,7 @@ class Crop(NamedTuple):
     cycles: NDArray[np.float64]
 
 
-def crop_of(recording: Recording, start: int, length: int) -> Crop:
+def crop_of(recording: CachedClip, start: int, length: int) -> Crop:
     features, frames = load_features(recording.features), slice(start, start + length)
     mel = np.load(recording.predicted_mel) if recording.predicted_mel else features.mel
     hop = len(features.pcm) // len(features.mel)
@@ -43,7 +43,7 @@ def crop_of(recording: Recording, start: int, length: int) -> Crop:
 class Cropper:
     """Gives every frame about the same chance."""
 
-    def __init__(self, recordings: Sequence[Recording], frames: int) -> None:
+    def __init__(self, recordings: Sequence[CachedClip], frames: int) -> None:
         self._frames = frames
         self.recordings = [each for each in recordings if each.frames >= frames]
         if not self.recordings:

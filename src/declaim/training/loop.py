@@ -1,4 +1,4 @@
-"""The one training loop: schedule, critic, weight averaging, validation, checkpoints and resume."""
+"""The one training loop: schedule, weight averaging, validation, checkpoints and resuming."""
 
 import copy
 import math
@@ -19,7 +19,7 @@ from declaim.core.files import atomic_output
 from declaim.errors import TrainingError
 from declaim.training.objectives.base import Losses, Model, Objective, Preview
 from declaim.training.optimiser import Optimiser
-from declaim.training.team import Team
+from declaim.training.process_group import ProcessGroup
 
 CHECKPOINT_FORMAT = 2
 """Format 1 has no `best` and no `standing`."""
@@ -50,39 +50,43 @@ class Watcher(Protocol):
 
 
 @dataclass(slots=True)
-class _Standing:
+class _ValidationHistory:
     """What validation has found so far."""
 
     step: int = 0
     progress: float = 0.0
     lowest: float = math.inf
     best: float = math.inf
-    """The lowest since the objective settled: that of the weights that are kept."""
+    """The lowest loss since `Objective.settled_from`, which is that of the weights kept."""
 
 
 class Run(Generic[Model]):
     """Trains one objective, carrying on from `checkpoint` if it exists."""
 
     def __init__(
-        self, objective: Objective[Model], checkpoint: Path, seed: int, team: Team | None = None
+        self,
+        objective: Objective[Model],
+        checkpoint: Path,
+        seed: int,
+        group: ProcessGroup | None = None,
     ) -> None:
         self._objective, self._checkpoint, self._seed = objective, checkpoint, seed
-        self._team = team or Team()
+        self._group = group or ProcessGroup()
         self._average = copy.deepcopy(objective.model).eval()
         self._best = copy.deepcopy(self._average)
         self._optimiser = Optimiser(objective.model, objective.smallest_matrix)
-        self._critic_optimiser = torch.optim.AdamW(
-            [{"params": list(objective.critic.parameters())}],
-            objective.critic_rate,
+        self._discriminator_optimiser = torch.optim.AdamW(
+            [{"params": list(objective.discriminator.parameters())}],
+            objective.discriminator_rate,
             betas=(0.6, 0.98),
             fused=True,
         )
-        self._step, self._seconds, self._standing = 0, 0.0, _Standing()
+        self._step, self._seconds, self._history = 0, 0.0, _ValidationHistory()
         if checkpoint.exists():
             self._restore()
         self._scorer = _Scorer(objective)
         self._shared = None
-        if self._team.size > 1:
+        if self._group.size > 1:
             self._shared = DistributedDataParallel(self._scorer, broadcast_buffers=False)
 
     def train(self, budget: Budget, watcher: Watcher) -> Model:
@@ -92,7 +96,7 @@ class Run(Generic[Model]):
         while (progress := self._progress(budget)) < 1:
             losses = self.find_gradients(progress)
             self._update(progress)
-            self._seconds = self._team.agreed(time.monotonic() - origin)
+            self._seconds = self._group.broadcast(time.monotonic() - origin)
             progress = min(1, self._progress(budget))
             if self._is_validation_due(progress):
                 self._validate(progress, watcher)
@@ -100,14 +104,14 @@ class Run(Generic[Model]):
                 self._save()
                 saved_at = self._seconds
             watcher.stepped(self._step, progress, losses)
-        return self._best if self._standing.best < math.inf else self._average
+        return self._best if self._history.best < math.inf else self._average
 
     def find_gradients(self, progress: float) -> dict[str, float]:
         """Leave this step's gradients on the weights, and return this process's losses."""
-        model, critic = self._objective.model, self._objective.critic
+        model, discriminator = self._objective.model, self._objective.discriminator
         model.zero_grad()
-        critic.zero_grad()
-        draws, values = self._team.draws(self._step), defaultdict[str, float](float)
+        discriminator.zero_grad()
+        draws, values = self._group.draws(self._step), defaultdict[str, float](float)
         for draw in draws:
             # Randomness comes from the batch's number, so a resumed run draws the same.
             rng = np.random.default_rng([self._seed, draw])
@@ -115,14 +119,14 @@ class Run(Generic[Model]):
             with self._shared.no_sync() if self._shared and draw != draws[-1] else nullcontext():
                 losses: Losses = (self._shared or self._scorer)(draw, rng, progress)
                 total = torch.stack(list(losses.model.values())).sum() / len(draws)
-                _backward(total, model, retain_graph=losses.critic is not None)
+                _backward(total, model, retain_graph=losses.discriminator is not None)
             terms = dict(losses.model)
-            if losses.critic is not None:
-                _backward(losses.critic / len(draws), critic, retain_graph=False)
-                terms["critic"] = losses.critic
+            if losses.discriminator is not None:
+                _backward(losses.discriminator / len(draws), discriminator, retain_graph=False)
+                terms["discriminator"] = losses.discriminator
             for name, loss in terms.items():
                 values[name] += loss.item() / len(draws)
-        self._team.average_gradients(critic)
+        self._group.average_gradients(discriminator)
         return values
 
     def _progress(self, budget: Budget) -> float:
@@ -132,7 +136,7 @@ class Run(Generic[Model]):
         model = self._objective.model
         if not nn.utils.clip_grad_norm_(model.parameters(), 1.0).isfinite():
             raise self._diverged()
-        self._critic_optimiser.step()
+        self._discriminator_optimiser.step()
         self._step += 1
         schedule = min(1, self._step / _WARM_UP_STEPS, 0.02 + (1 - progress) / (1 - _HOLD))
         self._optimiser.step(self._objective.rate * schedule)
@@ -142,7 +146,7 @@ class Run(Generic[Model]):
                 average.lerp_(current[name], share)
 
     def _is_validation_due(self, progress: float) -> bool:
-        last = self._standing
+        last = self._history
         is_later = int(progress * _VALIDATIONS) > int(last.progress * _VALIDATIONS)
         has_moved = self._step - last.step >= _FEWEST_STEPS_BETWEEN_VALIDATIONS
         return progress == 1 or (has_moved and (is_later or progress < last.progress))
@@ -150,16 +154,16 @@ class Run(Generic[Model]):
     @torch.no_grad()
     def _validate(self, progress: float, watcher: Watcher) -> None:
         torch.manual_seed(0)
-        losses, standing = self._objective.validate(self._average), self._standing
-        loss = self._team.agreed(sum(losses.values()))
-        if not loss < _DIVERGED * standing.lowest:
+        losses, history = self._objective.validate(self._average), self._history
+        loss = self._group.broadcast(sum(losses.values()))
+        if not loss < _DIVERGED * history.lowest:
             raise self._diverged()
-        standing.step, standing.progress = self._step, progress
-        standing.lowest = min(standing.lowest, loss)
+        history.step, history.progress = self._step, progress
+        history.lowest = min(history.lowest, loss)
         if progress < self._objective.settled_from:
-            standing.best = math.inf  # A finished run has been given more time.
-        elif loss < standing.best:
-            standing.best = loss
+            history.best = math.inf  # A finished run has been given more time.
+        elif loss < history.best:
+            history.best = loss
             self._best.load_state_dict(self._average.state_dict())
         watcher.validated(self._step, losses, self._objective.preview(self._average))
 
@@ -170,22 +174,23 @@ class Run(Generic[Model]):
         )
 
     def _parts(self) -> dict[str, Any]:
+        """What a checkpoint holds, by its stored key; "critic" is the discriminator's."""
         return {
             "model": self._objective.model,
             "average": self._average,
             "best": self._best,
-            "critic": self._objective.critic,
+            "critic": self._objective.discriminator,
             "optimiser": self._optimiser,
-            "critic_optimiser": self._critic_optimiser,
+            "critic_optimiser": self._discriminator_optimiser,
         }
 
     def _save(self) -> None:
-        if not self._team.leads:
+        if not self._group.is_leader:
             return
         state = {name: part.state_dict() for name, part in self._parts().items()}
         state |= {"format": CHECKPOINT_FORMAT, "step": self._step, "seconds": self._seconds}
         with atomic_output(self._checkpoint) as partial:
-            torch.save(state | {"standing": asdict(self._standing)}, partial)
+            torch.save(state | {"standing": asdict(self._history)}, partial)
 
     def _restore(self) -> None:
         try:
@@ -197,7 +202,7 @@ class Run(Generic[Model]):
             for name, part in self._parts().items():
                 part.load_state_dict(state[name])
             self._step, self._seconds = state["step"], state["seconds"]
-            self._standing = _Standing(**state["standing"])
+            self._history = _ValidationHistory(**state["standing"])
         except (RuntimeError, KeyError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise TrainingError(
                 f"{self._checkpoint} is damaged or belongs to another model; "

@@ -10,7 +10,7 @@ import numpy as np
 from declaim.audio.mel import MelSpec
 from declaim.errors import TrainingError
 from declaim.training.alignment import Alignment, Example, Transcribed, examples_of
-from declaim.training.crops import Recording
+from declaim.training.crops import CachedClip
 from declaim.training.datasets.checking import check_clips
 from declaim.training.datasets.clips import read_dataset
 from declaim.training.datasets.summary import headline
@@ -52,10 +52,10 @@ class Material:
         cut = [each for clip in self.alignments for each in examples_of(clip, rng, longest)]
         return [e for e in cut if e.features not in apart], [e for e in cut if e.features in apart]
 
-    def recordings(self, spec: MelSpec) -> list[list[Recording]]:
+    def recordings(self, spec: MelSpec) -> list[list[CachedClip]]:
         """The same split, for a vocoder of that mel."""
         parts = ([cache_converted(clip.features, spec) for clip in part] for part in self.split())
-        return [[Recording(path, len(load_features(path).mel)) for path in part] for part in parts]
+        return [[CachedClip(path, len(load_features(path).mel)) for path in part] for part in parts]
 
 
 def longest_phrase(card: Card, examples: list[Example]) -> int:

@@ -31,9 +31,9 @@ from declaim.training.plan import (
 )
 from declaim.training.preparation import Material, longest_phrase, prepare
 from declaim.training.presets import new_card
+from declaim.training.process_group import ProcessGroup
 from declaim.training.speakers import nearest
 from declaim.training.teachers import acoustic_objective, attended_durations, predicted_recordings
-from declaim.training.team import Team
 from declaim.voices import Card, Stored, find_vocoder
 from declaim.voices.card import GRIFFIN_LIM, VOCODER_FOLDER
 from declaim.voices.writing import adopt_vocoder, atomic_folder
@@ -49,17 +49,17 @@ _VOCODER_OBJECTIVES: dict[str, type[VocoderObjective[Any]]] = {
 }
 
 
-def train(plan: Plan, team: Team, started: float) -> None:
+def train(plan: Plan, group: ProcessGroup, started: float) -> None:
     """Carry out a plan, or carry on with it. Its time counts from `started`, a monotonic time."""
     card, starts = choose(plan)
-    with team.leader_first():
+    with group.leader_first():
         material = prepare(plan.dataset, plan.work / "features")
         resumed = [each for each in starts if each.card.name == earlier_start(plan)]
         start = nearest(resumed or starts, material.clips) if starts else None
         record_run(plan, card, start)
         budget = budget_after_preparing(plan, time.monotonic() - started)
-    stages = _Stages(plan, team, material, start)
-    with atomic_folder(plan.output) if team.leads else nullcontext(plan.output) as folder:
+    stages = _Stages(plan, group, material, start)
+    with atomic_folder(plan.output) if group.is_leader else nullcontext(plan.output) as folder:
         if card.kind == "voice":
             stages.make_voice(replace(card, name=plan.output.name), folder, budget)
         else:
@@ -69,7 +69,7 @@ def train(plan: Plan, team: Team, started: float) -> None:
 @dataclass(frozen=True, slots=True)
 class _Stages:
     plan: Plan
-    team: Team
+    group: ProcessGroup
     material: Material
     start: Stored | None
 
@@ -96,7 +96,7 @@ class _Stages:
             )
             own = replace(own, name=f"{card.name}-vocoder")
             self.make_vocoder(own, folder / VOCODER_FOLDER, budget.share(1 - share))
-        if self.team.leads:
+        if self.group.is_leader:
             card = replace(
                 card, vocoder=adopt_vocoder(vocoder, folder) if vocoder else VOCODER_FOLDER
             )
@@ -107,7 +107,7 @@ class _Stages:
     def make_vocoder(self, card: Card, folder: Path, budget: Budget) -> None:
         start = self.start.own_vocoder() if self.start else None
         if voice := self.plan.mels_from:
-            with self.team.leader_first():
+            with self.group.leader_first():
                 predicted = self.plan.work / "predicted"
                 recordings, held_out = predicted_recordings(voice, self.material, predicted)
         else:
@@ -116,7 +116,7 @@ class _Stages:
             kind = _VOCODER_OBJECTIVES[card.architecture]
             objective = kind(self._model(card, start), recordings, held_out)
             model = self._run(objective, "vocoder", card, budget, later=0)
-        if self.team.leads:
+        if self.group.is_leader:
             int8 = card.architecture != "hifi-gan"
             save_model(model, credited(self.plan, card, start), folder, int8=int8)
 
@@ -139,12 +139,12 @@ class _Stages:
         objective.prepare(is_new=self.start is None)
         if self.start and budget.steps == math.inf:
             budget = replace(
-                budget, steps=max(objective.useful_draws / self.team.batches, _FEWEST_STEPS)
+                budget, steps=max(objective.useful_batches / self.group.batches, _FEWEST_STEPS)
             )
-        run = Run(objective, self.plan.work / f"{stage}.checkpoint", self.plan.seed, self.team)
+        run = Run(objective, self.plan.work / f"{stage}.checkpoint", self.plan.seed, self.group)
         board = self.plan.work / "tensorboard"
         with closing(
-            Monitor(stage, card.mel, board, later) if self.team.leads else Unwatched()
+            Monitor(stage, card.mel, board, later) if self.group.is_leader else Unwatched()
         ) as watcher:
             model: nn.Module = run.train(budget, watcher)
         objective.calibrate(model)

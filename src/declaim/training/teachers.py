@@ -15,7 +15,7 @@ from declaim.models.non_attentive.model import NonAttentiveTacotron
 from declaim.models.storage import load_model
 from declaim.text.timing import is_phone, takes_time, whole_frames
 from declaim.training.alignment import Example
-from declaim.training.crops import Recording
+from declaim.training.crops import CachedClip
 from declaim.training.features import cache_converted, load_features
 from declaim.training.objectives.attention import AttentionObjective
 from declaim.training.objectives.base import AcousticObjective
@@ -38,11 +38,11 @@ def acoustic_objective(
     return AttentionObjective(model, examples, held_out, card.alphabet())
 
 
-def predicted_recordings(voice: Stored, material: Material, folder: Path) -> list[list[Recording]]:
+def predicted_recordings(voice: Stored, material: Material, folder: Path) -> list[list[CachedClip]]:
     """`Material.recordings`, each with the voice's teacher-forced mel, kept in `folder`."""
     log.info("Predicting mels with %s", voice.card.name)
     folder.mkdir(exist_ok=True)
-    recordings: dict[Path, Recording] = {}
+    recordings: dict[Path, CachedClip] = {}
     examples, held_out = material.examples(voice.card)
     objective = acoustic_objective(load_model(voice), voice.card, [*examples, *held_out])
     for example, predicted in objective.predicted_mels():
@@ -50,7 +50,7 @@ def predicted_recordings(voice: Stored, material: Material, folder: Path) -> lis
         mel = np.load(path) if source in recordings else load_features(source).mel.copy()
         mel[example.start : example.start + example.frames] = predicted
         np.save(path, mel)
-        recordings[source] = Recording(source, len(mel), path)
+        recordings[source] = CachedClip(source, len(mel), path)
     apart = {cache_converted(each.features, voice.card.mel) for each in held_out}
     return [
         [each for each in recordings.values() if (each.features in apart) == side]

@@ -1,4 +1,4 @@
-"""The critics of periods and of scales. They are used only in training.
+"""The discriminators of periods and of scales. They are used only in training.
 
 Each takes (batch, samples), and returns every layer's output; the last holds the scores.
 """
@@ -14,11 +14,13 @@ from declaim.models.hifigan.generator import SLOPE
 
 def discriminators(narrowing: int = 1) -> nn.ModuleList:
     """The published eight, with their widths divided by `narrowing`."""
-    periods = [PeriodCritic(period, narrowing) for period in (2, 3, 5, 7, 11)]
-    return nn.ModuleList([*periods, *(ScaleCritic(halvings, narrowing) for halvings in range(3))])
+    periods = [PeriodDiscriminator(period, narrowing) for period in (2, 3, 5, 7, 11)]
+    return nn.ModuleList(
+        [*periods, *(ScaleDiscriminator(halvings, narrowing) for halvings in range(3))]
+    )
 
 
-class PeriodCritic(nn.Module):
+class PeriodDiscriminator(nn.Module):
     """Folds the samples into columns, and so judges those that are a period apart."""
 
     def __init__(self, period: int, narrowing: int) -> None:
@@ -37,7 +39,7 @@ class PeriodCritic(nn.Module):
         return _outputs(self.layers, padded.view(len(samples), 1, -1, self.period))
 
 
-class ScaleCritic(nn.Module):
+class ScaleDiscriminator(nn.Module):
     """Judges the samples as they are, or smoothed to a half or a quarter of their rate."""
 
     def __init__(self, halvings: int, narrowing: int) -> None:

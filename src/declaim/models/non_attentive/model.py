@@ -7,7 +7,7 @@ from declaim.audio.mel import MelSpec
 from declaim.models.non_attentive.decoder import DurationAttention, DurationDecoder
 from declaim.models.non_attentive.postnet import HarmonicPostNet
 from declaim.models.non_attentive.prosody import DROPOUT, ProsodyPredictor
-from declaim.models.tacotron2.encoder import Encoder
+from declaim.models.tacotron2.encoder import Tacotron2Encoder
 from declaim.voices.sizes import MEL_UNIT, PITCH_UNIT, DurationSizes
 
 
@@ -21,7 +21,7 @@ class NonAttentiveTacotron(nn.Module):
     def __init__(self, symbols: int, spec: MelSpec, sizes: DurationSizes) -> None:
         super().__init__()
         self.spec, self.sizes = spec, sizes
-        self.encoder = Encoder(symbols, sizes, DROPOUT)
+        self.encoder = Tacotron2Encoder(symbols, sizes, DROPOUT)
         self.prosody = ProsodyPredictor(sizes)
         self.attention = DurationAttention(sizes)
         self.decoder = DurationDecoder(spec.bands, sizes)

@@ -7,7 +7,7 @@ from declaim.models.layers import BiLSTM, Conv, batch_normalised
 from declaim.voices.sizes import DurationSizes, Tacotron2Sizes
 
 
-class Encoder(nn.Module):
+class Tacotron2Encoder(nn.Module):
     """An embedding, convolutions with batch normalisation, and a bidirectional LSTM."""
 
     def __init__(self, symbols: int, sizes: Tacotron2Sizes | DurationSizes, dropout: float) -> None:

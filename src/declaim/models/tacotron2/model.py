@@ -10,7 +10,7 @@ from declaim.audio.mel import MelSpec
 from declaim.models.autoregressive import Autoregressive, Prediction, Step
 from declaim.models.layers import select_steps
 from declaim.models.tacotron2.attention import LocationAttention
-from declaim.models.tacotron2.encoder import Encoder
+from declaim.models.tacotron2.encoder import Tacotron2Encoder
 from declaim.models.tacotron2.postnet import PostNet
 from declaim.models.tacotron2.prenet import PreNet
 from declaim.models.tacotron2.zoneout import ZoneoutLSTM
@@ -24,7 +24,7 @@ class Tacotron2(Autoregressive):
         super().__init__()
         self.spec, self.sizes = spec, sizes
         step, context = sizes.frames_per_step * spec.bands, sizes.embedding
-        self.encoder = Encoder(symbols, sizes, sizes.dropout)
+        self.encoder = Tacotron2Encoder(symbols, sizes, sizes.dropout)
         self.prenet = PreNet(step, sizes.prenet, sizes.prenet_layers, bias=False)
         self.attention_lstm = ZoneoutLSTM(
             sizes.prenet + context, sizes.attention_lstm, sizes.zoneout

@@ -11,7 +11,7 @@ from declaim.models.transformer.layers import EncoderLayer, ScaledPositions, lay
 from declaim.voices.sizes import TransformerSizes
 
 
-class Encoder(nn.Module):
+class TransformerEncoder(nn.Module):
     def __init__(self, symbols: int, sizes: TransformerSizes) -> None:
         super().__init__()
         widths = [sizes.embedding, *[sizes.encoder_channels] * sizes.encoder_convolutions]

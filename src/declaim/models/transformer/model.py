@@ -10,7 +10,7 @@ from declaim.audio.mel import MelSpec
 from declaim.models.autoregressive import Autoregressive, Prediction, Step
 from declaim.models.tacotron2.postnet import PostNet
 from declaim.models.tacotron2.prenet import PreNet
-from declaim.models.transformer.encoder import Encoder
+from declaim.models.transformer.encoder import TransformerEncoder
 from declaim.models.transformer.layers import DecoderLayer, ScaledPositions, layer_norm
 from declaim.voices.sizes import TransformerSizes
 
@@ -30,7 +30,7 @@ class Transformer(Autoregressive):
     def __init__(self, symbols: int, spec: MelSpec, sizes: TransformerSizes) -> None:
         super().__init__()
         self.spec, self.sizes = spec, sizes
-        self.encoder = Encoder(symbols, sizes)
+        self.encoder = TransformerEncoder(symbols, sizes)
         self.prenet = PreNet(spec.bands, sizes.prenet, sizes.prenet_layers, bias=True)
         self.projection = nn.Linear(sizes.prenet, sizes.width)
         self.positions = ScaledPositions(sizes.width)

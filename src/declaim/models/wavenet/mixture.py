@@ -22,7 +22,7 @@ class Mixture(NamedTuple):
         offset, gain = offset[..., None], gain[..., None]
         return Mixture(self.logits, offset + gain * self.means, self.log_scales + gain.log())
 
-    def surprise(self, samples: Tensor, levels: int = LEVELS) -> Tensor:
+    def cross_entropy(self, samples: Tensor, levels: int = LEVELS) -> Tensor:
         """The negative log likelihood of each of (...,) samples, in nats."""
         samples, sharpness = samples[..., None], (-self.log_scales).exp()
         centre, half = (samples - self.means) * sharpness, sharpness / (levels - 1)

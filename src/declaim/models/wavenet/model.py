@@ -17,7 +17,7 @@ class Layer(nn.Module):
     def __init__(self, sizes: WaveNetSizes, conditioning: int, dilation: int, last: bool) -> None:
         super().__init__()
         self.lags = [dilation * tap for tap in range(sizes.kernel - 1, 0, -1)]
-        # The dilated convolution and the conditioning's 1x1, as one product.
+        # The dilated convolution and the conditioning's 1x1, as one matrix multiplication.
         self.gates = nn.Linear(sizes.kernel * sizes.residual + conditioning, sizes.gate)
         self.residual = None if last else nn.Linear(sizes.gate // 2, sizes.residual)
 
@@ -45,7 +45,7 @@ class WaveNet(nn.Module):
             Layer(sizes, self.upsampling.channels, dilation, last=index == sizes.layers)
             for index, dilation in enumerate(sizes.dilations, 1)
         )
-        # Every layer's 1x1 to the skip path, and their sum, as one product.
+        # Every layer's 1x1 to the skip path, and their sum, as one matrix multiplication.
         self.skips = nn.Linear(sizes.layers * sizes.gate // 2, sizes.skip)
         self.hidden = nn.Linear(sizes.skip, sizes.skip)
         self.output = nn.Linear(sizes.skip, 3 * sizes.components)

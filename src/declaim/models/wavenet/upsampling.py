@@ -72,7 +72,7 @@ class Smoothed(_Learned):
         return x[:, 0].transpose(1, 2)
 
 
-class Reading(NamedTuple):
+class PitchReading(NamedTuple):
     """What `Pitched` makes of each frame."""
 
     summary: Tensor
@@ -99,10 +99,10 @@ class Pitched(nn.Module):
         self.body = ConvNeXt(2 * spec.bands, self._WIDTH, blocks=2)
         self.output = nn.Linear(self._WIDTH, self._SUMMARY + 2 * self._HARMONICS + 1)
 
-    def read(self, mel: Tensor) -> Reading:
+    def read(self, mel: Tensor) -> PitchReading:
         features = mel_features(mel, self.envelope(mel))
         outputs = self.output(self.body(features)).float()
-        return Reading(outputs[..., :-1], self.pitch(features), outputs[..., -1])
+        return PitchReading(outputs[..., :-1], self.pitch(features), outputs[..., -1])
 
     def forward(self, summary: Tensor, cycles: Tensor) -> Tensor:
         """A reading's summary and the phase, (batch, samples), to (batch, samples, channels)."""

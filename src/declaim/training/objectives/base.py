@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from declaim.core.speech import Floats
 from declaim.training.alignment import Example
-from declaim.training.crops import Crop, Cropper, Recording, crop_of
+from declaim.training.crops import CachedClip, Crop, Cropper, crop_of
 
 Model = TypeVar("Model", bound=nn.Module)
 
@@ -21,7 +21,7 @@ _PREVIEW_FRAMES = 300
 class Losses(NamedTuple):
     model: dict[str, Tensor]
     """Weighted terms, which are added up."""
-    critic: Tensor | None = None
+    discriminator: Tensor | None = None
 
 
 class Preview(NamedTuple):
@@ -36,15 +36,15 @@ class Preview(NamedTuple):
 
 class Objective(ABC, Generic[Model]):
     rate: float
-    critic_rate = 7e-4
+    discriminator_rate = 7e-4
     smallest_matrix = 64
     settled_from = 0.0
-    """The progress from which scores can be compared: a critic worsens them as it helps."""
+    """The progress from which scores can be compared: a discriminator worsens them as it helps."""
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.critic = nn.ModuleList()
-        self.useful_draws = math.inf
+        self.discriminator = nn.ModuleList()
+        self.useful_batches = math.inf
         """Past these, a model that started from another only learns its few clips by heart."""
 
     def prepare(self, is_new: bool) -> None:
@@ -82,7 +82,7 @@ class VocoderObjective(Objective[Model]):
     frames: int
 
     def __init__(
-        self, model: Model, recordings: Sequence[Recording], held_out: Sequence[Recording]
+        self, model: Model, recordings: Sequence[CachedClip], held_out: Sequence[CachedClip]
     ) -> None:
         super().__init__(model)
         self.cropper = Cropper(recordings, self.frames)

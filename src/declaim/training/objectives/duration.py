@@ -1,4 +1,4 @@
-"""Teaches Tacotron 2 with duration attention: first teacher-forced, then against mel critics."""
+"""Trains the duration model: first teacher-forced, then against mel discriminators."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,14 +9,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from declaim.core.speech import Floats
-from declaim.models.discriminators import FrameCritic, PatchCritic
+from declaim.models.discriminators import FrameDiscriminator, PatchDiscriminator
 from declaim.models.layers import select_steps
 from declaim.models.non_attentive.model import NonAttentiveTacotron
 from declaim.models.spectra import Envelope
 from declaim.training.alignment import Example
 from declaim.training.batches import Batch, Schedule, collate, group_by_length
 from declaim.training.hardware import mixed_precision
-from declaim.training.objectives.adversary import contest, ramp
+from declaim.training.objectives.adversarial import adversarial_losses, ramp
 from declaim.training.objectives.base import (
     AcousticObjective,
     Losses,
@@ -33,7 +33,7 @@ _CROP_FRAMES = 96
 """The post-net sees only a few frames around it, so crops teach it at a fraction of the cost."""
 _QUIETEST = -10.5
 _FINISHING_FROM = 0.4
-"""The share of a run after which the decoder runs free and the critics join in."""
+"""The share of a run after which the decoder runs free and the discriminators join in."""
 
 
 class _Pass(NamedTuple):
@@ -60,10 +60,12 @@ class DurationObjective(AcousticObjective[NonAttentiveTacotron]):
         self, model: NonAttentiveTacotron, examples: Sequence[Example], held_out: Sequence[Example]
     ) -> None:
         super().__init__(model, examples, held_out)
-        self.critic = nn.ModuleList([PatchCritic(), FrameCritic(model.spec.bands)])
+        self.discriminator = nn.ModuleList(
+            [PatchDiscriminator(), FrameDiscriminator(model.spec.bands)]
+        )
         self._envelope = Envelope(model.spec)
         self._schedule = Schedule(examples, _BATCH_FRAMES)
-        self.useful_draws = _USEFUL_EPOCHS * self._schedule.draws_an_epoch
+        self.useful_batches = _USEFUL_EPOCHS * self._schedule.draws_an_epoch
 
     def prepare(self, is_new: bool) -> None:
         """Move the model to the examples' mean spectrum and pitch: most of a change of speaker."""
@@ -77,9 +79,9 @@ class DurationObjective(AcousticObjective[NonAttentiveTacotron]):
         terms, real, made = self._terms(self.model, batch, rng, free=finishing)
         if not finishing:
             return Losses(terms)
-        deception, critic = contest(self.critic, real, made)
-        terms["adversarial"] = 0.1 * ramp(progress, _FINISHING_FROM) * deception
-        return Losses(terms, critic)
+        adversarial, discriminator = adversarial_losses(self.discriminator, real, made)
+        terms["adversarial"] = 0.1 * ramp(progress, _FINISHING_FROM) * adversarial
+        return Losses(terms, discriminator)
 
     def validate(self, model: NonAttentiveTacotron) -> dict[str, float]:
         rng, stride = np.random.default_rng(0), model.sizes.frames_per_step
@@ -122,7 +124,7 @@ class DurationObjective(AcousticObjective[NonAttentiveTacotron]):
     def _terms(
         self, model: NonAttentiveTacotron, batch: Batch, rng: np.random.Generator, free: bool
     ) -> tuple[dict[str, Tensor], Tensor, Tensor]:
-        """The losses, and standardised crops of the true and the made mel for the critics."""
+        """The losses, and standardised crops of the real and the generated mel to discriminate."""
         decoded = self._decode(model, batch, free)
         errors = (decoded.frames - decoded.wanted).abs()
         real, made, mask = self._render_crops(model, batch, decoded, rng)
@@ -163,7 +165,7 @@ class DurationObjective(AcousticObjective[NonAttentiveTacotron]):
     def _render_crops(
         self, model: NonAttentiveTacotron, batch: Batch, decoded: _Pass, rng: np.random.Generator
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """True and made mels, (crops, frames, bands), and their mask."""
+        """Real and generated mels, (crops, frames, bands), and their mask."""
         lengths = batch.durations.sum(1)
         rows = torch.as_tensor(np.resize(rng.permutation(len(lengths)), _CROPS))
         spare = (lengths[rows] - _CROP_FRAMES).clamp(min=0)

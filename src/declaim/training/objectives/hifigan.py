@@ -13,29 +13,29 @@ from declaim.core.speech import Floats
 from declaim.models.hifigan.discriminators import discriminators
 from declaim.models.hifigan.generator import HifiGan
 from declaim.training.batches import stacked
-from declaim.training.crops import Crop, Recording
+from declaim.training.crops import CachedClip, Crop
 from declaim.training.hardware import mixed_precision
-from declaim.training.objectives.adversary import ramp
+from declaim.training.objectives.adversarial import ramp
 from declaim.training.objectives.base import Losses, VocoderObjective
 
 _MEL_WEIGHT = 45
 _FEATURE_WEIGHT = 2
-_FULL_CRITICS_FROM_CHANNELS = 512
+_FULL_DISCRIMINATORS_FROM_CHANNELS = 512
 _NARROWING = 8
 """For the small generators, which are the ones that a CPU can train."""
 
 
 class HifiGanObjective(VocoderObjective[HifiGan]):
-    rate = critic_rate = 2e-4
+    rate = discriminator_rate = 2e-4
     settled_from = 0.7
     crops, frames = 4, 32
 
     def __init__(
-        self, model: HifiGan, recordings: Sequence[Recording], held_out: Sequence[Recording]
+        self, model: HifiGan, recordings: Sequence[CachedClip], held_out: Sequence[CachedClip]
     ) -> None:
         super().__init__(model, recordings, held_out)
-        is_full = model.sizes.channels >= _FULL_CRITICS_FROM_CHANNELS
-        self.critic = discriminators(1 if is_full else _NARROWING)
+        is_full = model.sizes.channels >= _FULL_DISCRIMINATORS_FROM_CHANNELS
+        self.discriminator = discriminators(1 if is_full else _NARROWING)
         full_band = replace(model.spec, high_hz=model.spec.sample_rate / 2)
         self._bank = torch.as_tensor(filter_bank(full_band))
         self._window = torch.as_tensor(analysis_window(full_band))
@@ -43,17 +43,19 @@ class HifiGanObjective(VocoderObjective[HifiGan]):
     def losses(self, draw: int, rng: np.random.Generator, progress: float) -> Losses:
         real, made = self._generate(self.model, self.cropper.draw(self.crops, rng))
         with mixed_precision():
-            outputs = [critic(torch.cat([real, made])) for critic in self.critic]
+            outputs = [
+                discriminator(torch.cat([real, made])) for discriminator in self.discriminator
+            ]
         layers = [layer.float().chunk(2) for each in outputs for layer in each]
         scores = [each[-1].float().chunk(2) for each in outputs]
-        # A generator that is trained already would only be misled by critics that are not.
-        heed = ramp(progress, 0.05)
+        # Untrained discriminators would only mislead a generator that is trained already.
+        weight = ramp(progress, 0.05)
         terms = {
             "mel": self._mel_error(real, made),
-            "features": heed
+            "features": weight
             * _FEATURE_WEIGHT
             * _total([(b - a.detach()).abs() for a, b in layers]),
-            "adversarial": heed * _total([(of_made - 1).square() for _, of_made in scores]),
+            "adversarial": weight * _total([(of_made - 1).square() for _, of_made in scores]),
         }
         return Losses(terms, _total([(a - 1).square() + b.square() for a, b in scores]))
 
@@ -66,7 +68,7 @@ class HifiGanObjective(VocoderObjective[HifiGan]):
         return self._generate(model, [crop])[1][0].cpu().numpy()
 
     def _generate(self, model: HifiGan, drawn: Sequence[Crop]) -> tuple[Tensor, Tensor]:
-        """True and made samples. In 16 bits the generator's own rounding would be audible."""
+        """Real and generated samples. In 16 bits the generator's own rounding would be audible."""
         mel, samples = stacked((crop.mel, crop.samples.clip(-1, 1)) for crop in drawn)
         return samples, model(mel)
 

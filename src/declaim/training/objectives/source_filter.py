@@ -13,10 +13,10 @@ from declaim.core.speech import Floats
 from declaim.models.source_filter import BEND_UNIT, Filters, SourceFilter
 from declaim.training.analysis.pitch import PHASE_HOP
 from declaim.training.batches import stacked
-from declaim.training.crops import Crop, Recording
+from declaim.training.crops import CachedClip, Crop
 from declaim.training.hardware import mixed_precision
 from declaim.training.objectives.base import VocoderObjective
-from declaim.training.objectives.views import Analysis, View
+from declaim.training.objectives.stft import Analysis, StftResolution
 
 _USEFUL_EPOCHS = 18
 _EDGE = 2
@@ -47,12 +47,14 @@ class SourceFilterObjective(VocoderObjective[SourceFilter]):
     crops, frames = 16, 48
 
     def __init__(
-        self, model: SourceFilter, recordings: Sequence[Recording], held_out: Sequence[Recording]
+        self, model: SourceFilter, recordings: Sequence[CachedClip], held_out: Sequence[CachedClip]
     ) -> None:
         super().__init__(model, recordings, held_out)
-        self._views = [View(model.spec.sample_rate, *each) for each in _BANDS_BY_FFT_SIZE.items()]
+        self._resolutions = [
+            StftResolution(model.spec.sample_rate, *each) for each in _BANDS_BY_FFT_SIZE.items()
+        ]
         total = sum(each.frames for each in recordings)
-        self.useful_draws = _USEFUL_EPOCHS * total / (self.crops * self.frames)
+        self.useful_batches = _USEFUL_EPOCHS * total / (self.crops * self.frames)
 
     def terms(
         self, model: SourceFilter, drawn: Sequence[Crop], rng: np.random.Generator
@@ -61,18 +63,18 @@ class SourceFilterObjective(VocoderObjective[SourceFilter]):
         with mixed_precision():
             logits, bend, filters = model(crops.mel)
         periodic = model.voiced_part(filters, crops.harmonics)
-        real = self._look(crops.samples)
+        real = self._analyse(crops.samples)
         made, remade = (
-            self._look(periodic + model.noise_part(filters, noise))
+            self._analyse(periodic + model.noise_part(filters, noise))
             for noise in (crops.noise, crops.noise.roll(1, 0))
         )
         distances = [functional.l1_loss(a.mel, b.mel) for a, b in zip(real, made, strict=True)]
-        surprise = model.pitch.surprise(logits, crops.hz)
+        cross_entropy = model.pitch.cross_entropy(logits, crops.hz)
         return {
             "spectrum": torch.stack(distances).mean(),
             "variety": -0.45 * _variety(made, remade),
             "phase": 2 * functional.l1_loss(_compressed(real[1]), _compressed(made[1])),
-            "pitch": 0.2 * (surprise * (0.2 + 0.8 * crops.sounding)).mean(),
+            "pitch": 0.2 * (cross_entropy * (0.2 + 0.8 * crops.sounding)).mean(),
             "bend": 0.3 * _bend_error(bend, model.pitch.estimate(logits.detach()), crops),
             "buzz": 0.2 * _buzz(filters, crops),
         }
@@ -83,9 +85,9 @@ class SourceFilterObjective(VocoderObjective[SourceFilter]):
         made = model.voiced_part(filters, crops.harmonics) + model.noise_part(filters, crops.noise)
         return made[0].cpu().numpy()
 
-    def _look(self, samples: Tensor) -> list[Analysis]:
+    def _analyse(self, samples: Tensor) -> list[Analysis]:
         margin = _EDGE * self.model.spec.hop
-        return [view(samples[:, margin:-margin]) for view in self._views]
+        return [stft(samples[:, margin:-margin]) for stft in self._resolutions]
 
     def _row(self, crop: Crop, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
         spec, features, frames = self.model.spec, crop.features, crop.frames

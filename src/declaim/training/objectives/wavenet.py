@@ -63,7 +63,9 @@ class WaveNetObjective(VocoderObjective[WaveNet]):
         mixture, terms = self._predict(model, crops, _MARGIN)
         mixture = mixture.scaled(crops.predictions[:, inner], crops.gains[:, inner])
         return {
-            "likelihood": mixture.surprise(crops.samples[:, inner])[:, _WARMING_SAMPLES:].mean()
+            "likelihood": mixture.cross_entropy(crops.samples[:, inner])[
+                :, _WARMING_SAMPLES:
+            ].mean()
         } | terms
 
     def resynthesize(self, model: WaveNet, crop: Crop) -> Floats:
@@ -89,9 +91,13 @@ class WaveNetObjective(VocoderObjective[WaveNet]):
             near = slice(spare * hop, -spare * hop or None)
             conditioning = upsampling(summary[:, spare : -spare or None], crops.cycles[:, near])
             conditioning = conditioning[:, hop:-hop] if margin else conditioning
-            surprise = upsampling.pitch.surprise(pitch, crops.hz) * (0.2 + 0.8 * crops.sounding)
-            doubt = functional.binary_cross_entropy_with_logits(voicing, crops.voiced.float())
-            terms = {"pitch": 0.05 * surprise.mean(), "voicing": 0.05 * doubt}
+            cross_entropy = upsampling.pitch.cross_entropy(pitch, crops.hz) * (
+                0.2 + 0.8 * crops.sounding
+            )
+            voicing_loss = functional.binary_cross_entropy_with_logits(
+                voicing, crops.voiced.float()
+            )
+            terms = {"pitch": 0.05 * cross_entropy.mean(), "voicing": 0.05 * voicing_loss}
         else:
             conditioning = upsampling(crops.mel)[:, inner]
         with mixed_precision():

@@ -1,6 +1,6 @@
-"""Makes the graph by which the engine learns whether this processor's 8-bit products overflow.
+"""Makes the graph that tells the engine whether 8-bit matrix multiplication overflows.
 
-python -m recipes.product_probe
+python -m recipes.matmul_probe
 """
 
 from onnx import parser

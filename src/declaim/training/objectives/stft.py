@@ -21,8 +21,8 @@ class Analysis(NamedTuple):
     """(batch, frames, bands), in natural logs."""
 
 
-class View:
-    """Looks at samples through one window length, over the full band."""
+class StftResolution:
+    """One window length of a multi-resolution STFT loss, over the full band."""
 
     def __init__(self, sample_rate: int, size: int, bands: int) -> None:
         window = torch.hann_window(size)

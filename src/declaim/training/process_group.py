@@ -16,9 +16,10 @@ _LONGEST_WAIT = timedelta(hours=6)
 
 
 @dataclass(frozen=True, slots=True)
-class Team:
-    """A step's gradient is the mean over `batches`, each with randomness of its own.
+class ProcessGroup:
+    """This process's place among those of a run.
 
+    A step's gradient is the mean over `batches`, each with randomness of its own.
     Which process computes a batch changes nothing, so one process can stand in for several.
     """
 
@@ -27,15 +28,15 @@ class Team:
     batches: int = 1
 
     @property
-    def leads(self) -> bool:
+    def is_leader(self) -> bool:
         return self.rank == 0
 
     def draws(self, step: int) -> range:
         """The numbers of this process's batches."""
         return range(step * self.batches + self.rank, (step + 1) * self.batches, self.size)
 
-    def agreed(self, value: float) -> float:
-        """The leader's value."""
+    def broadcast(self, value: float) -> float:
+        """Every process gets the leader's value."""
         if self.size == 1:
             return value
         shared = torch.tensor([value], dtype=torch.float64)
@@ -50,25 +51,26 @@ class Team:
     @contextmanager
     def leader_first(self) -> Iterator[None]:
         """For work that is cached: the others find it done."""
-        if not self.leads:
+        if not self.is_leader:
             distributed.barrier()
         yield
-        if self.leads and self.size > 1:
+        if self.is_leader and self.size > 1:
             distributed.barrier()
 
 
 @contextmanager
-def assembled(device: str, batches: int | None) -> Iterator[Team]:
+def joined_group(device: str, batches: int | None) -> Iterator[ProcessGroup]:
+    """Join the other processes of the run, if there are any, until the block ends."""
     size = int(os.environ.get("WORLD_SIZE", 1))
     if (batches or size) % size:
         raise UsageError(f"{size} processes cannot share {batches} batches; choose a multiple")
     if size == 1:
-        yield Team(batches=batches or 1)
+        yield ProcessGroup(batches=batches or 1)
         return
     if device == "cuda":
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
     distributed.init_process_group("nccl" if device == "cuda" else "gloo", timeout=_LONGEST_WAIT)
     try:
-        yield Team(distributed.get_rank(), size, batches or size)
+        yield ProcessGroup(distributed.get_rank(), size, batches or size)
     finally:
         distributed.destroy_process_group()

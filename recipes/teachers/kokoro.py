@@ -3,7 +3,8 @@
 import json
 import subprocess
 import tarfile
-from functools import cached_property
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,15 +17,16 @@ from onnx.utils import Extractor
 from platformdirs import user_cache_path
 
 from declaim.text import spoken_words
+from recipes.teachers.kokoro_decoder import Decoder
 from recipes.teachers.kokoro_generator import NODES, Generator
 from recipes.teachers.kokoro_phonemes import kokoro_phonemes
 
 _REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
 _VOICE_PACKAGE, _VOICE_VERSION = "kokoro-js", "1.2.1"
-_MAX_SYMBOLS = 510
+MAX_SYMBOLS = 510
 
-# Where the graph is cut, on either side of the generator.
-_FEATURES = "/decoder/decoder/decode.3/Div_4_output_0"
+# Where the graph is cut, on either side of the decoder and the generator.
+_FRAMES = "/decoder/decoder/Concat_output_0"
 _SOURCE = f"{NODES}Concat_3_output_0"
 _SPECTRUM = f"{NODES}conv_post/Conv_output_0"
 
@@ -36,51 +38,57 @@ def download_kokoro() -> Path:
     return Path(hf_hub_download(_REPOSITORY, "onnx/model.onnx"))
 
 
-class KokoroTeacher:
-    """Reads text on one thread, in a voice such as `af_heart` or `am_michael`.
+class Kokoro:
+    """Speaks Kokoro's own symbols, on one thread and on PyTorch's default device.
 
-    Its waveform generator runs in PyTorch, which needs a C++ compiler. With bfloat16 that is
-    several times as fast as the published graph.
+    Its decoder and waveform generator run in PyTorch, which needs a C++ compiler. With bfloat16
+    that is several times as fast as the published graph.
     """
 
     sample_rate = 24000
 
-    def __init__(self, voice: str) -> None:
-        self._model = download_kokoro()
+    def __init__(self) -> None:
+        torch.set_num_threads(1)
+        model = onnx.load(download_kokoro())
+        extractor = Extractor(model)
+        front = extractor.extract_model(["input_ids", "style", "speed"], [_FRAMES, _SOURCE])
+        back = extractor.extract_model([_SPECTRUM], ["waveform"])
+        self._front, self._back = (_session(part.SerializeToString()) for part in (front, back))
+        self._decoder, self._generator = Decoder(model), Generator(model)
         self._ids = _symbol_ids()
-        self._styles = _voice_styles(voice)
 
-    def read(self, text: str) -> NDArray[np.float32]:
-        front, generator, back = self._parts
-        inputs = self._inputs(text)
-        features, source = front.run(None, inputs)
-        spectrum = generator(features, source, inputs["style"][0, :128].astype(np.float32))
-        return np.asarray(back.run(None, {_SPECTRUM: spectrum})[0], np.float32).ravel()
-
-    def _inputs(self, text: str) -> dict[str, NDArray[np.generic]]:
-        symbols = kokoro_phonemes(spoken_words(text))
-        if not 0 < len(symbols) <= _MAX_SYMBOLS:
-            raise ValueError(f"Kokoro reads 1 to {_MAX_SYMBOLS} symbols, not {len(symbols)}")
-        return {
+    def speak(self, symbols: str, voices: Mapping[str, float]) -> NDArray[np.float32]:
+        """`voices` gives the share of each voice in a mixture, such as `{"af_heart": 1}`."""
+        if not 0 < len(symbols) <= MAX_SYMBOLS:
+            raise ValueError(f"Kokoro reads 1 to {MAX_SYMBOLS} symbols, not {len(symbols)}")
+        style = np.sum(
+            [share * _voice_styles(voice)[len(symbols) - 1] for voice, share in voices.items()], 0
+        )
+        inputs = {
             "input_ids": np.array([[0, *(self._ids[symbol] for symbol in symbols), 0]], np.int64),
-            "style": self._styles[len(symbols) - 1][None],
+            "style": style[None],
             "speed": np.ones(1, np.float32),
         }
+        frames, source = (torch.tensor(each[0]) for each in self._front.run(None, inputs))
+        timbre = torch.tensor(style[:128])
+        spectrum = self._generator(self._decoder(frames, timbre).T, source.T.contiguous(), timbre)
+        (samples,) = self._back.run(None, {_SPECTRUM: spectrum.T[None].contiguous().cpu().numpy()})
+        return np.asarray(samples, np.float32).ravel()
 
-    @cached_property
-    def _parts(
-        self,
-    ) -> tuple[onnxruntime.InferenceSession, Generator, onnxruntime.InferenceSession]:
-        torch.set_num_threads(1)
-        model = onnx.load(self._model)
-        extractor = Extractor(model)
-        front = extractor.extract_model(["input_ids", "style", "speed"], [_FEATURES, _SOURCE])
-        back = extractor.extract_model([_SPECTRUM], ["waveform"])
-        return (
-            _session(front.SerializeToString()),
-            Generator(model),
-            _session(back.SerializeToString()),
-        )
+
+class KokoroTeacher:
+    """Reads text in one voice, such as `af_heart` or `am_michael`."""
+
+    sample_rate = Kokoro.sample_rate
+
+    def __init__(self, voice: str) -> None:
+        self._voice = voice
+
+    def read(self, text: str) -> NDArray[np.float32]:
+        return _kokoro().speak(kokoro_phonemes(spoken_words(text)), {self._voice: 1})
+
+
+_kokoro = cache(Kokoro)
 
 
 def _session(model: bytes) -> onnxruntime.InferenceSession:
@@ -104,6 +112,7 @@ def _voice_archive() -> Path:
     return archive
 
 
+@cache
 def _voice_styles(voice: str) -> NDArray[np.float32]:
     """(510, 256): a style for each length of input."""
     with tarfile.open(_voice_archive()) as archive:

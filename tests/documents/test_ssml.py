@@ -53,10 +53,10 @@ def test_breaks(speak, attributes, seconds):
             Reading.ALIAS,
             "February 1, 2020",
         ),
-        ("phoneme", 'ph="təˈmɑːtəʊ"', "tomato", Reading.PHONES, "T AH0 M AA1 T OW0"),
-        ("phoneme", 'ph="t͡ʃɝt͡ʃ"', "church", Reading.PHONES, "CH ER1 CH"),
-        ("phoneme", "alphabet='x-sampa' ph='pI\"kA:n'", "pecan", Reading.PHONES, "P IH0 K AA1 N"),
-        ("phoneme", 'alphabet="cmu-arpabet" ph="r eh1 d"', "read", Reading.PHONES, "R EH1 D"),
+        ("phoneme", 'ph="təˈmɑːtəʊ"', "tomato", Reading.PHONES, "t ə m ˈɑː t əʊ"),
+        ("phoneme", 'ph="t͡ʃɝt͡ʃ"', "church", Reading.PHONES, "tʃ ˈɝ tʃ"),
+        ("phoneme", "alphabet='x-sampa' ph='pI\"kA:n'", "pecan", Reading.PHONES, "p ɪ k ˈɑː n"),
+        ("phoneme", 'alphabet="cmu-arpabet" ph="r eh1 d"', "read", Reading.PHONES, "ɹ ˈɛ d"),
     ],
 )
 def test_hints(speak, tag, attributes, text, reading, value):

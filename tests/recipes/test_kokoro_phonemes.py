@@ -1,12 +1,12 @@
 import pytest
 
+from declaim.core.arpabet import PHONES, from_arpabet
 from declaim.core.script import Mark, Word
-from declaim.text.tokens import PHONES
 from recipes.teachers.kokoro_phonemes import kokoro_phonemes
 
 
 def word(text, phones, mark=Mark.NONE, **quotes):
-    return Word(text, tuple(phones.split()), (0, 0), mark, **quotes)
+    return Word(text, from_arpabet(tuple(phones.split())), (0, 0), mark, **quotes)
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from declaim.core.arpabet import PHONES
 from declaim.text import spoken_words
 from declaim.text.alphabet import CHARACTERS, Alphabet
-from declaim.text.tokens import PHONES
 
 LETTERS = Alphabet(CHARACTERS, "characters")
 

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from declaim.core.arpabet import to_arpabet
+from declaim.core.phonemes import PHONEMES
 from declaim.core.script import Reading
 from declaim.errors import LexiconError
-from declaim.languages.en.pronunciation.lexicon_file import MAX_FILE_BYTES
 from declaim.text import read_text
 from declaim.text.lexicon import Lexicon, format_guessed, load_lexicon
-from declaim.text.tokens import PHONES
+from declaim.text.lexicon_file import MAX_FILE_BYTES
 
 
 @pytest.fixture
@@ -24,7 +25,13 @@ def load(tmp_path):
 
 
 def found(lexicon, text):
-    return [(text[slice(*hint.span)], hint.value) for hint in lexicon.hints(text, (0, len(text)))]
+    return [(text[slice(*hint.span)], value(hint)) for hint in lexicon.hints(text, (0, len(text)))]
+
+
+def value(hint):
+    if hint.reading is Reading.ALIAS:
+        return hint.value
+    return " ".join(to_arpabet(tuple(hint.value.split()), "en"))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +138,7 @@ def test_capitals_keep_a_name_from_catching_an_ordinary_word(load):
         ("Hermione = HH ER0 M XX1", "'XX1' is not an ARPAbet phone"),
         ("Hermione = HH ER3 M", "'ER3' is not an ARPAbet phone"),
         ("Hermione = H ER M IY", "'H' is not an ARPAbet phone"),
-        ("Hermione = /hɜrˈmaɪəni/", "IPA"),
+        ("Hermione = /hɜrˈmʘəni/", "'ʘ', which is no IPA"),
         ("Hermione = ???", "no pronunciation"),
         ("SQL = squirrel", "already has another"),
         ("a " * 33 + "= many", "32 words"),
@@ -184,7 +191,7 @@ def test_any_entry_is_refused_or_gives_ordered_hints(written, said, around):
     assert all(first.span[1] <= second.span[0] for first, second in pairwise(hints))
     for hint in hints:
         assert hint.value
-        assert hint.reading is Reading.ALIAS or set(hint.value.split()) <= set(PHONES)
+        assert hint.reading is Reading.ALIAS or set(hint.value.split()) <= set(PHONEMES)
 
 
 @given(content=st.lists(typed, max_size=3).map("\n".join).map(str.encode) | st.binary(max_size=20))

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from declaim.core.arpabet import PHONES
 from declaim.core.script import Chapter, Hint, Mark, Paragraph, Reading, Script
 from declaim.text import pauses, read_script, read_text
 from declaim.text.lexicon import Lexicon
-from declaim.text.tokens import PHONES
 
 
 def script_of(*chapters):
@@ -57,7 +57,7 @@ def test_hints(text, target, reading, value, expected):
 
 
 def test_hinted_phones_are_used_and_the_neighbours_still_see_the_word():
-    (phrase,) = hinted("Henry VIII ate.", "Henry", Reading.PHONES, value="AA0 N R IY1")
+    (phrase,) = hinted("Henry VIII ate.", "Henry", Reading.PHONES, value="ɑ n ɹ ˈi")
     assert phrase.words[0].phones == ("AA0", "N", "R", "IY1")
     assert spoken([phrase]) == "henry the eighth ate"
 

@@ -7,8 +7,8 @@ from declaim.text.timing import frame_layout, takes_time, whole_frames
 from declaim.text.tokens import tokenize
 
 WORDS = [
-    Word("no", ("N", "OW1"), (1, 3), Mark.COMMA, opens_quote=True, closes_quote=True),
-    Word("he", ("HH", "IY1"), (6, 8), Mark.BREATH),
+    Word("no", ("n", "ˈoʊ"), (1, 3), Mark.COMMA, opens_quote=True, closes_quote=True),
+    Word("he", ("h", "ˈi"), (6, 8), Mark.BREATH),
 ]
 
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from declaim.core.arpabet import Phones, to_arpabet
+from declaim.core.phonemes import Phonemes
+
 Span = tuple[int, int]
 """Start and end offsets, in characters, into `Script.text`."""
 
@@ -62,8 +65,9 @@ class Reading(StrEnum):
 class Hint:
     """The writer's instruction for part of a paragraph.
 
-    `value` is the replacement text for ALIAS and ARPAbet for PHONES. PAUSE ends the phrase and
-    rests for `seconds`. The text under PAUSE and SILENT is markup and is not spoken.
+    `value` is the replacement text for ALIAS, and phonemes parted by spaces for PHONES. PAUSE
+    ends the phrase and rests for `seconds`. The text under PAUSE and SILENT is markup and is not
+    spoken.
     """
 
     span: Span
@@ -158,8 +162,8 @@ class Word:
     """One spoken word. The words made from one written item ("$5") may share its span."""
 
     word: str
-    phones: tuple[str, ...]
-    """ARPAbet with stress; never empty."""
+    phonemes: Phonemes
+    """Those of the shared inventory; never none."""
     span: Span
     mark: Mark = Mark.NONE
     opens_quote: bool = False
@@ -167,6 +171,12 @@ class Word:
     guessed: bool = False
     emphasis: float = 0.0
     """0 is plain, 1 stressed, 2 strongly stressed and -1 reduced."""
+    language: str = DEFAULT_LANGUAGE
+
+    @property
+    def phones(self) -> Phones:
+        """Its ARPAbet with stress: exact for American English, and else the nearest."""
+        return to_arpabet(self.phonemes, self.language)
 
 
 @dataclass(frozen=True, slots=True)

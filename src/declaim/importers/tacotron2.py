@@ -7,9 +7,9 @@ from string import ascii_lowercase, ascii_uppercase
 from torch import Tensor
 
 from declaim.audio.mel import MelSpec
+from declaim.core.arpabet import PHONES, VOWELS
 from declaim.importers.checkpoint import Checkpoint, Conversion
 from declaim.text.alphabet import CHARACTERS
-from declaim.text.tokens import PHONES, VOWELS
 from declaim.voices import Card
 from declaim.voices.sizes import Tacotron2Sizes
 

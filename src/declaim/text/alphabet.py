@@ -5,52 +5,54 @@ from string import ascii_lowercase
 
 import numpy as np
 
+from declaim.core.arpabet import PHONES
 from declaim.core.script import Mark, Word
 from declaim.core.speech import Ints
-from declaim.languages.en.pronunciation.phones import spelled, without_stress
-from declaim.text.tokens import NO_WORD, PHONES, SYMBOLS, Tokens, tokenize
+from declaim.languages.registry import load_language
+from declaim.text.tokens import IPA_SYMBOLS, NO_WORD, SYMBOLS, Tokens, tokenize
 
 READINGS = ("phonemes", "characters", "arpabet", "unstressed-arpabet")
 """The first is `tokenize`'s layout. The others are plain text, of letters or of phones."""
 CHARACTERS = tuple("_-!'(),.:;? " + ascii_lowercase)
 
-_LETTER_NAMES = (
-    "ay,bee,see,dee,ee,eff,jee,aitch,eye,jay,kay,ell,em,en,oh,pee,cue,are,ess,tee,you,vee,"
-    "double you,ex,why,zee"
-)
-_NAMES = dict(zip(ascii_lowercase, _LETTER_NAMES.split(","), strict=True))
 _MARKS = {Mark.COLON: ";", Mark.STOP: ".", Mark.EXCLAMATION: "!"} | dict.fromkeys(
     (Mark.QUESTION, Mark.WH_QUESTION), "?"
 )
 
 
 def letters_of(word: Word) -> str:
-    """What a voice that reads characters is given. A spelled letter becomes its name."""
-    letter = word.word.removesuffix("'s")
-    if letter in _NAMES and without_stress(word.phones) == without_stress(spelled(word.word)):
-        return word.word if word.word == "i" else _NAMES[letter] + word.word[1:]
-    if any(char in ascii_lowercase for char in word.word):
-        return word.word
-    return "".join(without_stress(word.phones)).lower()
+    """What a voice that reads characters is given: letters from a to z."""
+    letters = load_language(word.language).in_letters(word)
+    if not letters.isascii():
+        from anyascii import anyascii
+
+        letters = anyascii(letters).lower()
+    if any(char in ascii_lowercase for char in letters):
+        return letters
+    return "".join(phone.rstrip("012") for phone in word.phones).lower()
 
 
 class Alphabet:
+    """A voice that lacks one of a word's phonemes is given the nearest that it has."""
+
     def __init__(self, symbols: Sequence[str], reads: str) -> None:
         self.reads = reads
         self._ids = {symbol: index for index, symbol in enumerate(symbols)}
+        self._reads_ipa = "ə" in self._ids
         self._gap = self._known(" ", "<space>")
         self._end = self._known("<sos/eos>", "~")
 
     def missing(self) -> list[str]:
         """What this reading needs, and the symbols lack."""
         if self.reads == "phonemes":
-            return [symbol for symbol in SYMBOLS if symbol not in self._ids]
+            needed = IPA_SYMBOLS if self._reads_ipa else SYMBOLS
+            return [symbol for symbol in needed if symbol not in self._ids]
         units = ascii_lowercase if self.reads == "characters" else PHONES
         return [unit for unit in (*units, ".") if not self._spell(unit)]
 
     def tokens(self, words: Sequence[Word], resumes: bool = False) -> Tokens:
         if self.reads == "phonemes":
-            return tokenize(words, resumes)
+            return tokenize(words, resumes, ipa=self._reads_ipa)
         tokens: list[tuple[str, int]] = []
         for index, word in enumerate(words):
             units = letters_of(word) if self.reads == "characters" else word.phones

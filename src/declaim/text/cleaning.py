@@ -10,10 +10,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from declaim.core.script import Hint, Reading, Span
-from declaim.languages.en.pronunciation import is_known
-from declaim.languages.en.pronunciation.dictionary import look_up
+from declaim.languages.language import Language
+from declaim.languages.unreadable import BULLETS
 
-BULLETS = "•‣◦▪●○■□⁃∙"
 FRACTION_SLASH = "⁄"
 _LINE_ENDS = "\r\n\x0b\x0c\x85\u2028\u2029"
 _UNCLEAN = re.compile(
@@ -31,9 +30,6 @@ _MARKED_LINE = re.compile(rf"[\r\n][ \t]*+(?:{_LIST_MARKER.pattern})")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[\u202f\u2009\xa0]\d{3}(?!\d)")
 _INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z]).[A-Za-z]")
 _LETTERS = re.compile(r"[^\W\d_]*")
-_PREFIXES = frozenset(
-    "re de un in im dis mis pre pro con com ex en em be sub inter per for to a an".split()
-)
 _ENTITIES = {
     **{"&amp;": "&", "&nbsp;": " ", "&quot;": '"', "&apos;": "'", "&lt;": "<", "&gt;": ">"},
     **{"&mdash;": "—", "&ndash;": "–", "&hellip;": "…"},
@@ -63,7 +59,10 @@ _KEPT = frozenset("…™℠№⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⅠⅡⅢⅣⅤ�
 class Cleaned:
     """The cleaned `text` of `source[span]`, with each hint's span in that text."""
 
-    def __init__(self, source: str, span: Span, hints: Iterable[Hint] = ()) -> None:
+    def __init__(
+        self, source: str, span: Span, language: Language, hints: Iterable[Hint] = ()
+    ) -> None:
+        self.language = language
         self.source = source
         self.hints: list[tuple[Span, Hint]] = []
         self.has_accents = False
@@ -109,7 +108,10 @@ class Cleaned:
             if match.lastgroup == "accent" and at > start:
                 # The accent goes with its letter, so that the word's span holds both.
                 self._keep(start, at - 1)
-                self._replace((at - 1, match.end()), self.source[at - 1])
+                letter = self.source[at - 1]
+                if self.language.keeps_accents:
+                    letter = unicodedata.normalize("NFC", letter + match[0])
+                self._replace((at - 1, match.end()), letter)
             else:
                 self._keep(start, at)
                 self._replace(match.span(), self._replacement(match))
@@ -133,17 +135,18 @@ class Cleaned:
             return "❖"  # A terminal's code is decoration, and is listed as such.
         if match.lastgroup == "space":
             if _SPACED_THOUSANDS.match(source, start):
-                return ","
+                return self.language.thousands_separator
             return "\n" if self._is_list and _starts_list_item(match) else " "
         if match.lastgroup == "hyphen":
-            return "" if source[start] == "\xad" or _is_one_word(source, start, end) else "-"
+            is_split = source[start] == "\xad" or _is_split_word(source, start, end, self.language)
+            return "" if is_split else "-"
         if match.lastgroup == "entity":
             return _ENTITIES[match[0]]
         if match.lastgroup == "accent":
             return ""
         if match[0] in "ʻʼ" and not _INSIDE_A_WORD.match(source, start):
             return match[0]
-        plain = _plain_form(match[0])
+        plain = _plain_form(match[0], self.language)
         self.has_accents |= match[0].isalpha()
         if FRACTION_SLASH in plain[1:] and source[start - 1 : start].isdigit():
             return " " + plain
@@ -168,20 +171,14 @@ def _starts_list_item(space: re.Match[str]) -> bool:
     return has_break and bool(_LIST_MARKER.match(space.string, space.end()))
 
 
-def _is_one_word(source: str, start: int, end: int) -> bool:
+def _is_split_word(source: str, start: int, end: int, language: Language) -> bool:
     """Whether the hyphen at a line's end was put there by the typesetter."""
     left = _leading_letters(source[max(start - 30, 0) : start][::-1])[::-1]
     right = _leading_letters(source[end : end + 30])
     if right[0].isupper() and not left.isupper():
         return False
-    left, right = ("".join(map(_plain_form, part)).lower() for part in (left, right))
-    if not (left + right).isascii():
-        return False
-    if look_up(left + right):
-        return True
-    if left in _PREFIXES or len(right) <= 3:
-        return is_known(left + right) or not is_known(right)
-    return not (is_known(left) and is_known(right)) or right in ("ness", "less", "ment", "able")
+    left, right = ("".join(_plain_form(each, language) for each in part) for part in (left, right))
+    return language.is_split_word(left.lower(), right.lower())
 
 
 def _leading_letters(text: str) -> str:
@@ -190,7 +187,9 @@ def _leading_letters(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _plain_form(character: str) -> str:
+def _plain_form(character: str, language: Language) -> str:
+    if character in language.character_forms:
+        return language.character_forms[character]
     if character in _PLAIN_FORMS:
         return _PLAIN_FORMS[character]
     category = unicodedata.category(character)
@@ -202,7 +201,8 @@ def _plain_form(character: str) -> str:
         return str(unicodedata.digit(character))
     if character in _KEPT:
         return character
-    if unicodedata.name(character, "").startswith("LATIN") and character.isalpha():
+    is_latin = unicodedata.name(character, "").startswith("LATIN") and character.isalpha()
+    if is_latin and not language.keeps_accents:
         from anyascii import anyascii
 
         letters = re.sub("[^A-Za-z]", "", anyascii(character))

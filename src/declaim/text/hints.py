@@ -4,27 +4,16 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
+from declaim.core.arpabet import to_arpabet
+from declaim.core.phonemes import PHONEMES
 from declaim.core.script import Hint, Mark, Reading, Span
-from declaim.languages.en.numbers import (
-    NUMBER,
-    as_ordinal,
-    cardinal,
-    digits,
-    grouped,
-    number,
-    roman_value,
-)
-from declaim.languages.en.pronunciation.phones import with_s
-from declaim.languages.en.rules.web import SIGN_NAMES
-from declaim.languages.en.scanner import scan, spoken_items
+from declaim.languages.items import Item, Unspoken
+from declaim.languages.language import Language
 from declaim.text.cleaning import Cleaned
-from declaim.text.items import Item, Unspoken
 from declaim.text.punctuation import punctuate
-from declaim.text.tokens import PHONES
 
-_POSSESSIVE = re.compile(r"['’]s(?![A-Za-z])")
-_GOES_ON = re.compile(r"\.(?=,| [a-z])")
-_TITLE = re.compile(r"(?i:mrs?|ms|dr|prof|st|mt|[a-z])")
+_DOT_WITHIN_SENTENCE = re.compile(r"\.(?=,| [a-z])")
+_LATIN = re.compile("[a-zß-öø-ɏ']+")
 
 
 def merge_hints(writers: Iterable[Hint], lexicons: Iterable[Hint], span: Span) -> list[Hint]:
@@ -44,39 +33,43 @@ def merge_hints(writers: Iterable[Hint], lexicons: Iterable[Hint], span: Span) -
 
 def hinted_items(cleaned: Cleaned, in_heading: bool) -> Iterator[Item]:
     """The items of a whole paragraph."""
-    text, position = cleaned.text, 0
+    for item in _items(cleaned, in_heading):
+        item.language = cleaned.language.code
+        yield item
+
+
+def _items(cleaned: Cleaned, in_heading: bool) -> Iterator[Item]:
+    text, language, position = cleaned.text, cleaned.language, 0
     stops = [start for (start, _), _ in cleaned.hints[1:]] + [len(text)]
     for ((start, end), hint), limit in zip(cleaned.hints, stops, strict=False):
-        yield from scan(text, position, start, in_heading)
-        items = _read_hint(hint, text, start, end)
+        yield from language.scan(text, position, start, in_heading)
+        items = _read_hint(hint, text, start, end, language)
         position = end
         if items and items[-1].word and hint.reading in (Reading.ALIAS, Reading.PHONES):
-            position = _take_ending(items, text, limit)
+            position = _take_ending(items, text, limit, language)
         yield from items
-    yield from scan(text, position, len(text), in_heading)
+    yield from language.scan(text, position, len(text), in_heading)
 
 
-def _read_hint(hint: Hint, text: str, start: int, end: int) -> list[Item]:
+def _read_hint(hint: Hint, text: str, start: int, end: int, language: Language) -> list[Item]:
     if hint.reading is Reading.PAUSE:
         return [Item("", start, end, pause=hint.seconds)]
     written = text[start:end]
     start, end = start + len(written) - len(written.lstrip()), start + len(written.rstrip())
     start = min(start, end)
     if hint.reading is Reading.ALIAS:
-        return _alias(hint.value, start, end)
+        return _alias(hint.value, start, end, language)
     if hint.reading is Reading.PHONES:
-        items = _phones(hint.value, written, start, end)
-    elif hint.reading is Reading.CHARACTERS:
-        items = _characters(written, start, end)
+        items = _transcribed(hint.value, written, start, end, language)
     else:
-        items = _number(hint.reading, written.strip(), start, end)
+        items = language.read_as(hint.reading, written.strip(), start, end)
     # A hint that does not fit its text must not lose that text.
-    return items or list(scan(text, start, end))
+    return items or list(language.scan(text, start, end))
 
 
-def _alias(value: str, start: int, end: int) -> list[Item]:
-    text = Cleaned(value, (0, len(value))).text
-    items = list(punctuate(text, scan(text, 0, len(text))))
+def _alias(value: str, start: int, end: int, language: Language) -> list[Item]:
+    text = Cleaned(value, (0, len(value)), language).text
+    items = list(punctuate(text, language.scan(text, 0, len(text)), language))
     for item in items:
         item.start, item.end, item.lead, item.trail = start, end, 0, 0
         item.is_verbatim = item.ends_sentence = False
@@ -86,54 +79,25 @@ def _alias(value: str, start: int, end: int) -> list[Item]:
     return items
 
 
-def _phones(value: str, written: str, start: int, end: int) -> list[Item]:
-    phones = tuple(phone if phone in PHONES else phone + "0" for phone in value.upper().split())
-    if not phones or not set(phones) <= set(PHONES):
+def _transcribed(value: str, written: str, start: int, end: int, language: Language) -> list[Item]:
+    phonemes = tuple(value.split())
+    if not phonemes or not set(phonemes) <= set(PHONEMES):
         return []
-    word = "".join(re.findall("[a-z']+", written.lower().replace("’", "'"))).strip("'")
-    word = word or "".join(item.word for item in scan(written, 0, len(written)))
-    return [Item(word or re.sub(r"\d", "", "".join(phones)).lower(), start, end, phones=phones)]
-
-
-def _characters(written: str, start: int, end: int) -> list[Item]:
-    if not written.isascii():
-        return []
-    # Hyphens and dots only part the characters, as they do in "F.B.I." or "X-12".
-    names = (
-        each.upper() if each.isalpha() else digits(each) or SIGN_NAMES.get(each, "")
-        for each in written
-        if each not in "-.,"
+    word = (
+        "".join(_LATIN.findall(written.lower().replace("’", "'"))).strip("'")
+        or "".join(item.word for item in language.scan(written, 0, len(written)))
+        or re.sub(r"\d", "", "".join(to_arpabet(phonemes, language.code))).lower()
     )
-    return spoken_items(grouped(filter(None, names)), start, end)
+    return [Item(word, start, end, phonemes=phonemes)]
 
 
-def _number(reading: Reading, written: str, start: int, end: int) -> list[Item]:
-    if reading is Reading.DIGITS:
-        parts = re.findall(r"\d+", written)
-        is_all_digits = re.fullmatch(r"[\d\s().,/-]+", written)
-        said = ", ".join(map(digits, parts)) if is_all_digits else ""
-        return spoken_items(said, start, end) or _characters(written, start, end)
-    if match := re.fullmatch(rf"([-−]?)({NUMBER})(?:st|nd|rd|th|\.)?", written, re.ASCII):
-        said = "minus " * bool(match[1]) + number(re.sub(r"^0+(?=\d)", "", match[2]))
-    elif value := roman_value(written):
-        said = cardinal(value)
-    else:
-        return []
-    return spoken_items(as_ordinal(said) if reading is Reading.ORDINAL else said, start, end)
-
-
-def _take_ending(items: list[Item], text: str, limit: int) -> int:
+def _take_ending(items: list[Item], text: str, limit: int, language: Language) -> int:
     """Join a possessive or an abbreviation's dot to the hinted words; return where they end."""
     last = items[-1]
-    end = last.end
-    if _POSSESSIVE.match(text, end, limit):
-        last.word += "'s"
-        last.phones = last.phones and with_s(last.phones)
-        end += 2
-    elif _GOES_ON.match(text, end, limit) or (
-        text.startswith(".", end, limit) and _TITLE.fullmatch(text, last.start, end)
-    ):
-        end += 1
+    if _DOT_WITHIN_SENTENCE.match(text, last.end, limit):
+        end = last.end + 1
+    else:
+        end = language.take_ending(last, text, limit)
     for item in items:
         item.end = end
     return end

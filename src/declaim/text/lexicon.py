@@ -1,4 +1,4 @@
-"""The user's own pronunciations: words or phrases, each with a respelling or ARPAbet."""
+"""The user's own pronunciations: words or phrases, each with IPA, ARPAbet or a respelling."""
 
 import re
 import unicodedata
@@ -11,21 +11,20 @@ from pathlib import Path
 
 from anyascii import anyascii
 
-from declaim.core.script import Hint, Phrase, Reading, Span
+from declaim.core.arpabet import from_arpabet, to_arpabet
+from declaim.core.phonemes import Phonemes
+from declaim.core.script import DEFAULT_LANGUAGE, Hint, Mark, Phrase, Reading, Span
 from declaim.errors import LexiconError
-from declaim.languages.en.pronunciation.derivation import contracted
-from declaim.languages.en.pronunciation.dictionary import is_initialism, look_up
-from declaim.languages.en.pronunciation.lexicon_file import read_rows
-from declaim.languages.en.pronunciation.notation import parse_arpabet, parse_respelling
-from declaim.languages.en.pronunciation.phones import Phones, with_s
-from declaim.languages.en.pronunciation.words import pronounce_word
+from declaim.languages.items import Item
+from declaim.languages.language import Language
+from declaim.languages.notation import looks_like_ipa, parse_arpabet, parse_ipa
+from declaim.languages.registry import load_language
+from declaim.text.lexicon_file import read_rows
 
 MAX_ENTRY_WORDS = 32
 
 _LETTER = r"[^\W_][\u0300-\u036f\u00ad]*"
 _TOKEN = re.compile(rf"(?:{_LETTER})+(?:['’](?:{_LETTER})+)*|\S")
-_CONTRACTION = re.compile(r"(.+)('(?:s|ll|d|ve|re))")
-_IPA = re.compile("[\u0250-\u02bb\u02c8\u02cc\u02d0]")
 _LONGEST_ACRONYM = 4
 
 _Key = tuple[str, ...]
@@ -34,11 +33,23 @@ _Key = tuple[str, ...]
 
 @dataclass(frozen=True, slots=True)
 class _Entry:
+    written: str
     tokens: tuple[str, ...]
-    needs_capitals: bool
-    alias: str
-    sounds: tuple[Phones, ...]
-    """The phones of each word of the pronunciation; empty if there is an alias."""
+    said: str
+    transcription: tuple[Phonemes, ...]
+    """The phonemes of each word, if `said` is IPA or ARPAbet."""
+
+    def pronunciation(self, language: Language) -> tuple[Phonemes, ...] | str:
+        """The phonemes of each word, or else the words to read in its place."""
+        return self.transcription or tuple(language.respelled(self.said) or ()) or self.said
+
+    def needs_capitals(self, language: Language) -> bool:
+        """Whether it would otherwise catch an ordinary word, as "US" and "Nice" would."""
+        written = self.written
+        if written == written.lower() or (written.isupper() and len(written) > _LONGEST_ACRONYM):
+            return False
+        words = (word for word in map(_fold, self.tokens) if word[-1].isalnum())
+        return all(map(language.is_dictionary_word, words))
 
 
 class Lexicon:
@@ -49,43 +60,49 @@ class Lexicon:
         self._beginnings: set[_Key] = set()
 
     def add(self, written: str, said: str) -> None:
-        """Have `written` read as `said`: ARPAbet, syllables such as her-MY-oh-nee, or words."""
+        """Have `written` read as `said`: IPA, ARPAbet, syllables (her-MY-oh-nee) or words."""
         tokens = list(_TOKEN.finditer(written))
         if not 0 < len(tokens) <= MAX_ENTRY_WORDS:
             raise LexiconError(f"an entry must have 1 to {MAX_ENTRY_WORDS} words and signs")
         key = tuple(_key_part(tokens, at, 0) for at in range(len(tokens)))
-        sounds = _parse_sounds(said)
         spelling = tuple(token[0] for token in tokens)
-        entry = _Entry(spelling, _needs_capitals(written, key), "" if sounds else said, sounds)
+        entry = _Entry(written, spelling, said, _transcription(said, len(written.split())))
         rivals = self._entries.setdefault(key, [])
-        if any(rival.tokens == spelling and rival != entry for rival in rivals):
-            raise LexiconError(f"{written!r} already has another pronunciation; keep only one")
-        if entry not in rivals:
+        twin = next((rival for rival in rivals if rival.tokens == spelling), None)
+        if twin is None:
             rivals.append(entry)
+        elif (
+            len({each.pronunciation(load_language(DEFAULT_LANGUAGE)) for each in (twin, entry)}) > 1
+        ):
+            raise LexiconError(f"{written!r} already has another pronunciation; keep only one")
         self._beginnings.update(key[:length] for length in range(1, len(key)))
 
-    def hints(self, text: str, span: Span) -> list[Hint]:
+    def hints(self, text: str, span: Span, code: str = DEFAULT_LANGUAGE) -> list[Hint]:
         """Hints for the entries found in `text` within `span`, in order and not overlapping."""
+        language = load_language(code)
         tokens = list(_TOKEN.finditer(text, *span))
         hints: list[Hint] = []
         start = 0
         while start < len(tokens):
-            if found := self._longest(tokens, start):
+            if found := self._longest(tokens, start, language):
                 entry, ending = found
-                hints += _hints(entry, ending, tokens[start : start + len(entry.tokens)])
+                hints += _hints(entry, ending, tokens[start : start + len(entry.tokens)], language)
             start += len(found[0].tokens) if found else 1
         return hints
 
-    def _longest(self, tokens: Sequence[re.Match[str]], start: int) -> tuple[_Entry, str] | None:
+    def _longest(
+        self, tokens: Sequence[re.Match[str]], start: int, language: Language
+    ) -> tuple[_Entry, str] | None:
         """The longest entry that starts here, and the ending that the text gives it."""
         found = None
         key: _Key = ()
         for at in range(start, len(tokens)):
             part = _key_part(tokens, at, start)
-            for stem, ending in _stems(part):
-                if entries := self._entries.get((*key, stem)):
-                    entry = _best_case(entries, [token[0] for token in tokens[start : at + 1]])
-                    if entry and (ending not in ("s", "es") or _is_plural(part, stem)):
+            space, word = " " * part.startswith(" "), part.removeprefix(" ")
+            for stem, ending in language.stems(word):
+                if entries := self._entries.get((*key, space + stem)):
+                    written = [token[0] for token in tokens[start : at + 1]]
+                    if entry := _best_case(entries, written, language):
                         found = entry, ending
                         break
             key = (*key, part)
@@ -108,23 +125,35 @@ def load_lexicon(path: str | PathLike[str]) -> Lexicon:
 def format_guessed(phrases: Iterable[Phrase]) -> Iterator[str]:
     """A lexicon line for each word whose sound was guessed, commonest first."""
     counts = Counter(
-        _stems(word.word)[-1][0] if "'" in word.word else word.word
+        (_without_contraction(word.word, load_language(word.language)), word.language)
         for phrase in phrases
         for word in phrase.words
         if word.guessed
     )
-    for word, count in counts.most_common():
-        yield f"{word} = {' '.join(pronounce_word(word).phones)}  # {count}"
+    for (word, code), count in counts.most_common():
+        item = Item(word, 0, len(word), mark=Mark.STOP, written=word)
+        load_language(code).pronounce([item])
+        if code == DEFAULT_LANGUAGE:
+            yield f"{word} = {' '.join(to_arpabet(item.phonemes, code))}  # {count}"
+        else:
+            yield f"{word} = /{''.join(item.phonemes)}/  # {count}"
 
 
-def _parse_sounds(said: str) -> tuple[Phones, ...]:
-    if _IPA.search(said):
-        raise LexiconError(f"{said!r} is IPA; use ARPAbet, or a respelling such as her-MY-oh-nee")
-    if not re.search("[A-Za-z0-9]", said):
-        raise LexiconError(f"{said!r} is no pronunciation; use ARPAbet, or respell it in English")
-    if phones := parse_arpabet(said):
-        return (phones,)
-    return tuple(parse_respelling(said) or ())
+def _without_contraction(word: str, language: Language) -> str:
+    return language.stems(word)[-1][0] if "'" in word else word
+
+
+def _transcription(said: str, word_count: int) -> tuple[Phonemes, ...]:
+    if looks_like_ipa(said):
+        words = said.strip("/[]{}").split()
+        try:
+            return tuple(map(parse_ipa, words if len(words) == word_count else ["".join(words)]))
+        except ValueError as error:
+            raise LexiconError(f"{said!r} has {str(error)!r}, which is no IPA sound") from None
+    if not any(map(str.isalnum, said)):
+        raise LexiconError(f"{said!r} is no pronunciation; use IPA, ARPAbet or other words")
+    phones = parse_arpabet(said)
+    return (from_arpabet(phones),) if phones else ()
 
 
 @lru_cache(maxsize=1 << 14)
@@ -138,15 +167,7 @@ def _key_part(tokens: Sequence[re.Match[str]], at: int, start: int) -> str:
     return " " * is_spaced + _fold(tokens[at][0])
 
 
-def _needs_capitals(written: str, key: _Key) -> bool:
-    """Whether the entry would otherwise catch an ordinary word, as "US" and "Nice" would."""
-    if written == written.lower() or (written.isupper() and len(written) > _LONGEST_ACRONYM):
-        return False
-    words = [part.strip() for part in key if part[-1].isalnum()]
-    return all(look_up(word) and not is_initialism(word) for word in words)
-
-
-def _best_case(entries: list[_Entry], tokens: list[str]) -> _Entry | None:
+def _best_case(entries: list[_Entry], tokens: list[str], language: Language) -> _Entry | None:
     """Of entries that differ only in capitals and accents, the nearest to the text."""
 
     def pairs(entry: _Entry) -> Iterator[tuple[str, str]]:
@@ -156,50 +177,30 @@ def _best_case(entries: list[_Entry], tokens: list[str]) -> _Entry | None:
     fitting = (
         entry
         for entry in entries
-        if not entry.needs_capitals or not any(a.isupper() and b.islower() for a, b in pairs(entry))
+        if not (
+            any(a.isupper() and b.islower() for a, b in pairs(entry))
+            and entry.needs_capitals(language)
+        )
     )
     return max(fitting, key=lambda entry: sum(a == b for a, b in pairs(entry)), default=None)
 
 
-def _stems(word: str) -> list[tuple[str, str]]:
-    """The word as it is, then without each ending that it may have."""
-    if contraction := _CONTRACTION.fullmatch(word):
-        return [(word, ""), (contraction[1], contraction[2])]
-    stems = [(word, "")]
-    if word.endswith("s") and len(word.strip()) > 2 and "'" not in word:
-        stems.append((word[:-1], "s"))
-        if word.endswith(("ses", "xes", "zes", "ches", "shes", "oes")):
-            stems.append((word[:-2], "es"))
-    return stems
-
-
-def _is_plural(word: str, stem: str) -> bool:
-    """False where the dictionary shows another word: "his" is not the plural of "hi"."""
-    plural, singular = look_up(word.strip()), look_up(stem.strip())
-    if plural is None or singular is None:
-        return plural is None
-    expected = with_s(singular)
-    return len(plural) == len(expected) and _stressed(plural) == _stressed(expected)
-
-
-def _stressed(phones: Phones) -> list[str]:
-    return [phone for phone in phones if phone.endswith("1")]
-
-
-def _hints(entry: _Entry, ending: str, tokens: Sequence[re.Match[str]]) -> list[Hint]:
+def _hints(
+    entry: _Entry, ending: str, tokens: Sequence[re.Match[str]], language: Language
+) -> list[Hint]:
     start, end = tokens[0].start(), tokens[-1].end()
-    if ending in ("s", "es"):
-        takes_plain_s = re.search("[a-z]{2}$(?<![sxzhy])", entry.alias)
-        ending = "s" if takes_plain_s else "'s"
-    if entry.alias:
-        return [Hint((start, end), Reading.ALIAS, entry.alias + ending)]
-    *sounds, last = entry.sounds
-    sounds.append(contracted(ending, lambda _: last) or last)
-    spans = [word.span() for word in re.compile(r"\S+").finditer(tokens[0].string, start, end)]
-    if len(spans) != len(sounds):
-        spans, sounds = [(start, end)], [sum(sounds, ())]
-    pairs = zip(spans, sounds, strict=True)
-    return [Hint(span, Reading.PHONES, " ".join(phones)) for span, phones in pairs]
+    said = entry.pronunciation(language)
+    if isinstance(said, str):
+        hints = [Hint((start, end), Reading.ALIAS, said)]
+    else:
+        spans = [word.span() for word in re.compile(r"\S+").finditer(tokens[0].string, start, end)]
+        if len(spans) != len(said):
+            spans, said = [(start, end)], (sum(said, ()),)
+        pairs = zip(spans, said, strict=True)
+        hints = [Hint(span, Reading.PHONES, " ".join(phonemes)) for span, phonemes in pairs]
+    if ending:
+        hints[-1] = language.with_ending(hints[-1], ending)
+    return hints
 
 
 def as_lexicon(given: Lexicon | str | PathLike[str] | None) -> Lexicon | None:

@@ -5,12 +5,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from declaim.core.script import Hint, Mark, Paragraph, Phrase, Remark, Span, Word
-from declaim.languages.en.pronunciation import Spoken, pronounce
-from declaim.languages.en.questions import mark_questions
+from declaim.languages.items import Item
+from declaim.languages.language import Language
 from declaim.text import pauses
 from declaim.text.cleaning import Cleaned
 from declaim.text.hints import hinted_items
-from declaim.text.items import Item
 from declaim.text.pauses import Draft
 from declaim.text.phrasing import add_breaths, cut_to_fit, part_repeats, sentences
 from declaim.text.punctuation import punctuate
@@ -33,9 +32,15 @@ class Lines:
 
 class ParagraphReader:
     def __init__(
-        self, text: str, paragraph: Paragraph, hints: Sequence[Hint], chapter: int, lines: Lines
+        self,
+        text: str,
+        paragraph: Paragraph,
+        hints: Sequence[Hint],
+        chapter: int,
+        lines: Lines,
+        language: Language,
     ) -> None:
-        self._cleaned = Cleaned(text, paragraph.span, hints)
+        self._cleaned = Cleaned(text, paragraph.span, language, hints)
         self._paragraph = paragraph
         self._chapter = chapter
         self._lines = lines
@@ -46,12 +51,12 @@ class ParagraphReader:
         is_numeral = cleaned.text.strip() in ("I.", "V.", "X.") and len(cleaned.source) > 200
         items = hinted_items(cleaned, self._paragraph.heading or is_numeral)
         resumes = False
-        for sentence in sentences(punctuate(cleaned.text, items)):
+        for sentence in sentences(punctuate(cleaned.text, items, cleaned.language)):
             spoken = _spoken(sentence)
             if cuts:
                 part_repeats(spoken)
             self._pronounce(spoken)
-            if any(len(item.phones) > max_phones for item in spoken):
+            if any(len(item.phonemes) > max_phones for item in spoken):
                 sentence = [part for item in sentence for part in _divided(item, max_phones)]
             for piece in _pieces(sentence, max_phones) if cuts else [sentence]:
                 draft = self._draft(piece, resumes)
@@ -59,13 +64,11 @@ class ParagraphReader:
                 resumes = (resumes or bool(draft.phrase.words)) and not piece[-1].ends_sentence
 
     def _pronounce(self, spoken: Sequence[Item]) -> None:
-        mark_questions(spoken)
-        asked = [
-            Spoken(item.word, self._written(item), item.is_letter, item.mark) for item in spoken
-        ]
-        for item, sound in zip(spoken, pronounce(asked), strict=True):
-            if not item.phones:
-                item.phones, item.guessed = sound.phones, sound.guessed
+        for item in spoken:
+            item.written = self._written(item)
+        if spoken:
+            spoken[-1].mark = spoken[-1].mark or Mark.BREATH
+            self._cleaned.language.pronounce(spoken)
 
     def _written(self, item: Item) -> str:
         cleaned = self._cleaned
@@ -82,12 +85,13 @@ class ParagraphReader:
         words = tuple(
             Word(
                 item.word,
-                item.phones,
+                item.phonemes,
                 locate(item.start, item.end),
                 item.mark,
                 item.opens_quote,
                 item.closes_quote,
                 item.guessed,
+                language=item.language,
             )
             for item in piece
             if item.word
@@ -105,6 +109,7 @@ class ParagraphReader:
             speaker=self._paragraph.speaker,
             pause_after=by_mark if asked is None else asked,
             resumes=resumes and bool(words),
+            language=self._cleaned.language.code,
             speed=self._paragraph.speed,
             omitted=tuple(remark for remark, why in remarks if not why.is_problem),
             problems=tuple(remark for remark, why in remarks if why.is_problem),
@@ -165,7 +170,7 @@ def _pieces(sentence: list[Item], max_phones: int) -> Iterator[list[Item]]:
 
 def _divided(item: Item, max_phones: int) -> list[Item]:
     """A word with more phones than a phrase may have, as several."""
-    count = -(-len(item.phones) // max_phones)
+    count = -(-len(item.phonemes) // max_phones)
     if count <= 1:
         return [item]
 
@@ -177,7 +182,7 @@ def _divided(item: Item, max_phones: int) -> list[Item]:
         replace(
             item,
             word=letters[share(len(letters), index)] or letters,
-            phones=item.phones[share(len(item.phones), index)],
+            phonemes=item.phonemes[share(len(item.phonemes), index)],
             mark=item.mark if index == count - 1 else Mark.NONE,
             opens_quote=item.opens_quote and index == 0,
             closes_quote=item.closes_quote and index == count - 1,

@@ -6,26 +6,15 @@ from itertools import accumulate, groupby, pairwise
 from math import ceil
 
 from declaim.core.script import Mark, Word
-from declaim.languages.en.vocabulary import (
-    AUXILIARIES,
-    CONJUNCTIONS,
-    DETERMINERS,
-    FUNCTION_WORDS,
-    PREPOSITIONS,
-    words,
-)
-from declaim.text.items import Item
+from declaim.languages.items import Item
+from declaim.languages.language import UNNATURAL_BREAK
+from declaim.languages.registry import load_language
 
 WORDS_IN_A_BREATH = 16
 _FEWEST_WORDS_IN_A_BREATH = 4
 _MOST_WORDS_HELD = 400
 _FEWEST_COUNTED_REPEATS = 4
 _MARK_COSTS = {Mark.COLON: 0.3, Mark.DASH: 0.8, Mark.ELLIPSIS: 0.8, Mark.COMMA: 1.8, Mark.BREATH: 4}
-_SUBJECTS = words("i you he she it we they there then nobody everybody everyone someone")
-_RELATIVES = words("which who whom whose that")
-_ADDRESS_PARTS = words("slash backslash dot underscore question")
-_LEANS_FORWARD = (FUNCTION_WORDS - words("it me him us them you there")) | words("not very no")
-_UNNATURAL = 10.0
 
 
 def sentences(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -54,7 +43,7 @@ def part_repeats(spoken: Sequence[Item]) -> None:
 
 def cut_to_fit(spoken: Sequence[Item], max_phones: int) -> list[int]:
     """The indices at which pieces start, so that each has at most `max_phones` phones."""
-    offsets = [0, *accumulate(len(item.phones) for item in spoken)]
+    offsets = [0, *accumulate(len(item.phonemes) for item in spoken)]
     forced = [index for index, item in enumerate(spoken[:-1], 1) if item.ends_phrase]
     starts, pending = [], list(pairwise([0, *forced, len(spoken)]))[::-1]
     while pending:
@@ -81,7 +70,8 @@ def halves(spoken: tuple[Word, ...]) -> tuple[tuple[Word, ...], tuple[Word, ...]
 
     def cost(at: int) -> float:
         before = spoken[at - 1]
-        awkwardness = 0 if before.mark else 0.4 + 0.2 * (before.word in _LEANS_FORWARD)
+        is_proclitic = before.word in load_language(before.language).proclitics
+        awkwardness = 0 if before.mark else 0.4 + 0.2 * is_proclitic
         return abs(2 * at / len(spoken) - 1) + awkwardness
 
     cut = min(range(1, len(spoken)), key=cost)
@@ -110,7 +100,7 @@ def _breathe(spoken: Sequence[Item], start: int, end: int) -> None:
     cut = min(
         places, key=lambda at: _break_cost(spoken, at) + 5 * ((2 * at - start - end) / length) ** 2
     )
-    if _break_cost(spoken, cut) >= _UNNATURAL and length <= WORDS_IN_A_BREATH * 1.5:
+    if _break_cost(spoken, cut) >= UNNATURAL_BREAK and length <= WORDS_IN_A_BREATH * 1.5:
         return
     spoken[cut - 1].mark = Mark.BREATH
     _breathe(spoken, start, cut)
@@ -120,31 +110,15 @@ def _breathe(spoken: Sequence[Item], start: int, end: int) -> None:
 def _break_cost(items: Sequence[Item], index: int) -> float:
     """How bad a break before `items[index]` would sound: 0 is a full stop."""
     before, word = items[index - 1], items[index].word
+    language = load_language(before.language)
     inside_one_item = 6 * (before.end > items[index].start)
     if before.mark is not Mark.NONE:
-        starts_clause = word in CONJUNCTIONS or word in _RELATIVES or word in _SUBJECTS
+        starts_clause = word in language.clause_openers
         is_helped = before.mark is Mark.COMMA and (starts_clause or before.closes_quote)
         return _MARK_COSTS.get(before.mark, 0) - 0.8 * is_helped + inside_one_item
-    if word in _ADDRESS_PARTS and not items[index].is_verbatim:
-        return 6 if word == "slash" else 7
+    if word in language.address_breaks and not items[index].is_verbatim:
+        return language.address_breaks[word]
     is_hyphenated = items[index].lead == 0 and before.trail > 0 and not before.closes_quote
     following = items[index + 1].word if index + 1 < len(items) else ""
-    cost = _cost_before(word, following) + inside_one_item + 4 * is_hyphenated
-    return cost + 5 * (before.word in _LEANS_FORWARD)
-
-
-def _cost_before(word: str, following: str) -> float:
-    starts_clause = following in _SUBJECTS or following in CONJUNCTIONS
-    if word in ("and", "or", "nor", "as", "so"):
-        if starts_clause:
-            return 5
-        return 6.2 if following in FUNCTION_WORDS else 7.5
-    if word in CONJUNCTIONS:
-        return 5
-    if word in _RELATIVES:
-        return 6 if word != "that" or starts_clause or following in FUNCTION_WORDS else 7.5
-    if word in PREPOSITIONS:
-        return {"of": 9.5, "up": 11, "out": 11, "off": 11, "than": 8, "to": 7.8}.get(word, 7.2)
-    if word in AUXILIARIES:
-        return 7.8
-    return 9.8 if word in DETERMINERS or word in _SUBJECTS else 11
+    cost = language.break_cost(word, following) + inside_one_item + 4 * is_hyphenated
+    return cost + 5 * (before.word in language.proclitics)

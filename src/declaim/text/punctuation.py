@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from declaim.core.script import Mark
-from declaim.languages.en.pronunciation import is_known
-from declaim.languages.en.vocabulary import SENTENCE_OPENERS, SPEECH_VERBS
-from declaim.text.cleaning import BULLETS
-from declaim.text.items import EMOJI, Item
+from declaim.languages.items import EMOJI, Item
+from declaim.languages.language import Language
+from declaim.languages.unreadable import BULLETS
 
 _MARKS = (
     (re.compile(r"\?"), Mark.QUESTION),
@@ -27,10 +26,6 @@ _OPENING = re.compile(r"""[“«‹‘]|(?<=[\s(\[])["'](?=\S*\Z)|(?<=[-—:])["
 _CLOSING_DOUBLE = re.compile(r"""[”»›]|(?<![\s(\[])"(?=.)""", re.DOTALL)
 _CLOSING_SINGLE = re.compile(r"""(?<![\s(\[])['’](?=.)""", re.DOTALL)
 _LEAD = re.compile(r"""\s(?=\S*\Z)|(?=[“«‹‘(\[¿¡])|\n""")
-_ELISION = re.compile(r"['‘](?i:tis|twas|twere|twill|em|cause|til|bout|n|neath|tween)\b")
-_ATTRIBUTION = re.compile(
-    r"(?:I|(?:[A-Z]\w*\.? ){0,2}[A-Z]\w+) (?:\w+ly )?([a-z]+)(?![a-z]|,? [\"“'‘])"
-)
 _FINAL = (Mark.STOP, Mark.QUESTION, Mark.EXCLAMATION)
 
 
@@ -45,7 +40,7 @@ class _Gap:
     lead: int
 
 
-def punctuate(text: str, items: Iterable[Item]) -> Iterator[Item]:
+def punctuate(text: str, items: Iterable[Item], language: Language) -> Iterator[Item]:
     """Give each item the punctuation around it, and flag the last of each sentence."""
     previous: Item | None = None
     length, in_single_quotes = 0, False
@@ -55,12 +50,13 @@ def punctuate(text: str, items: Iterable[Item]) -> Iterator[Item]:
             gap = _analyse(between)
             item.lead = gap.lead if previous else len(between.lstrip())
             if previous:
-                is_closed = _close(previous, gap, in_single_quotes)
-                _mark(previous, gap, between, text, item, length)
+                is_closed = _close(previous, gap, in_single_quotes, language)
+                _mark(previous, gap, between, text, item, length, language)
                 in_single_quotes &= not (is_closed or previous.ends_sentence)
                 length *= not previous.ends_sentence
-            is_elision = len(gap.opens) == 1 and _ELISION.match(text, max(item.start - 1, 0))
-            if gap.opens and not is_elision:
+            if gap.opens and not (
+                len(gap.opens) == 1 and language.has_apostrophe_before(text, max(item.start - 1, 0))
+            ):
                 item.opens_quote = True
                 in_single_quotes = in_single_quotes or gap.opens[-1] in "'‘"
         if previous:
@@ -68,7 +64,7 @@ def punctuate(text: str, items: Iterable[Item]) -> Iterator[Item]:
         previous = item
         length += 1
     if previous:
-        _finish(previous, text[previous.end :].rstrip(), in_single_quotes)
+        _finish(previous, text[previous.end :].rstrip(), in_single_quotes, language)
         yield previous
 
 
@@ -88,15 +84,17 @@ def _analyse(between: str) -> _Gap:
     return _Gap(mark, closes, bool(single), "".join(_OPENING.findall(ends)), trail, lead_length)
 
 
-def _close(item: Item, gap: _Gap, in_single_quotes: bool) -> bool:
-    may_be_part_of_word = item.word.endswith(("s", "in")) or item.word in ("o", "an", "and", "ol")
+def _close(item: Item, gap: _Gap, in_single_quotes: bool, language: Language) -> bool:
+    may_be_part_of_word = language.may_end_in_apostrophe(item.word)
     closes = gap.closes or (gap.may_close and (in_single_quotes or not may_be_part_of_word))
     item.closes_quote |= closes
     item.trail = gap.trail
     return closes
 
 
-def _mark(item: Item, gap: _Gap, between: str, text: str, following: Item, length: int) -> None:
+def _mark(
+    item: Item, gap: _Gap, between: str, text: str, following: Item, length: int, language: Language
+) -> None:
     mark, next_character = gap.mark, text[following.start : following.start + 1]
     goes_on = next_character.islower()
     is_enclosed = item.closes_quote or ")" in between
@@ -104,12 +102,14 @@ def _mark(item: Item, gap: _Gap, between: str, text: str, following: Item, lengt
         item.ends_sentence = True
         mark = _final_mark(mark, between.partition("\n")[0])
     elif mark is Mark.STOP:
-        if goes_on and (between == "." or is_enclosed or _is_short_form(item)):
+        if goes_on and (between == "." or is_enclosed or _may_be_abbreviation(item, language)):
             mark = Mark.COMMA if is_enclosed else Mark.NONE
         item.ends_sentence = mark is Mark.STOP
     elif mark in _FINAL:
         is_outcry = mark is Mark.EXCLAMATION and length <= 3
-        is_attributed = item.closes_quote and not gap.opens and _is_attribution(text, following)
+        is_attributed = (
+            item.closes_quote and not gap.opens and language.is_speech_tag(text, following.start)
+        )
         is_listed = between.rstrip()[-1] in ",;"
         item.ends_sentence = not (
             is_attributed or is_listed or (goes_on and (is_enclosed or is_outcry))
@@ -117,22 +117,23 @@ def _mark(item: Item, gap: _Gap, between: str, text: str, following: Item, lengt
     elif item.closes_quote and gap.opens and mark is not Mark.COMMA:
         item.ends_sentence = next_character.isupper() and mark is not Mark.NONE
     elif mark is Mark.ELLIPSIS or (mark is Mark.DASH and item.closes_quote):
-        item.ends_sentence = next_character.isupper() and following.word.partition("'")[0] != "i"
-    elif mark is Mark.NONE and item.unspoken is EMOJI and following.word != "i":
-        item.ends_sentence = next_character.isupper() and following.word in SENTENCE_OPENERS
+        is_pronoun = following.word.partition("'")[0] in language.capitalised_pronouns
+        item.ends_sentence = next_character.isupper() and not is_pronoun
+    elif mark is Mark.NONE and item.unspoken is EMOJI:
+        openers = language.sentence_openers - language.capitalised_pronouns
+        item.ends_sentence = next_character.isupper() and following.word in openers
         mark = Mark.STOP if item.ends_sentence else mark
     if mark is not Mark.NONE:
         item.mark = mark
 
 
-def _is_short_form(item: Item) -> bool:
-    """Whether a word may be an abbreviation that no rule knows."""
-    return item.is_verbatim and len(item.word) < 7 and not is_known(item.word)
+def _may_be_abbreviation(item: Item, language: Language) -> bool:
+    return item.is_verbatim and len(item.word) < 7 and not language.is_word(item.word)
 
 
-def _finish(item: Item, rest: str, in_single_quotes: bool) -> None:
+def _finish(item: Item, rest: str, in_single_quotes: bool, language: Language) -> None:
     gap = _analyse(rest + " ")
-    _close(item, gap, in_single_quotes)
+    _close(item, gap, in_single_quotes, language)
     item.mark = _final_mark(gap.mark, rest)
     item.trail = len(rest)
     item.ends_sentence = True
@@ -141,8 +142,3 @@ def _finish(item: Item, rest: str, in_single_quotes: bool) -> None:
 def _final_mark(mark: Mark, rest: str) -> Mark:
     """A line that stops without punctuation, or on a bracket, still ends like a sentence."""
     return Mark.STOP if mark is Mark.NONE or (mark is Mark.COMMA and "," not in rest) else mark
-
-
-def _is_attribution(text: str, following: Item) -> bool:
-    match = _ATTRIBUTION.match(text, following.start, following.start + 80)
-    return bool(match and match[1] in SPEECH_VERBS and match[0].split()[0] not in ("He", "She"))

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from declaim.core.arpabet import PHONES
+from declaim.core.phonemes import PHONEMES
 from declaim.core.script import Mark, Word
-
-VOWELS = tuple("AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW".split())
-CONSONANTS = tuple("B CH D DH F G HH JH K L M N NG P R S SH T TH V W Y Z ZH".split())
-PHONES = (*(vowel + stress for vowel in VOWELS for stress in "012"), *CONSONANTS)
 
 PAD = "_"
 START = "^"
@@ -17,7 +15,11 @@ BOUNDARY = " "
 OPEN_QUOTE = "“"
 CLOSE_QUOTE = "”"
 MARKS = tuple(mark.value for mark in Mark if mark is not Mark.NONE)
-SYMBOLS = (PAD, START, RESUME, END, BOUNDARY, OPEN_QUOTE, CLOSE_QUOTE, *MARKS, *PHONES)
+LAYOUT = (PAD, START, RESUME, END, BOUNDARY, OPEN_QUOTE, CLOSE_QUOTE, *MARKS)
+SYMBOLS = (*LAYOUT, *PHONES)
+"""Those of a voice that reads ARPAbet."""
+IPA_SYMBOLS = (*LAYOUT, *PHONEMES)
+"""Those of a voice that reads the shared inventory."""
 
 NO_WORD = -1
 
@@ -30,8 +32,8 @@ class Tokens:
     word_indices: tuple[int, ...]
 
 
-def tokenize(words: Sequence[Word], resumes: bool = False) -> Tokens:
-    """Lay words out as `^ “ phones , ” <boundary> phones . $`.
+def tokenize(words: Sequence[Word], resumes: bool = False, *, ipa: bool = False) -> Tokens:
+    """Lay words out as `^ “ phones , ” <boundary> phones . $`, in ARPAbet or else in `ipa`.
 
     Phones last at least one frame. The first and last symbol and the marks between words hold
     the silences; boundaries, quotes and the final mark only inform their neighbours.
@@ -41,7 +43,7 @@ def tokenize(words: Sequence[Word], resumes: bool = False) -> Tokens:
         before = [BOUNDARY] * (index > 0) + [OPEN_QUOTE] * word.opens_quote
         after = [word.mark.value] * (word.mark is not Mark.NONE) + [CLOSE_QUOTE] * word.closes_quote
         tokens += [(symbol, NO_WORD) for symbol in before]
-        tokens += [(phone, index) for phone in word.phones]
+        tokens += [(phone, index) for phone in (word.phonemes if ipa else word.phones)]
         tokens += [(symbol, NO_WORD) for symbol in after]
     tokens.append((END, NO_WORD))
     symbols, word_indices = zip(*tokens, strict=True)

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from declaim.core.arpabet import CONSONANTS, VOWELS
 from declaim.core.script import Word
 from declaim.core.speech import Floats, Ints
-from declaim.text.tokens import CONSONANTS, VOWELS
 
 BUNDLED_ALIGNER = Path(__file__).with_name("aligner.safetensors")
 STATES_PER_PHONE = 3

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from declaim.core.arpabet import CONSONANTS, VOWELS
 from declaim.languages.en.pronunciation.guessing import LETTERS
 from declaim.languages.en.pronunciation.phones import Phones
-from declaim.text.tokens import CONSONANTS, VOWELS
 
 Indices = NDArray[np.int64]
 

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from declaim.core.arpabet import PHONES, from_arpabet
 from declaim.core.script import Word
 from declaim.core.speech import Ints
 from declaim.languages.en.pronunciation.dictionary import DICTIONARY_FILE
 from declaim.languages.en.pronunciation.guessing import LETTERS
 from declaim.languages.en.pronunciation.phones import Phones
 from declaim.text.alphabet import letters_of
-from declaim.text.tokens import PHONES
 from declaim.training.letter_alignment import align
 
 SOUNDS = ("", *PHONES)
@@ -33,7 +33,7 @@ class Spellings:
         entries |= {letters_of(word): word.phones for word in spoken}
         self._aligned = align({w: entries[w] for w in entries if set(w) <= set(LETTERS)})
         self._spoken = [word for word in spoken if self._by_letter(word)]
-        listed = (Word(word, dictionary[word], (0, 0)) for word in weights)
+        listed = (Word(word, from_arpabet(dictionary[word]), (0, 0)) for word in weights)
         self._listed = [word for word in listed if self._by_letter(word)]
         self._shares = np.cumsum([weights[word.word] for word in self._listed])
 

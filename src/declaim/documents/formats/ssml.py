@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from declaim.core.script import Hint, Kind, Reading
 from declaim.core.speech import possible_speed
-from declaim.documents.formats.ipa import to_arpabet
 from declaim.documents.formats.tree import Element, parse_xml
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.cues import parse_duration, rest_after
 from declaim.errors import DocumentError
+from declaim.languages.notation import parse_transcription
 
 _STRENGTHS = {"none": 0, "x-weak": 0.25, "weak": 0.5, "medium": 0.75, "strong": 1, "x-strong": 1.25}
 _RATES = {"x-slow": 0.5, "slow": 0.75, "medium": 1, "default": 1, "fast": 1.3, "x-fast": 1.75}
@@ -194,10 +194,11 @@ def _instruction(element: Element, place: str) -> tuple[Reading, str] | None:
         return Reading.ALIAS, element.get("alias")
     if element.tag == "phoneme":
         try:
-            return Reading.PHONES, to_arpabet(element.get("ph"), element.get("alphabet"))
+            phonemes = parse_transcription(element.get("ph"), element.get("alphabet"))
+            return Reading.PHONES, " ".join(phonemes)
         except ValueError as error:
             raise DocumentError(
-                f'{place}: <phoneme> has "{error}", which is not known; give English sounds in'
+                f'{place}: <phoneme> has "{error}", which is not known; give sounds in'
                 " ipa, x-sampa or cmu-arpabet"
             ) from error
     kind = element.get("interpret-as").lower() if element.tag == "say-as" else ""

@@ -5,7 +5,7 @@ from itertools import dropwhile
 
 from declaim.core.script import Mark
 from declaim.languages.en.vocabulary import AUXILIARIES, DETERMINERS, PREPOSITIONS, words
-from declaim.text.items import Item
+from declaim.languages.items import Item
 
 _WH_WORDS = words("who whom whose what when where which why how whence whither")
 _LEAD_INS = PREPOSITIONS | words("and but or so then now well oh pray yet just exactly")

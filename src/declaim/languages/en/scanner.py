@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from declaim.core.arpabet import from_arpabet
 from declaim.core.script import Mark
 from declaim.languages.en.rules import TRIGGERS, read_at
 from declaim.languages.en.rules.rule import Found, Said
 from declaim.languages.en.rules.spelling import is_plain
-from declaim.text.foreign import unreadable_at
-from declaim.text.items import Item, Unspoken
+from declaim.languages.items import Item, Unspoken
+from declaim.languages.unreadable import unreadable_at
 
 # Punctuation at which no rule starts, then a word that nothing is joined to.
 _NEXT = re.compile(
@@ -65,9 +66,9 @@ def spoken_items(said: str, start: int, end: int) -> list[Item]:
         word = token.rstrip(",/.")
         if any(map(str.isalpha, word)):
             mark = _MARKS.get(token[-1], Mark.NONE)
-            phones = tuple(_SOUNDS.get(word, "").split())
+            sounds = from_arpabet(tuple(_SOUNDS.get(word, "").split()))
             is_letter = word[0].isupper()
-            items.append(Item(word.lower(), start, end, False, is_letter, mark, phones=phones))
+            items.append(Item(word.lower(), start, end, False, is_letter, mark, phonemes=sounds))
     return items
 
 
@@ -88,6 +89,6 @@ def _items_of(found: Found, said: Said) -> list[Item]:
         if len(items) == 1 and said == found.text.lower():
             items[0].is_verbatim = True
             if said in _PREFIXES and found.precedes("-[A-Za-z]"):
-                items[0].phones = _PREFIXES[said]
+                items[0].phonemes = from_arpabet(_PREFIXES[said])
         return items
     return [item for start, end, piece in said or () for item in spoken_items(piece, start, end)]

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from declaim.core.arpabet import CONSONANTS, VOWELS
 from declaim.errors import AudioError
 from declaim.languages.en.pronunciation.phones import without_stress
 from declaim.text import read_text
-from declaim.text.tokens import CONSONANTS, VOWELS
 from declaim.training.alignment import Alignment, Transcribed, align_clips, judge_alignments
 from declaim.training.datasets.clips import Clip
 from declaim.training.datasets.findings import Finding

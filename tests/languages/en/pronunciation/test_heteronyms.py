@@ -2,10 +2,10 @@ import json
 import re
 from pathlib import Path
 
+from declaim.core.arpabet import PHONES
 from declaim.core.script import Mark
 from declaim.languages.en.pronunciation import Spoken, pronounce
 from declaim.languages.en.pronunciation.heteronyms import heteronyms
-from declaim.text.tokens import PHONES
 
 
 def phones_of_starred(text):

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from declaim.core.arpabet import PHONES
 from declaim.core.script import Mark
 from declaim.languages.en.pronunciation import Spoken, pronounce
-from declaim.text.tokens import PHONES
 
 
 def said(*words):

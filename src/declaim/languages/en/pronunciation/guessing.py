@@ -5,9 +5,9 @@ import re
 from functools import cache
 from pathlib import Path
 
+from declaim.core.arpabet import VOWELS
 from declaim.languages.en.pronunciation.dictionary import DATA
 from declaim.languages.en.pronunciation.phones import Phones
-from declaim.text.tokens import VOWELS
 
 LETTERS = "'abcdefghijklmnopqrstuvwxyz"
 MODEL_FILE = DATA / "letter_to_sound.onnx"

@@ -1,15 +1,12 @@
-"""The two ways in which a user writes a sound: ARPAbet, and respelling such as her-MY-oh-nee."""
+"""Respelling, in which a user writes a sound as English syllables: her-MY-oh-nee."""
 
 import re
 
-from declaim.errors import LexiconError
+from declaim.core.arpabet import VOWELS
 from declaim.languages.en.pronunciation.dictionary import is_initialism, look_up
 from declaim.languages.en.pronunciation.phones import Phones, is_vowel, spelled
 from declaim.languages.en.pronunciation.words import pronounce_word
-from declaim.text.tokens import CONSONANTS, PHONES, VOWELS
-
-_BRACKETED = re.compile(r"/(.+)/|\[(.+)\]|\{(.+)\}")
-_SYMBOLS = frozenset((*PHONES, *VOWELS))
+from declaim.languages.notation import parse_arpabet
 
 # Patterns within one syllable, tried in order.
 _KEY_TEXT = (
@@ -27,34 +24,6 @@ _KEY = [row.rpartition("=")[::2] for row in _KEY_TEXT.split(",")]
 # The dictionary has names such as "shih" and "gee" that a respelling does not mean.
 _KEY_SPELLING = re.compile("^g[eiy]|[aeiou]h|eer|a$")
 _KEY_PATTERN = re.compile("|".join(f"({spelling})" for spelling, _ in _KEY) + "|[a-z]")
-
-
-def parse_arpabet(text: str) -> Phones | None:
-    """The phones, or None if the text is not meant as ARPAbet. Stress may be left out."""
-    bracketed = _BRACKETED.fullmatch(text)
-    symbols = (text[1:-1] if bracketed else text).upper().split()
-    if not bracketed and not _looks_like_arpabet(symbols, text.isupper()):
-        return None
-    for symbol in symbols or [text]:
-        if symbol not in _SYMBOLS:
-            raise LexiconError(
-                f"{symbol!r} is not an ARPAbet phone; the vowels are {' '.join(VOWELS)}, each "
-                f"with stress 0, 1 or 2, and the consonants are {' '.join(CONSONANTS)}"
-            )
-    vowels = [at for at, symbol in enumerate(symbols) if symbol in VOWELS]
-    if vowels and not any(map(is_vowel, symbols)):
-        symbols[next((at for at in vowels if symbols[at] != "AH"), vowels[0])] += "1"
-    return tuple(symbol + "0" if symbol in VOWELS else symbol for symbol in symbols)
-
-
-def _looks_like_arpabet(symbols: list[str], in_capitals: bool) -> bool:
-    """A slip in ARPAbet must be reported, where reading it out as letters would hide it."""
-    if any(symbol[:2] in VOWELS and symbol[2:].isdigit() for symbol in symbols):
-        return True
-    if not in_capitals or len(symbols) < 2 or any(len(symbol) > 3 for symbol in symbols):
-        return False
-    has_vowel = any(symbol in VOWELS or re.fullmatch(r"[A-Z]{2}\d", symbol) for symbol in symbols)
-    return has_vowel and 2 * sum(symbol in _SYMBOLS for symbol in symbols) > len(symbols)
 
 
 def parse_respelling(text: str) -> list[Phones] | None:

@@ -14,7 +14,7 @@ from declaim.languages.en.vocabulary import (
     is_plural_noun,
     words,
 )
-from declaim.text.items import Unspoken
+from declaim.languages.items import Unspoken
 
 DIGITS = digits
 LETTERS = ascii_letters

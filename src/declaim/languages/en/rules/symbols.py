@@ -3,7 +3,7 @@
 import unicodedata
 
 from declaim.languages.en.rules.rule import Found, Said, one_of, rule, table
-from declaim.text.items import EMOJI, Unspoken
+from declaim.languages.items import EMOJI, Unspoken
 
 _SIGNS = table(
     """&|&&=and; +=plus; %=percent; @=at; §=section; §§=sections; ¶=paragraph; №=number;

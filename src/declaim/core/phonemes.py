@@ -4,6 +4,8 @@ A phoneme is a string of IPA. A vowel may start with a stress mark, as in "ˈeɪ
 is written twice, and a diphthong that is not listed is written as two phonemes.
 """
 
+Phonemes = tuple[str, ...]
+
 PRIMARY_STRESS, SECONDARY_STRESS = "ˈ", "ˌ"
 STRESSES = ("", PRIMARY_STRESS, SECONDARY_STRESS)
 

@@ -3,9 +3,9 @@
 import unicodedata
 from functools import lru_cache
 
-from declaim.text.cleaning import BULLETS
-from declaim.text.items import EMOJI, Item, Unspoken
+from declaim.languages.items import EMOJI, Item, Unspoken
 
+BULLETS = "•‣◦▪●○■□⁃∙"
 _OTHER_SCRIPT = Unspoken("not written in the Latin alphabet", is_problem=True)
 _DAMAGED = Unspoken("a damaged character; check the file's encoding", is_problem=True)
 _SYMBOL = Unspoken("symbol")

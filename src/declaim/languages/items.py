@@ -1,8 +1,9 @@
-"""The working value of this package: a word, or something unspoken, on its way to a Phrase."""
+"""What a language makes of text: a word, or something unspoken, on its way to a Phrase."""
 
 from dataclasses import dataclass
 
-from declaim.core.script import Mark
+from declaim.core.phonemes import Phonemes
+from declaim.core.script import DEFAULT_LANGUAGE, Mark
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +27,11 @@ class Item:
     is_verbatim: bool = False
     """Whether the word is the text under it, rather than a reading of that text."""
     is_letter: bool = False
+    """Whether the word is a letter that is said by its name."""
     mark: Mark = Mark.NONE
     opens_quote: bool = False
     closes_quote: bool = False
-    phones: tuple[str, ...] = ()
+    phonemes: Phonemes = ()
     guessed: bool = False
     unspoken: Unspoken | None = None
     pause: float | None = None
@@ -39,3 +41,7 @@ class Item:
     """How many characters after `end` are its punctuation."""
     ends_sentence: bool = False
     ends_phrase: bool = False
+    written: str = ""
+    """Its spelling in the source, with capitals and accents. Set before it is pronounced."""
+    language: str = DEFAULT_LANGUAGE
+    """Set by the reader, as is all that concerns punctuation."""

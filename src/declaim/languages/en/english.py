@@ -1,0 +1,144 @@
+"""American English, as a `Language`. Inside this folder, sounds are written in ARPAbet."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from string import ascii_lowercase
+
+from declaim.core.arpabet import from_arpabet, to_arpabet
+from declaim.core.phonemes import Phonemes
+from declaim.core.script import Hint, Mark, Reading, Word
+from declaim.languages.en import hints, scanner
+from declaim.languages.en.pronunciation import Spoken, is_initialism, is_known, pronounce
+from declaim.languages.en.pronunciation.dictionary import look_up
+from declaim.languages.en.pronunciation.notation import parse_respelling
+from declaim.languages.en.pronunciation.phones import spelled, without_stress
+from declaim.languages.en.questions import mark_questions
+from declaim.languages.en.vocabulary import (
+    AUXILIARIES,
+    CONJUNCTIONS,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    PREPOSITIONS,
+    SENTENCE_OPENERS,
+    SPEECH_VERBS,
+    words,
+)
+from declaim.languages.items import Item
+from declaim.languages.language import Language
+
+_SUBJECTS = words("i you he she it we they there then nobody everybody everyone someone")
+_RELATIVES = words("which who whom whose that")
+_PREFIXES = words("re de un in im dis mis pre pro con com ex en em be sub inter per for to a an")
+_ELISION = re.compile(r"['‘](?i:tis|twas|twere|twill|em|cause|til|bout|n|neath|tween)\b")
+_SPEECH_TAG = re.compile(
+    r"(?:I|(?:[A-Z]\w*\.? ){0,2}[A-Z]\w+) (?:\w+ly )?([a-z]+)(?![a-z]|,? [\"“'‘])"
+)
+_POSSESSIVE = re.compile(r"['’]s(?![A-Za-z])")
+_TITLE = re.compile(r"(?i:mrs?|ms|dr|prof|st|mt|[a-z])")
+_LETTER_NAMES = (
+    "ay,bee,see,dee,ee,eff,jee,aitch,eye,jay,kay,ell,em,en,oh,pee,cue,are,ess,tee,you,vee,"
+    "double you,ex,why,zee"
+)
+_NAMES = dict(zip(ascii_lowercase, _LETTER_NAMES.split(","), strict=True))
+_FOREIGN_NAME = Spoken("name", "name")
+
+
+class English(Language):
+    code = "en-US"
+    keeps_accents = False
+    thousands_separator = ","
+    clause_openers = CONJUNCTIONS | _RELATIVES | _SUBJECTS
+    proclitics = (FUNCTION_WORDS - words("it me him us them you there")) | words("not very no")
+    address_breaks = dict.fromkeys(words("backslash dot underscore question"), 7) | {"slash": 6}
+    sentence_openers = SENTENCE_OPENERS
+    capitalised_pronouns = words("i")
+
+    def scan(self, text: str, start: int, end: int, in_heading: bool = False) -> Iterator[Item]:
+        return scanner.scan(text, start, end, in_heading)
+
+    def read_as(self, reading: Reading, written: str, start: int, end: int) -> list[Item]:
+        return scanner.spoken_items(hints.said_as(reading, written), start, end)
+
+    def pronounce(self, words: Sequence[Item]) -> None:
+        mark_questions(words)
+        asked = [Spoken(item.word, item.written, item.is_letter, item.mark) for item in words]
+        # Before words of another language, "a" and "the" keep their weak forms.
+        asked += [_FOREIGN_NAME] * (words[-1].mark is Mark.NONE)
+        for item, sound in zip(words, pronounce(asked), strict=False):
+            if item.phonemes:
+                item.phonemes = from_arpabet(to_arpabet(item.phonemes, self.code))
+            else:
+                item.phonemes, item.guessed = from_arpabet(sound.phones), sound.guessed
+
+    def break_cost(self, word: str, following: str) -> float:
+        starts_clause = following in _SUBJECTS or following in CONJUNCTIONS
+        if word in ("and", "or", "nor", "as", "so"):
+            if starts_clause:
+                return 5
+            return 6.2 if following in FUNCTION_WORDS else 7.5
+        if word in CONJUNCTIONS:
+            return 5
+        if word in _RELATIVES:
+            return 6 if word != "that" or starts_clause or following in FUNCTION_WORDS else 7.5
+        if word in PREPOSITIONS:
+            return {"of": 9.5, "up": 11, "out": 11, "off": 11, "than": 8, "to": 7.8}.get(word, 7.2)
+        if word in AUXILIARIES:
+            return 7.8
+        return 9.8 if word in DETERMINERS or word in _SUBJECTS else 11
+
+    def is_word(self, word: str) -> bool:
+        return is_known(word)
+
+    def is_split_word(self, left: str, right: str) -> bool:
+        if not (left + right).isascii():
+            return False
+        if look_up(left + right):
+            return True
+        if left in _PREFIXES or len(right) <= 3:
+            return is_known(left + right) or not is_known(right)
+        return not (is_known(left) and is_known(right)) or right in ("ness", "less", "ment", "able")
+
+    def is_speech_tag(self, text: str, start: int) -> bool:
+        match = _SPEECH_TAG.match(text, start, start + 80)
+        return bool(match and match[1] in SPEECH_VERBS and match[0].split()[0] not in ("He", "She"))
+
+    def has_apostrophe_before(self, text: str, start: int) -> bool:
+        return bool(_ELISION.match(text, start))
+
+    def may_end_in_apostrophe(self, word: str) -> bool:
+        return word.endswith(("s", "in")) or word in ("o", "an", "and", "ol")
+
+    def is_dictionary_word(self, word: str) -> bool:
+        return bool(look_up(word)) and not is_initialism(word)
+
+    def respelled(self, said: str) -> list[Phonemes] | None:
+        return list(map(from_arpabet, parse_respelling(said) or ())) or None
+
+    def stems(self, word: str) -> Sequence[tuple[str, str]]:
+        return hints.stems(word)
+
+    def with_ending(self, hint: Hint, ending: str) -> Hint:
+        is_alias = hint.reading is Reading.ALIAS
+        if ending in ("s", "es"):
+            takes_plain_s = is_alias and re.search("[a-z]{2}$(?<![sxzhy])", hint.value)
+            ending = "s" if takes_plain_s else "'s"
+        if is_alias:
+            return replace(hint, value=hint.value + ending)
+        phonemes = hints.with_contraction(tuple(hint.value.split()), ending)
+        return replace(hint, value=" ".join(phonemes))
+
+    def take_ending(self, word: Item, text: str, limit: int) -> int:
+        if _POSSESSIVE.match(text, word.end, limit):
+            word.word += "'s"
+            word.phonemes = word.phonemes and hints.with_contraction(word.phonemes, "'s")
+            return word.end + 2
+        has_dot = text.startswith(".", word.end, limit)
+        return word.end + bool(has_dot and _TITLE.fullmatch(text, word.start, word.end))
+
+    def in_letters(self, word: Word) -> str:
+        """A spelled letter becomes its name."""
+        letter = word.word.removesuffix("'s")
+        if letter in _NAMES and without_stress(word.phones) == without_stress(spelled(word.word)):
+            return word.word if word.word == "i" else _NAMES[letter] + word.word[1:]
+        return word.word

@@ -1,18 +1,32 @@
-"""Makes the bundled dictionary, one pronunciation a word, from CMUdict.
+"""Makes the bundled dictionary, one pronunciation a word, from CMUdict and misaki's.
 
-    python -m recipes.dictionary cmudict.dict
+    python -m recipes.dictionary cmudict.dict us_gold.json
 
-`cmudict.dict` is in https://github.com/cmusphinx/cmudict.
+`cmudict.dict` is in https://github.com/cmusphinx/cmudict, and `us_gold.json` in
+https://github.com/hexgrad/misaki. The package `wordfreq` ranks the words.
+
+Where the two disagree on one of the 20,000 commonest words, each is right about half of the time,
+and CMUdict's sound is kept. On rarer words misaki is usually right, and wins. The exceptions to
+both are in `dictionary_choices.toml`. Inflections follow their stems, and misaki also adds the
+words in use that CMUdict lacks.
 """
 
 import argparse
 import re
-from collections.abc import Container
+import tomllib
+from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from declaim.languages.en.pronunciation.dictionary import DICTIONARY_FILE
+from declaim.languages.en.pronunciation.phones import with_ed, with_s
+from recipes.misaki import read_misaki, sound_alike
 
 CORRECTIONS_FILE = Path(__file__).with_name("dictionary_corrections.txt")
+CHOICES_FILE = Path(__file__).with_name("dictionary_choices.toml")
+
+_JUDGED_WORDS = 20_000
+# A shorter word that is rare is more often a name or an abbreviation than what misaki means by it.
+_SHORTEST_RARE_WORD = 5
 
 # A spelling, and the sound that makes one of its variants the usual one.
 _PREFERENCES = (
@@ -33,16 +47,64 @@ def read_cmudict(path: Path) -> dict[str, list[str]]:
     return variants
 
 
-def build(variants: dict[str, list[str]]) -> dict[str, str]:
-    entries = {
-        word: _one_primary_stress(word, _tidy(word, _usual(word, options)), variants)
-        for word, options in variants.items()
+def build(
+    variants: dict[str, list[str]], misaki: Mapping[str, str], ranked: Sequence[str]
+) -> dict[str, str]:
+    """The dictionary's entries. `ranked` holds the words in use, the commonest first."""
+    cmudict = {
+        word: _conventional(word, _usual(word, variants[word]), variants) for word in variants
     }
+    others = {word: _conventional(word, phones, variants) for word, phones in misaki.items()}
+    judged, in_use = set(ranked[:_JUDGED_WORDS]), set(ranked)
+    choices = tomllib.loads(CHOICES_FILE.read_text(encoding="ascii"))
+    mended, kept = set(choices["misaki"].split()), set(choices["cmudict"].split())
+    entries = dict(cmudict)
+    # Shorter words first, so that a stem is settled before its inflections.
+    for word in sorted(others.keys() | cmudict.keys(), key=len):
+        own, other = cmudict.get(word), others.get(word)
+        stems = [(stem, ending) for stem, ending in _stems(word) if stem in entries]
+        is_long = len(word) >= _SHORTEST_RARE_WORD
+        if own is None:
+            if other and (word in mended or (word in in_use and is_long and not stems)):
+                entries[word] = other
+        elif other and word in mended:
+            entries[word] = other
+        elif word in kept:
+            continue
+        elif regular := [
+            (stem, ending)
+            for stem, ending in stems
+            if stem in cmudict and sound_alike(own, _inflected(cmudict[stem], ending))
+        ]:
+            stem, ending = regular[0]
+            if entries[stem] != cmudict[stem] and (stem in mended or word not in judged):
+                entries[word] = _inflected(entries[stem], ending)
+        elif other and is_long and word not in judged and not sound_alike(own, other):
+            entries[word] = other
     for line in CORRECTIONS_FILE.read_text(encoding="ascii").splitlines():
         if line and not line.startswith("#"):
             word, _, phones = line.partition(" ")
             entries[word] = phones
     return {word: phones for word, phones in sorted(entries.items()) if phones}
+
+
+def _stems(word: str) -> Iterator[tuple[str, str]]:
+    """Each stem and ending that would make `word` a regular inflection."""
+    for ending in ("'s", "s'", "s", "es", "ed", "ing"):
+        if (stem := word.removesuffix(ending)) != word and len(stem) > 2:
+            if ending in ("ed", "ing"):
+                yield stem + "e", ending
+            yield stem, ending
+
+
+def _inflected(stem: str, ending: str) -> str:
+    if ending == "ing":
+        return stem + " IH0 NG"
+    return " ".join((with_ed if ending == "ed" else with_s)(tuple(stem.split())))
+
+
+def _conventional(word: str, phones: str, words: Container[str]) -> str:
+    return _one_primary_stress(word, _tidy(word, phones), words)
 
 
 def _usual(word: str, options: list[str]) -> str:
@@ -80,9 +142,14 @@ def _one_primary_stress(word: str, phones: str, words: Container[str]) -> str:
 
 
 def main() -> None:
+    from wordfreq import top_n_list
+
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cmudict", type=Path)
-    entries = build(read_cmudict(parser.parse_args().cmudict))
+    parser.add_argument("misaki", type=Path)
+    arguments = parser.parse_args()
+    ranked = [word for word in top_n_list("en", 10**6) if re.fullmatch("[a-z']+", word)]
+    entries = build(read_cmudict(arguments.cmudict), read_misaki(arguments.misaki), ranked)
     lines = (f"{word} {phones}\n" for word, phones in entries.items())
     DICTIONARY_FILE.write_text("".join(lines), encoding="ascii", newline="\n")
 

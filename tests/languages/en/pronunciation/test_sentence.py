@@ -46,3 +46,17 @@ def test_any_words_get_phones(words):
     results = pronounce([Spoken(word, word) for word in words])
     assert len(results) == len(words)
     assert all(result.phones and set(result.phones) <= set(PHONES) for result in results)
+
+
+@pytest.mark.parametrize(
+    ("word", "written", "phones"),
+    [
+        ("rose", "rose", "R OW1 Z"),
+        ("rose", "Rosé", "R OW0 Z EY1"),
+        ("exposes", "exposés", "EH2 K S P OW0 Z EY1 Z"),
+        ("brule", "brulé", "B R UW2 L EY1"),
+        ("cafe", "café", "K AE0 F EY1"),
+    ],
+)
+def test_accents_count(word, written, phones):
+    assert " ".join(pronounce([Spoken(word, written)])[0].phones) == phones

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from declaim.core.script import Mark
+from declaim.languages.en.pronunciation.accents import accented
 from declaim.languages.en.pronunciation.derivation import is_plain_form
 from declaim.languages.en.pronunciation.heteronyms import choose_sense
 from declaim.languages.en.pronunciation.phones import is_vowel, spelled
@@ -36,6 +37,8 @@ def _pronounce_at(words: Sequence[Spoken], index: int) -> Pronunciation:
     spoken = words[index]
     if spoken.is_letter:
         return Pronunciation(spelled(spoken.word), guessed=False)
+    if not spoken.written.isascii() and (phones := accented(spoken.word, spoken.written)):
+        return Pronunciation(phones, guessed=False)
     if phones := choose_sense(words, index):
         return Pronunciation(phones, guessed=False)
     result = pronounce_word(spoken.word)

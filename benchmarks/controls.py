@@ -11,12 +11,12 @@ from benchmarks.harness.intonation import semitones
 from benchmarks.harness.judges import Judges
 from benchmarks.harness.markdown import met, print_table, print_title
 from declaim.cli.options import positive_integer
-from declaim.core.speech import Speech
 from declaim.evaluation.errors import WordErrors, word_errors
 from declaim.evaluation.panel import RECOGNISERS, TITLES
+from declaim.render.speech import Speech
 
 if TYPE_CHECKING:
-    from declaim.engine import Voice
+    from declaim.render.voice import Voice
 
 _SPEEDS = (0.5, 1.5, 2.0)
 _CLEAR_SPEED = 1.5
@@ -80,7 +80,7 @@ def pitch_shift(plain: Sequence[Speech], moved: Sequence[Speech]) -> float:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    from declaim.engine import load_voice
+    from declaim.render.voice import load_voice
 
     parser = parser_for(__doc__)
     parser.add_argument("--voices", nargs="+", default=BUNDLED, metavar="NAME|FOLDER")

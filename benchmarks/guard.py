@@ -12,12 +12,12 @@ from matplotlib.figure import Figure
 from benchmarks.harness.bench import Bench, launch, run_parts
 from benchmarks.harness.markdown import print_table
 from declaim.core.speech import Delivery
-from declaim.engine import Voice, load_voice
 from declaim.engine.attention.model import AttentionModel
 from declaim.evaluation.faults import find_faults
 from declaim.evaluation.inspection import inspect
 from declaim.evaluation.panel import LITERAL
 from declaim.evaluation.plots import draw_attention, save
+from declaim.render.voice import Voice, load_voice
 
 _LENGTHS = (100, 250, 450, 700, 1000)
 _MEASURES = "revenue, gross margin, operating income, free cash flow, net bookings, the backlog"
@@ -48,7 +48,7 @@ def table(bench: Bench, arguments: argparse.Namespace) -> None:
     rows = []
     for names, guard in ((arguments.raw, False), (arguments.guarded, True)):
         for voice in (load_voice(name, guard=guard, threads=arguments.threads) for name in names):
-            label = f"{voice.card.attention}, {'guarded' if guard else 'raw'}"
+            label = f"{voice.synthesizer.card.attention}, {'guarded' if guard else 'raw'}"
             rows += [[label, name, *_counts(bench, voice, texts)] for name, texts in sets.items()]
     header = [*(f"Audit: {kind}" for kind in _AUDITED), *(f"Heard: {kind}" for kind in _HEARD)]
     caption = "Texts with each fault, by the audit and by wav2vec2:"
@@ -77,17 +77,17 @@ def picture(bench: Bench, arguments: argparse.Namespace) -> None:
 
 
 def _counts(bench: Bench, voice: Voice, texts: Sequence[str]) -> list[int]:
-    assert isinstance(voice.model, AttentionModel)
+    assert isinstance(voice.synthesizer.acoustic, AttentionModel)
     clips, counts, retried = [voice.say(text) for text in texts], Counter[str](), 0
     for text, clip, heard in zip(
         texts, clips, bench.judges.transcripts(LITERAL, clips), strict=True
     ):
         requests = [voice.request(each, Delivery()) for each in voice.read(text) if each.words]
-        outcomes = voice.model.outcomes(requests)
+        outcomes = voice.synthesizer.acoustic.outcomes(requests)
         retried += sum(outcome.retried for outcome in outcomes)
         kinds = {f.kind for outcome in outcomes for part in outcome.parts for f in part.faults}
         faults = find_faults(" ".join(word.word for word in clip.words), heard)
-        if faults and voice.max_phones == voice.card.max_phones:
+        if faults and voice.synthesizer.max_phones == voice.synthesizer.card.max_phones:
             print(f"{voice.name}: {'; '.join(map(str, faults))}\n")
         found = {*kinds, *(f"heard {fault.kind}" for fault in faults)}
         counts.update([*found, *["any"] * bool(found), *["status"] * bool(clip.problems)])
@@ -97,9 +97,11 @@ def _counts(bench: Bench, voice: Voice, texts: Sequence[str]) -> list[int]:
 
 def _spoken_pieces(voice: Voice, text: str) -> list[str]:
     """What the decoder was given in one go, after any splits."""
-    assert isinstance(voice.model, AttentionModel)
+    assert isinstance(voice.synthesizer.acoustic, AttentionModel)
     requests = [voice.request(each, Delivery()) for each in voice.read(text) if each.words]
-    parts = (part for outcome in voice.model.outcomes(requests) for part in outcome.parts)
+    parts = (
+        part for outcome in voice.synthesizer.acoustic.outcomes(requests) for part in outcome.parts
+    )
     return [" ".join(word.word for word in part.request.words) for part in parts]
 
 

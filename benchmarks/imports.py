@@ -4,6 +4,7 @@ import argparse
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -21,13 +22,10 @@ from benchmarks.harness.material import ADDRESS
 from benchmarks.harness.nvidia_layout import save_as_nvidia
 from declaim.audio.mel import MelSpec
 from declaim.audio.reading import read_audio
-from declaim.core.speech import Delivery, Floats, Speech
-from declaim.engine import load_voice
-from declaim.engine.batching import map_in_batches
+from declaim.core.speech import Delivery, Floats
 from declaim.engine.resynthesis import mel_of, read_mel
 from declaim.engine.runtime import Graph
 from declaim.engine.vocoders import load_vocoder
-from declaim.engine.voice import usable_cores
 from declaim.evaluation.errors import word_errors
 from declaim.evaluation.faults import find_faults
 from declaim.evaluation.panel import LITERAL
@@ -35,6 +33,9 @@ from declaim.importers.checkpoint import Settings
 from declaim.importers.importing import import_checkpoint
 from declaim.models.storage import build_model, load_model, save_model
 from declaim.models.tacotron2.model import Tacotron2
+from declaim.render.scheduler import usable_cores
+from declaim.render.speech import Speech
+from declaim.render.voice import load_voice
 from declaim.training.datasets.clips import read_dataset
 from declaim.training.presets import new_card
 from declaim.voices import Card, Stored, find_vocoder, find_voice
@@ -155,18 +156,17 @@ def _tacotron2(script: str, threads: int) -> tuple[float, float]:
     model.stop_output.bias.fill_(-1e4)
     with _saved(model, card, int8=True) as stored:
         voice = load_voice(stored.folder)
-    vars(voice.model)["_decoder"] = _Paced(vars(voice.model)["_decoder"])
+    acoustic = voice.synthesizer.acoustic
+    vars(acoustic)["_decoder"] = _Paced(vars(acoustic)["_decoder"])
     frames: list[int] = []
 
     def ours() -> None:
-        requests = (voice.request(each, Delivery()) for each in voice.read(script) if each.words)
-        batches = map_in_batches(
-            lambda batch: list(voice.model.decode(batch, 0)),
-            requests,
-            threads,
-            voice.model.largest_batch,
-        )
-        frames.extend(len(made.mel) for made in batches)
+        requests = [voice.request(each, Delivery()) for each in voice.read(script) if each.words]
+        size = acoustic.largest_batch
+        batches = (requests[start : start + size] for start in range(0, len(requests), size))
+        with ThreadPoolExecutor(threads) as pool:
+            for decoded in pool.map(lambda batch: list(acoustic.decode(batch)), batches):
+                frames.extend(len(made.mel) for made in decoded)
 
     seconds, alphabet = timed(ours), card.alphabet()
     texts = [alphabet.ids(alphabet.tokens(each.words)) for each in voice.read(script)][
@@ -194,10 +194,8 @@ def _vocoder(card: Card, frames: int, threads: int) -> tuple[float, float]:
         )
     runs, seconds = 1 if noise else 3, frames * card.mel.frame_seconds
     eager = timed(lambda: model(torch.tensor(mel)[None], *noise), runs)
-    ours = timed(
-        lambda: list(map_in_batches(lambda batch: [vocode(batch[0])], [mel] * threads, threads, 1)),
-        runs,
-    )
+    with ThreadPoolExecutor(threads) as pool:
+        ours = timed(lambda: list(pool.map(vocode, [mel] * threads)), runs)
     return seconds / eager, threads * seconds / ours
 
 

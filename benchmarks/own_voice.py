@@ -15,8 +15,9 @@ from benchmarks.harness.markdown import print_table
 from benchmarks.harness.spoiling import PLANTED, spoiled_copy, with_hum
 from declaim.audio.reading import read_audio
 from declaim.audio.resampling import resample
-from declaim.core.speech import Floats, Speech
+from declaim.core.speech import Floats
 from declaim.models.storage import load_model
+from declaim.render.speech import Speech
 from declaim.training.datasets.checking import check_clips
 from declaim.training.datasets.clips import read_dataset
 from declaim.training.features import BASE_MEL, analyse

@@ -15,13 +15,13 @@ from benchmarks.harness.bench import Bench, launch, run_parts, speak, timed
 from benchmarks.harness.markdown import print_table
 from declaim.audio.mel import MelSpec
 from declaim.audio.resampling import resample
-from declaim.core.speech import Speech
 from declaim.engine.resynthesis import mel_of
 from declaim.engine.vocoders import load_vocoder
 from declaim.engine.vocoders.wavenet import WaveNetVocoder
 from declaim.models.storage import build_model, load_model
 from declaim.models.transformer.model import Transformer
 from declaim.models.wavenet.model import WaveNet
+from declaim.render.speech import Speech
 from declaim.training.crops import CachedClip
 from declaim.training.datasets.checking import check_clips
 from declaim.training.datasets.clips import Clip, read_dataset

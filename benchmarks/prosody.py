@@ -10,8 +10,8 @@ from benchmarks.harness.bench import Bench, add_bench_options, launch, parser_fo
 from benchmarks.harness.intonation import FRAMES_A_SECOND, voiced_semitones
 from benchmarks.harness.markdown import met, print_table, print_title
 from benchmarks.harness.systems import SYSTEM_HELP, System
-from declaim.core.speech import Speech
 from declaim.evaluation.sentences import read_sentences
+from declaim.render.speech import Speech
 
 _TEACHERS = (("clara", "kokoro:af_heart"), ("miles", "kokoro:am_michael"))
 _QUESTIONS = Path(__file__).with_name("questions.txt")

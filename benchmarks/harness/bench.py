@@ -17,8 +17,8 @@ from benchmarks.harness.store import Store
 from benchmarks.harness.systems import System, load_system
 from declaim.cli.options import positive_integer
 from declaim.cli.terminal import progress_bar, tell
-from declaim.core.speech import Speech
 from declaim.errors import DeclaimError
+from declaim.render.speech import Speech
 
 BUNDLED = ("clara", "miles")
 

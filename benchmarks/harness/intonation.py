@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from declaim.core.speech import Speech
+from declaim.render.speech import Speech
 from declaim.training.analysis.pitch import track_pitch
 
 FRAMES_A_SECOND = 100

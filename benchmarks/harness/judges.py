@@ -8,10 +8,10 @@ from typing import Any
 
 from benchmarks.harness.store import Store, digest
 from declaim.cli.terminal import progress_bar
-from declaim.core.speech import Speech
 from declaim.evaluation.errors import WordErrors, word_errors
 from declaim.evaluation.judging import use_threads
 from declaim.evaluation.panel import PREDICTORS, RECOGNISERS, TITLES
+from declaim.render.speech import Speech
 
 _EDITION = "1"  # Raise it when a judge changes, so that its old verdicts are not used.
 _BATCH = 8

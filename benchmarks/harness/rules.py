@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from declaim.core.speech import Speech
+from declaim.render.speech import Speech
 
 _SILENCE = 0.01  # -40 dB
 _DECAY_SECONDS = 0.1

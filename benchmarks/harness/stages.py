@@ -6,6 +6,8 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 from declaim import cli
@@ -13,8 +15,8 @@ from declaim.audio import loudness
 from declaim.engine import runtime
 from declaim.engine.duration import model as duration_model
 from declaim.engine.vocoders import source_filter
-from declaim.narration import narrator, programme
-from declaim.render import casting, studio, tape
+from declaim.narration import casting, narrator, programme
+from declaim.render import scheduler, tape, voice
 
 _spent = defaultdict[str, float](float)
 _inner = threading.local()
@@ -38,6 +40,18 @@ def _charge(owner: object, name: str, stage: str | Callable[[Any], str]) -> None
     setattr(owner, name, timed)
 
 
+def _charge_each(owner: object, name: str, stage: str) -> None:
+    """`_charge` for a function that does its work as its items are asked for."""
+    original = getattr(owner, name)
+
+    def timed(*arguments: Any, **options: Any) -> Any:
+        items = SimpleNamespace(next=partial(next, original(*arguments, **options), None))
+        _charge(items, "next", stage)
+        return iter(items.next, None)
+
+    setattr(owner, name, timed)
+
+
 def _network(graph: runtime.Graph) -> str:
     stages = {"mel": "Vocoder's network", "context": "Decoder", "frames": "Post-net"}
     return stages.get(next(iter(graph.shapes)), "Encoder and prosody")
@@ -47,7 +61,9 @@ if __name__ == "__main__":
     _spent["Start-up"] = time.process_time()
     _charge(casting, "load_voice", "Start-up")
     _charge(narrator.Narrator, "read", "Text")
-    _charge(studio.Studio, "_read_ahead", "Text")
+    _charge(voice.Voice, "task", "Text")
+    _charge(scheduler.Task, "key", "Cache and spool")
+    _charge_each(narrator, "read_script", "Text")
     _charge(runtime.Graph, "__call__", _network)
     _charge(duration_model.DurationModel, "_recur", "Decoder")
     _charge(source_filter.SourceFilterVocoder, "vocode", "Vocoder's signal processing")

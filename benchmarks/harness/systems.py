@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from benchmarks.harness.store import Store, digest
-from declaim.core.speech import Floats, Speech
+from declaim.core.speech import Floats
 from declaim.errors import NothingToSayError
+from declaim.render.speech import Speech
 from declaim.text import spoken_words
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Declaim(System):
     """Speaks afresh every time, which costs little; its verdicts are kept by their samples."""
 
     def __init__(self, name: str, threads: int | None) -> None:
-        from declaim.engine import load_voice
+        from declaim.render.voice import load_voice
 
         self.name = name
         voice, _, vocoder = name.partition("+")

@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from declaim.core.speech import Speech
-    from declaim.engine import Voice, load_voice
     from declaim.errors import DeclaimError
     from declaim.narration.api import narrate, narrate_catalogue
     from declaim.output.report import Report
+    from declaim.render.speech import Speech
+    from declaim.render.voice import Voice, load_voice
     from declaim.text.lexicon import load_lexicon
 
 __version__ = "0.2.0"
@@ -27,10 +27,10 @@ __all__ = [
 _HOMES = {
     "DeclaimError": "errors",
     "Report": "output.report",
-    "Speech": "core.speech",
-    "Voice": "engine",
+    "Speech": "render.speech",
+    "Voice": "render.voice",
     "load_lexicon": "text.lexicon",
-    "load_voice": "engine",
+    "load_voice": "render.voice",
     "narrate": "narration.api",
     "narrate_catalogue": "narration.api",
 }

@@ -14,8 +14,9 @@ from benchmarks.harness.rules import broken_rules
 from benchmarks.harness.store import Store
 from benchmarks.harness.systems import Piper
 from declaim.core.script import Remark
-from declaim.core.speech import Speech, TimedWord
+from declaim.core.speech import TimedWord
 from declaim.evaluation import panel
+from declaim.render.speech import Speech
 
 RATE = 16000
 

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from declaim.cli import evaluate, main
-from declaim.core.speech import Speech, TimedWord
+from declaim.core.speech import TimedWord
 from declaim.evaluation import panel
+from declaim.render.speech import Speech
 
 
 class OneSampleAWord:

@@ -113,15 +113,16 @@ def voice(request):
 
 def test_a_phrase_is_the_same_alone_and_in_a_batch(voice):
     phrases = list(voice.read(f"{TEXT} And then a far longer sentence than any other comes along."))
-    for phrase, batched in zip(phrases, voice.speak(phrases, Delivery()), strict=True):
-        (alone,) = voice.speak([phrase], Delivery())
+    batch = voice.synthesizer.speak([voice.request(phrase, Delivery()) for phrase in phrases])
+    for phrase, batched in zip(phrases, batch, strict=True):
+        (alone,) = voice.takes([phrase], Delivery())
         np.testing.assert_array_equal(alone.samples, batched.samples)
 
 
 def test_the_seed_reaches_the_prenets_dropout(voice):
-    phrase = next(voice.read(TEXT))
+    phrase, model = next(voice.read(TEXT)), voice.synthesizer.acoustic
     first, second = (
-        next(voice.model.decode([voice.request(phrase, Delivery(seed=n))], 0)).mel for n in (0, 1)
+        next(model.decode([voice.request(phrase, Delivery(seed=n))])).mel for n in (0, 1)
     )
     assert np.abs(first[:50] - second[:50]).mean() > 0.02
 

@@ -80,7 +80,7 @@ def test_a_mel_that_no_bundled_vocoder_reads_gets_griffin_lim(golden, tmp_path):
         == 0
     )
     voice = declaim.load_voice(tmp_path / "mine")
-    assert voice.vocoder_card.name == "griffin-lim"
+    assert voice.synthesizer.vocoder_card.name == "griffin-lim"
     assert voice.say("Hello there.").problems
 
 

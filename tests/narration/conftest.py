@@ -1,6 +1,4 @@
-import hashlib
 import time
-from collections import deque
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,56 +7,51 @@ import soundfile
 
 import declaim
 from declaim.core.speech import Take
+from declaim.text.alphabet import Alphabet
+from declaim.text.tokens import SYMBOLS
 
 
-@dataclass
-class ToneVoice:
-    """Says each word as a tone, and reads ahead as the engine does."""
+@dataclass(eq=False)
+class ToneSynthesizer:
+    """Says each word as a tone, whose frequency is the speaker vector."""
 
-    name: str = "low"
-    hertz: float = 300.0
-    sample_rate: int = 16000
-    delay: float = 0.0
+    sample_rate: int
+    delay: float
     spoken: list = field(default_factory=list)
-    streams: int = 0
-    max_phones = 200
-    checked_by = "durations"
+    alphabet = Alphabet(SYMBOLS, "phonemes")
+    max_phones, largest_batch, checked_by, changes_pitch = 200, 32, "durations", True
 
-    def take_key(self, phrase, delivery):
-        sounds = [(word.phones, word.mark) for word in phrase.words]
-        identity = (self.hertz, self.sample_rate, sounds, phrase.speed, delivery)
-        return hashlib.sha256(repr(identity).encode()).hexdigest()
+    @property
+    def identity(self):
+        return self.sample_rate
 
-    def takes(self, phrases, delivery):
-        self.streams += 1
-        batch = deque()
-        for phrase in phrases:
-            batch.append(phrase)
-            if len(batch) > 3:
-                yield self.take(batch.popleft(), delivery)
-        while batch:
-            yield self.take(batch.popleft(), delivery)
+    def speak(self, requests):
+        return map(self.take, requests)
 
-    def take(self, phrase, delivery):
+    def take(self, request):
         time.sleep(self.delay)
-        self.spoken.append(phrase.text)
-        pace = self.sample_rate / (delivery.speed * phrase.speed)
-        sizes = [round(0.03 * len(word.phones) * pace) for word in phrase.words]
+        self.spoken.append(" ".join(word.word for word in request.words))
+        pace, (hertz,) = self.sample_rate / request.speed, request.speaker
+        sizes = [round(0.03 * len(word.phones) * pace) for word in request.words]
         ends = np.cumsum(sizes)
-        tone = 0.2 * np.sin(2 * np.pi * self.hertz * np.arange(ends[-1]) / self.sample_rate)
+        tone = 0.2 * np.sin(2 * np.pi * hertz * np.arange(ends[-1]) / self.sample_rate)
         samples = tone * np.concatenate([np.hanning(size) ** 0.25 for size in sizes])
         times = np.stack([ends - sizes, ends], axis=1) / self.sample_rate
         return Take(samples.astype(np.float32), times.astype(np.float32))
 
 
+def tone_voice(name="low", hertz=300, sample_rate=16000, delay=0.0):
+    return declaim.Voice(name, ToneSynthesizer(sample_rate, delay), np.float32([hertz]))
+
+
 @pytest.fixture
 def make_voice():
-    return ToneVoice
+    return tone_voice
 
 
 @pytest.fixture
 def voice():
-    return ToneVoice()
+    return tone_voice()
 
 
 @pytest.fixture

@@ -32,16 +32,16 @@ def test_fresh_cached_and_uncached_runs_give_the_same_bytes(narrate, book, tmp_p
 
 def test_only_an_edited_sentence_is_spoken_again(narrate, book, voice):
     narrate(book)
-    voice.spoken.clear()
+    voice.synthesizer.spoken.clear()
     assert narrate(book.replace("rained", "snowed")).phrases.spoken == 1
-    assert voice.spoken == ["It snowed all night."]
+    assert voice.synthesizer.spoken == ["it snowed all night"]
 
 
 def test_only_a_new_lexicon_entry_is_spoken_again(narrate, book, voice, write):
     narrate(book)
-    voice.spoken.clear()
+    voice.synthesizer.spoken.clear()
     narrate(book, lexicon=write("kettle = teapot\n", "lexicon.txt"))
-    assert voice.spoken == ["The kettle was still warm."]
+    assert voice.synthesizer.spoken == ["the teapot was still warm"]
 
 
 @pytest.mark.parametrize(

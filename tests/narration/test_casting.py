@@ -2,7 +2,7 @@ import pytest
 import soundfile
 
 from declaim.errors import UsageError
-from declaim.render import casting
+from declaim.narration import casting
 
 SCRIPT = (
     "HOST: Welcome back.\nGUEST: Glad to be here.\nHOST: Shall we begin?\nGUEST: By all means.\n"

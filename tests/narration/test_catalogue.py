@@ -21,8 +21,8 @@ def test_a_bad_file_does_not_stop_the_others(write, voice, tmp_path):
 
 
 def test_an_unforeseen_fault_does_not_stop_the_others(write, voice, tmp_path):
-    sound = voice.take
-    voice.take = lambda phrase, delivery: 1 / 0 if "Bad" in phrase.text else sound(phrase, delivery)
+    sound = voice.synthesizer.take
+    voice.synthesizer.take = lambda asked: 1 / 0 if asked.words[0].word == "bad" else sound(asked)
     sources = [write("Bad.", "a.txt"), write("Good.", "b.txt")]
     bad, good = declaim.narrate_catalogue(sources, tmp_path / "out", voice=voice, format="wav")
     assert "a.txt: ZeroDivisionError" in str(bad.error)
@@ -67,5 +67,5 @@ def test_an_interrupt_stops_every_file(write, make_voice, tmp_path):
     sources, voice = [write(text, f"{name}.txt") for name in "abcd"], make_voice(delay=0.05)
     with pytest.raises(KeyboardInterrupt):
         declaim.narrate_catalogue(sources, tmp_path / "out", voice=voice, progress=interrupt)
-    assert len(voice.spoken) < 300
+    assert len(voice.synthesizer.spoken) < 300
     assert not (tmp_path / "out").exists()

@@ -44,4 +44,4 @@ def test_clip_mistakes_come_before_any_work(narrate, jingle, voice, write):
         narrate(SCRIPT, "jingle.wav", clips={"intro": jingle()})
     with pytest.raises(AudioError, match=r"notes\.wav"):
         narrate(SCRIPT, clips={"intro": write("No audio here.", "notes.wav")})
-    assert not voice.spoken
+    assert not voice.synthesizer.spoken

@@ -121,8 +121,8 @@ def test_unspoken_words_are_placed_and_make_it_incomplete(narrate):
     ],
 )
 def test_a_faulty_take_is_a_problem_even_from_the_cache(narrate, voice, spoil):
-    sound = voice.take
-    voice.take = lambda *arguments: spoil(sound(*arguments))
+    sound = voice.synthesizer.take
+    voice.synthesizer.take = lambda *arguments: spoil(sound(*arguments))
     fresh, cached = narrate("Hello there."), narrate("Hello there.")
     assert not fresh.complete
     assert cached.phrases.cached == 1
@@ -154,7 +154,7 @@ def test_mistakes_are_refused_before_any_work(
     (tmp_path / "out.wav").write_bytes(b"earlier")
     with pytest.raises(error, match=cause):
         narrate(text, **options)
-    assert not voice.spoken
+    assert not voice.synthesizer.spoken
     assert (tmp_path / "out.wav").read_bytes() == b"earlier"
     assert names_in(tmp_path) == ["out.wav", "script.txt"]
 
@@ -167,8 +167,11 @@ def test_an_input_is_recognised_under_another_name(write, voice, tmp_path):
 
 
 @pytest.mark.parametrize("stage", ["Speaking", "Writing"])
-def test_an_interrupt_keeps_old_outputs_and_cached_work(narrate, book, voice, tmp_path, stage):
+def test_an_interrupt_keeps_old_outputs_and_cached_work(narrate, book, tmp_path, stage):
+    stages = []
+
     def interrupt(now, fraction):
+        stages.append(now)
         if now == stage and fraction > 0.5:
             raise KeyboardInterrupt
 
@@ -178,7 +181,7 @@ def test_an_interrupt_keeps_old_outputs_and_cached_work(narrate, book, voice, tm
         narrate(book, subtitles=tmp_path / "out.vtt", progress=interrupt)
     assert names_in(tmp_path) == ["out.vtt", "out.wav", "script.txt"]
     assert {path.read_bytes() for path in tmp_path.glob("out.*")} == {b"earlier"}
-    done = len(voice.spoken)
+    done = stages.count("Speaking")  # It is told of each phrase.
     assert narrate(book).phrases.cached == done > 0
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from declaim.evaluation import recognition
-from declaim.render.verification import compare
+from declaim.narration.verification import compare
 from declaim.text import read_text
 
 SENTENCE = "The knight rode over the bridge, and nobody saw him again."

@@ -120,9 +120,9 @@ def test_the_papers_mel_goes_through_tacotron_2_and_wavenet(dataset, tmp_path):
     train(dataset, vocoder, "--model", "wavenet", "--mels-from", voice, *options)
     system = declaim.load_voice(voice, vocoder=vocoder, guard=False)
     request = system.request(next(system.read("Hi.")), Delivery())
-    mel = next(system.model.decode([request], 0)).mel
-    assert system.card.mel == system.vocoder_card.mel == PAPER_MEL
-    assert system.vocoder.vocode(mel, request.rng).shape == (300 * len(mel),)
+    mel = next(system.synthesizer.acoustic.decode([request])).mel
+    assert system.synthesizer.card.mel == system.synthesizer.vocoder_card.mel == PAPER_MEL
+    assert system.synthesizer.vocoder.vocode(mel, request.rng).shape == (300 * len(mel),)
 
 
 def test_the_paper_preset_is_full_size_and_learns_from_real_clips(shared, tmp_path, monkeypatch):

@@ -37,8 +37,9 @@ def run(arguments: argparse.Namespace) -> int:
         voice_from(arguments),
     )
     inspection = inspect(voice, text_from(arguments), delivery, lexicon)
-    draw(inspection.rendering, voice.card, arguments.output)
-    summary = {"voice": voice.name, "vocoder": voice.vocoder_card.name, **inspection.summary()}
+    draw(inspection.rendering, voice.synthesizer.card, arguments.output)
+    vocoder = voice.synthesizer.vocoder_card.name
+    summary = {"voice": voice.name, "vocoder": vocoder, **inspection.summary()}
     if arguments.json:
         print(json.dumps(summary, indent=2))
         return Status.DONE

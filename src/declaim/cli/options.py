@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from declaim.core.speech import Delivery
-    from declaim.engine import Voice
+    from declaim.render.voice import Voice
     from declaim.text.lexicon import Lexicon
 
 
@@ -37,7 +37,7 @@ def add_encoding_options(parser: argparse._ActionsContainer) -> None:
 
 
 def voice_from(arguments: argparse.Namespace) -> "Voice":
-    from declaim.engine import load_voice
+    from declaim.render.voice import load_voice
 
     return load_voice(
         arguments.voice,

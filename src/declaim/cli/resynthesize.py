@@ -23,8 +23,9 @@ def run(arguments: argparse.Namespace) -> int:
     from declaim.audio.limiter import limit_clip
     from declaim.engine.resynthesis import read_mel, resynthesize
     from declaim.engine.vocoders import load_vocoder
-    from declaim.engine.voice import CEILING_DB, usable_cores
     from declaim.output.encoding import Encoding, check_output, write_audio
+    from declaim.render.scheduler import usable_cores
+    from declaim.render.speech import CEILING_DB
     from declaim.voices import find_vocoder, find_voice
 
     encoding = Encoding(sample_rate=arguments.sample_rate, bitrate=arguments.bitrate)

@@ -23,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from declaim.engine import load_voice
-    from declaim.engine.voice import usable_cores
+    from declaim.render.scheduler import usable_cores
+    from declaim.render.voice import load_voice
     from declaim.server.gate import is_loopback
     from declaim.server.running import listen, serve
     from declaim.server.service import Service

@@ -1,14 +1,11 @@
 """What was said: samples, and the time of each word in them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from os import PathLike
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from declaim.core.script import Remark, Span
+from declaim.core.script import Phrase, Span
 from declaim.errors import UsageError
 
 Floats = NDArray[np.float32]
@@ -63,38 +60,9 @@ class Take:
     """Why some word may not have been spoken; empty for a sound take."""
     retried: bool = False
 
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Speech:
-    """Mono audio and its words. Times count from the first of these samples."""
-
-    samples: Floats
-    sample_rate: int
-    words: tuple[TimedWord, ...] = ()
-    omitted: tuple[Remark, ...] = ()
-    problems: tuple[Remark, ...] = ()
-
-    @classmethod
-    def joined(cls, pieces: Sequence["Speech"]) -> "Speech":
-        starts = np.cumsum([0.0, *(piece.seconds for piece in pieces)]).tolist()
-        return cls(
-            np.concatenate([piece.samples for piece in pieces]),
-            pieces[0].sample_rate,
-            tuple(
-                replace(word, start=start + word.start, end=start + word.end)
-                for piece, start in zip(pieces, starts, strict=False)
-                for word in piece.words
-            ),
-            tuple(remark for piece in pieces for remark in piece.omitted),
-            tuple(remark for piece in pieces for remark in piece.problems),
-        )
-
-    @property
-    def seconds(self) -> float:
-        return len(self.samples) / self.sample_rate
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write an audio file, whole or not at all. The extension picks the format."""
-        from declaim.output.encoding import write_audio
-
-        write_audio(Path(path), [self.samples], self.sample_rate)
+    def timed_words(self, phrase: Phrase, start: float = 0.0) -> list[TimedWord]:
+        """The phrase's words with their times, if the take begins at `start`."""
+        return [
+            TimedWord(word.word, start + begin, start + end, word.span, phrase.speaker)
+            for word, (begin, end) in zip(phrase.words, self.word_times.tolist(), strict=True)
+        ]

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from declaim.core.script import Word
+from declaim.core.script import DEFAULT_LANGUAGE, Word
 from declaim.core.speech import Floats, Ints
 from declaim.engine.runtime import Graph
 from declaim.text.tokens import Tokens
@@ -16,10 +16,18 @@ would make a phrase depend on its batch."""
 
 
 class Request(NamedTuple):
+    """One phrase to speak. The cache's key covers its tokens and every later field."""
+
     words: tuple[Word, ...]
     resumes: bool
     speed: float
     rng: np.random.Generator
+    pitch: float = 0.0
+    """In semitones."""
+    speaker: Floats | None = None
+    """The speaker vector; None for a model that knows one speaker."""
+    language: str = DEFAULT_LANGUAGE
+    gain_db: float = 0.0
 
 
 class Decoded(NamedTuple):
@@ -29,6 +37,8 @@ class Decoded(NamedTuple):
     """(words, 2): where each word starts and ends."""
     faults: tuple[str, ...] = ()
     retried: bool = False
+    semitones: float = 0.0
+    """How much of the change in pitch is in the mel. The vocoder makes the rest."""
 
 
 class Rendering(NamedTuple):
@@ -51,10 +61,8 @@ class AcousticModel(Protocol):
     postnet: Graph
     checked_by: str
     largest_batch: int
-    drawn_semitones: float
-    """The largest rise in pitch that it can draw into the mel."""
 
-    def decode(self, requests: Sequence[Request], semitones: float) -> Iterator[Decoded]: ...
+    def decode(self, requests: Sequence[Request]) -> Iterator[Decoded]: ...
 
     def inspect(self, request: Request) -> list[Rendering]: ...
 

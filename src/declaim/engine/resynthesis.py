@@ -1,6 +1,8 @@
 """Copy synthesis: a recording's own mel through a vocoder, which shows its error alone."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +11,6 @@ from declaim.audio.cutting import quiet_cuts
 from declaim.audio.mel import MelSpec, mel_spectrogram, natural_logs
 from declaim.audio.reading import read_audio
 from declaim.core.speech import Floats
-from declaim.engine.batching import map_in_batches
 from declaim.engine.vocoders import Vocoder
 from declaim.engine.vocoders.pieces import in_pieces
 from declaim.errors import AudioError
@@ -51,10 +52,10 @@ def resynthesize(
 ) -> Iterator[Floats]:
     """The samples, in pieces that are cut in pauses."""
     energy = np.exp(natural_logs(mel, spec).clip(max=20)).sum(axis=1)
-    pieces = enumerate(np.split(mel, quiet_cuts(energy, _PIECE_FRAMES)))
+    pieces = np.split(mel, quiet_cuts(energy, _PIECE_FRAMES))
 
-    def vocode(batch: list[tuple[int, Floats]]) -> list[Floats]:
-        rngs = (np.random.default_rng([abs(seed), index]) for index, _ in batch)
-        return [np.nan_to_num(vocoder.vocode(piece, next(rngs))) for _, piece in batch]
+    def vocode(index: int, piece: Floats) -> Floats:
+        return np.nan_to_num(vocoder.vocode(piece, np.random.default_rng([abs(seed), index])))
 
-    return map_in_batches(vocode, pieces, threads, largest=1)
+    with ThreadPoolExecutor(threads) as pool:
+        yield from pool.map(vocode, count(), pieces)

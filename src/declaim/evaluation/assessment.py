@@ -6,16 +6,17 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from declaim.core.speech import Delivery, Speech
+from declaim.core.speech import Delivery
 from declaim.errors import NothingToSayError
 from declaim.evaluation.errors import WordErrors, word_errors
 from declaim.evaluation.faults import Fault, find_faults
 from declaim.evaluation.panel import LITERAL, Panel
 from declaim.evaluation.sentences import Sentence
+from declaim.render.speech import Speech
 from declaim.text import read_text
 
 if TYPE_CHECKING:
-    from declaim.engine import Voice
+    from declaim.render.voice import Voice
     from declaim.text.lexicon import Lexicon
 
 _BATCH = 8

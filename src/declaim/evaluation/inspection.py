@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from declaim.core.speech import Delivery, Floats
-from declaim.engine import Voice
 from declaim.engine.acoustic import Rendering
 from declaim.engine.attention.audit import diagonal_score
 from declaim.errors import UsageError
+from declaim.render.voice import Voice
 from declaim.text.lexicon import Lexicon
 from declaim.text.tokens import Tokens
 
@@ -55,12 +55,13 @@ def inspect(voice: Voice, text: str, delivery: Delivery, lexicon: Lexicon | None
     list(voice.read(text, lexicon))  # The first reading also loads the rules and the dictionary.
     phrases, reading = _timed(lambda: [each for each in voice.read(text, lexicon) if each.words])
     requests = [voice.request(phrase, delivery) for phrase in phrases]
-    graphs = {"encoder": voice.model.encoder, "postnet": voice.model.postnet}
+    model = voice.synthesizer
+    graphs = {"encoder": model.acoustic.encoder, "postnet": model.acoustic.postnet}
     before = {name: graph.seconds for name, graph in graphs.items()}
-    decoded, decoding = _timed(lambda: list(voice.model.decode(requests, 0)))
+    decoded, decoding = _timed(lambda: list(model.acoustic.decode(requests)))
     ends = {name: graph.seconds - before[name] for name, graph in graphs.items()}
     pairs = list(zip(decoded, requests, strict=True))
-    _, vocoding = _timed(lambda: [voice.vocoder.vocode(made.mel, ask.rng) for made, ask in pairs])
+    _, vocoding = _timed(lambda: [model.vocoder.vocode(made.mel, ask.rng) for made, ask in pairs])
     costs = {
         "text": reading,
         "encoder": ends["encoder"],
@@ -68,8 +69,8 @@ def inspect(voice: Voice, text: str, delivery: Delivery, lexicon: Lexicon | None
         "postnet": ends["postnet"],
         "vocoder": vocoding,
     }
-    parts = [part for p in phrases for part in voice.model.inspect(voice.request(p, delivery))]
-    seconds = sum(len(made.mel) for made in decoded) * voice.card.mel.frame_seconds
+    parts = [part for p in phrases for part in model.acoustic.inspect(voice.request(p, delivery))]
+    seconds = sum(len(made.mel) for made in decoded) * model.card.mel.frame_seconds
     faults = [fault for made in decoded for fault in made.faults]
     return Inspection(_in_a_row(parts), seconds, len(parts), costs, faults)
 

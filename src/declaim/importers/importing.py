@@ -7,13 +7,13 @@ import numpy as np
 
 from declaim.audio.mel import mel_spectrogram
 from declaim.core.speech import Delivery
-from declaim.engine import load_voice
-from declaim.engine.level import PASSAGE, set_level
 from declaim.engine.vocoders import load_vocoder
 from declaim.errors import UsageError
 from declaim.importers.checkpoint import Settings
 from declaim.importers.loading import Imported, load_checkpoint
 from declaim.models.storage import save_model
+from declaim.render.level import PASSAGE, set_level
+from declaim.render.voice import load_voice
 from declaim.voices import Stored, find_vocoder, find_voice, list_voices
 from declaim.voices.card import GRIFFIN_LIM, VOCODER_FOLDER, write_card
 from declaim.voices.writing import adopt_vocoder, atomic_folder, check_replaceable
@@ -71,7 +71,7 @@ def _best_bundled_vocoder(folder: Path) -> Stored:
         return find_vocoder(GRIFFIN_LIM)
     voice = load_voice(folder, guard=False)
     request = voice.request(next(voice.read(PASSAGE[0])), Delivery())
-    mel = next(voice.model.decode([request], 0)).mel
+    mel = next(voice.synthesizer.acoustic.decode([request])).mel
     mel = np.pad(mel, ((4, 4), (0, 0)), "edge")
 
     def error(stored: Stored) -> float:

@@ -11,13 +11,13 @@ from itertools import chain, count
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from declaim.engine.voice import usable_cores
 from declaim.errors import DeclaimError, OutputError, UsageError
+from declaim.narration.casting import check_cast, speakers_in
 from declaim.narration.jobs import Job, Outcome, check_distinct
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import SPEAKING, Options, Progress, StrPath
-from declaim.render.casting import check_cast, speakers_in
 from declaim.render.clips import check_clips, clips_in
+from declaim.render.scheduler import usable_cores
 
 DEFAULT_FORMAT = "mp3"
 _SECONDS_BETWEEN_UPDATES = 0.25

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from declaim.core.script import Phrase, Remark, Script
 from declaim.core.speech import TimedWord
-from declaim.engine import Voice
 from declaim.narration.places import Places
 from declaim.output.encoding import ChapterMark
 from declaim.output.report import (
@@ -19,7 +18,8 @@ from declaim.output.report import (
     WordTable,
 )
 from declaim.render.recording import Mishearing, Recording
-from declaim.render.studio import Segment
+from declaim.render.segments import Segment
+from declaim.render.voice import Voice
 
 
 class Ledger:
@@ -43,10 +43,7 @@ class Ledger:
     def add_speech(self, segment: Segment, recording: Recording, start: float) -> list[TimedWord]:
         """Account for a phrase whose take begins at `start`, and return its words' times."""
         phrase, take = segment.phrase, recording.take
-        words = [
-            TimedWord(word.word, start + begin, start + end, word.span, phrase.speaker)
-            for word, (begin, end) in zip(phrase.words, take.word_times.tolist(), strict=True)
-        ]
+        words = take.timed_words(phrase, start)
         offset = self._offset
         for word in words:
             self._words.append(
@@ -78,7 +75,7 @@ class Ledger:
         self._offset += seconds
 
     def report(self, voices: Mapping[str | None, Voice], *, verified: bool) -> Report:
-        by_attention = any(voice.checked_by == "attention" for voice in voices.values())
+        by_attention = any(voice.synthesizer.checked_by == "attention" for voice in voices.values())
         return Report(
             complete=not self._problems,
             checked_by="recognition" if verified else "attention" if by_attention else "durations",

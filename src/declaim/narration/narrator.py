@@ -11,9 +11,8 @@ from declaim.core.files import check_writable
 from declaim.core.inputs import read_input
 from declaim.core.script import Script
 from declaim.documents import load_document
-from declaim.engine import Voice
-from declaim.engine.voice import usable_cores
 from declaim.errors import DocumentError
+from declaim.narration.casting import Casting, check_cast, speakers_in
 from declaim.narration.jobs import Job, check_distinct
 from declaim.narration.ledger import Ledger
 from declaim.narration.options import Options, Progress
@@ -23,15 +22,16 @@ from declaim.narration.selection import require_words, select_chapters
 from declaim.output.encoding import Encoding, is_usable_cover
 from declaim.output.report import Report
 from declaim.render.cache import Cache
-from declaim.render.casting import Casting, check_cast, speakers_in
 from declaim.render.clips import check_clips, clip_key, clips_in, find_clips, load_clip
-from declaim.render.studio import Segment, Studio
+from declaim.render.scheduler import Scheduler, usable_cores
+from declaim.render.segments import Segment, render_segments
 from declaim.render.tape import Tape, open_tape
+from declaim.render.voice import Voice
 from declaim.text import read_script
 from declaim.text.lexicon import as_lexicon
 
 if TYPE_CHECKING:
-    from declaim.render.verification import Verifier
+    from declaim.narration.verification import Verifier
 
 
 class Narrator:
@@ -91,7 +91,10 @@ class Narrator:
         progress: Progress,
     ) -> Report:
         options = self.options
-        max_phones = min(voice.max_phones for voice in voices.values())
+        for voice in voices.values():
+            voice.check(options.delivery)
+        scheduler = Scheduler(options.threads or voices[None].threads)
+        max_phones = min(voice.synthesizer.max_phones for voice in voices.values())
         phrases = read_script(script, self._lexicon, max_phones=max_phones)
         phrases = require_words(phrases, str(job.source))
         sample_rate = max(voice.sample_rate for voice in voices.values())
@@ -105,8 +108,8 @@ class Narrator:
                 tape.put(clip_key(name), load_clip(path, sample_rate), cache=False)
             if self._cache:
                 stack.enter_context(self._cache.job())
-            studio = Studio(phrases, voices, options.delivery, tape)
-            segments = self._verified(stack.enter_context(closing(studio.segments())), voices, tape)
+            rendered = render_segments(phrases, voices, options.delivery, tape, scheduler)
+            segments = self._verified(stack.enter_context(closing(rendered)), voices, tape)
             encoding = self._encoding_for(script)
             programme = Programme(script, options, encoding, sample_rate, tape, ledger, progress)
             programme.write(segments, job)
@@ -127,7 +130,7 @@ class Narrator:
     def _verifier(self) -> "Verifier | None":
         if not self.options.verify:
             return None
-        from declaim.render.verification import Verifier
+        from declaim.narration.verification import Verifier
 
         return Verifier()
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from declaim.core.speech import Delivery
-from declaim.engine import Voice
 from declaim.errors import UsageError
 from declaim.narration.selection import parse_chapters
 from declaim.output.mastering import DEFAULT_LUFS
+from declaim.render.voice import Voice
 from declaim.text.lexicon import Lexicon
 
 StrPath: TypeAlias = str | PathLike[str]

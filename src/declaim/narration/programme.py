@@ -11,12 +11,12 @@ from declaim.narration.jobs import Job
 from declaim.narration.ledger import Ledger
 from declaim.narration.options import SPEAKING, WRITING, Options, Progress
 from declaim.narration.selection import chapter_title, find_first
+from declaim.narration.timeline import Timeline
 from declaim.output.chapters import write_podcast_chapters
 from declaim.output.encoding import Encoding
 from declaim.output.mastering import master
 from declaim.output.subtitles import SubtitleWriter
-from declaim.output.timeline import Timeline
-from declaim.render.studio import Segment
+from declaim.render.segments import Segment
 from declaim.render.tape import Tape
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,8 @@ from declaim.audio.loudness import loudness
 from declaim.audio.reading import read_audio
 from declaim.core.script import Script
 from declaim.core.speech import Take
-from declaim.engine.level import VOICE_LUFS
 from declaim.errors import AudioError, UsageError
-from declaim.narration.options import StrPath
+from declaim.render.level import VOICE_LUFS
 from declaim.render.recording import Recording
 
 _FADE_SECONDS = 0.005
@@ -36,7 +36,7 @@ def check_clips(given: Collection[str], inserted: Collection[str]) -> None:
             )
 
 
-def find_clips(script: Script, given: Mapping[str, StrPath]) -> dict[str, Path]:
+def find_clips(script: Script, given: Mapping[str, str | PathLike[str]]) -> dict[str, Path]:
     """The file for each clip that the script inserts. Only the user's options can name one."""
     files = {name.casefold(): Path(path) for name, path in given.items()}
     for name in clips_in(script):

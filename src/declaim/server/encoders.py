@@ -14,13 +14,14 @@ import soundfile
 from declaim.audio.blocks import to_pcm16
 from declaim.audio.ffmpeg import ffmpeg_command
 from declaim.audio.resampling import resample
-from declaim.core.speech import Floats, Speech
+from declaim.core.speech import Floats
 from declaim.output.formats.flac import FLAC_SETTINGS
 from declaim.output.formats.m4b import AAC_CODEC
 from declaim.output.formats.mp3 import mp3_settings
 from declaim.output.formats.opus import opus_settings
 from declaim.output.formats.sndfile import Settings
 from declaim.output.formats.wav import stream_header
+from declaim.render.speech import Speech
 
 SAMPLE_RATE = 24000
 """OpenAI's clients take raw samples to be at this rate."""

@@ -11,7 +11,8 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from declaim.core.speech import FASTEST, SLOWEST, Speech
+from declaim.core.speech import FASTEST, SLOWEST
+from declaim.render.speech import Speech
 from declaim.server import limits
 from declaim.server.encoders import ENCODERS, SAMPLE_RATE
 from declaim.server.http import Stream, read_body

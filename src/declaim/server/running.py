@@ -38,7 +38,6 @@ def serve(
     )
     with (
         suppress(KeyboardInterrupt),
-        closing(service.workers),
         closing(Narrations()) as narrations,
     ):
         app = make_app(service, narrations, api_key)

@@ -2,18 +2,19 @@
 
 import asyncio
 import threading
-import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from declaim.core.script import Phrase
-from declaim.core.speech import Delivery, Speech, possible_speed
-from declaim.engine import Voice
+from declaim.core.speech import Delivery, Take, possible_speed
+from declaim.render.scheduler import Scheduler
+from declaim.render.speech import Speech
+from declaim.render.voice import Voice
 from declaim.server import limits
 from declaim.server.limits import Places, Refusal
-from declaim.server.workers import Workers
 from declaim.text.lexicon import Lexicon
 from declaim.text.pauses import after_mark
 from declaim.voices import Card
@@ -26,8 +27,6 @@ OPENAI_VOICES = {
 }
 _FEWEST_PHONES_IN_A_PART = 20
 _LONG_OPENING_PHONES = 70
-_LARGEST_BATCH = 4
-"""A new listener waits for at most one such batch."""
 
 
 class Service:
@@ -44,7 +43,7 @@ class Service:
         self.threads, self.delivery, self.lexicon = threads, delivery, lexicon
         self.listeners = Places(limits.LISTENERS, "requests")
         self.closing = asyncio.Event()
-        self.workers = Workers(threads)
+        self._scheduler = Scheduler(threads)
         self._loaders = {name: load for name, (_, load) in voices.items()}
         self._loaded: dict[str, Voice] = {}
         self._loading = threading.Lock()
@@ -67,9 +66,7 @@ class Service:
         return replace(self.delivery, speed=possible_speed(self.delivery.speed * speed))
 
     async def read(self, voice: Voice, text: str) -> list[Phrase]:
-        return await self.workers.run(
-            time.monotonic(), lambda: list(voice.read(text, self.lexicon))
-        )
+        return await self._run(lambda: list(voice.read(text, self.lexicon)))
 
     async def speak(
         self,
@@ -83,18 +80,18 @@ class Service:
         Nothing is made until the reader asks for it, so a listener who leaves costs no more.
         """
 
-        def make(batch: list[Phrase], is_last: bool) -> tuple[float, Result]:
-            pairs = zip(batch, voice.speak(batch, delivery), strict=True)
-            speech = Speech.joined([voice.piece(*pair, delivery.speed) for pair in pairs])
-            return speech.seconds, finish(speech, is_last)
+        def make(phrase: Phrase, take: Take) -> Result:
+            pause = phrase.pause_after / delivery.speed
+            return finish(Speech.of(phrase, take, voice.sample_rate, pause), phrase is phrases[-1])
 
-        waiting, size, runs_dry = [*_opening(phrases[0]), *phrases[1:]], 1, time.monotonic()
-        while waiting:
-            batch, waiting = waiting[:size], waiting[size:]
-            seconds, result = await self.workers.run(runs_dry, partial(make, batch, not waiting))
-            runs_dry = max(runs_dry, time.monotonic()) + seconds
-            size = min(size + 1, _LARGEST_BATCH) if runs_dry - time.monotonic() > 8 else 1
-            yield result
+        phrases = [*_opening(phrases[0]), *phrases[1:]]
+        tasks = (voice.task(phrase, delivery) for phrase in phrases)
+        with closing(self._scheduler.schedule(tasks, live=True)) as takes:
+            for phrase, take in zip(phrases, takes, strict=True):
+                yield await self._run(partial(make, phrase, await asyncio.wrap_future(take)))
+
+    async def _run(self, work: Callable[[], Result]) -> Result:
+        return await asyncio.wrap_future(self._scheduler.run(work))
 
     def _load(self, name: str) -> Voice:
         with self._loading:

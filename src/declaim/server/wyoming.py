@@ -18,8 +18,8 @@ import declaim
 from declaim.audio.blocks import to_pcm16
 from declaim.core.script import Phrase
 from declaim.documents import parse_document
-from declaim.engine import Voice
 from declaim.errors import DeclaimError, NothingToSayError
+from declaim.render.voice import Voice
 from declaim.server import limits
 from declaim.server.limits import Refusal
 from declaim.server.service import Service
@@ -70,7 +70,9 @@ class _Utterance:
             if not self._is_ssml:
                 return await self._service.read(self._voice, self._text)
             script = parse_document(self._text.encode(errors="replace"), Path("speech.ssml"))
-            phrases = read_script(script, self._service.lexicon, max_phones=self._voice.max_phones)
+            phrases = read_script(
+                script, self._service.lexicon, max_phones=self._voice.synthesizer.max_phones
+            )
             return await asyncio.to_thread(list, phrases)
         return []
 

@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from torch import nn
 
-from declaim.engine.level import set_level
 from declaim.models.storage import build_model, load_model, save_model
+from declaim.render.level import set_level
 from declaim.training.features import BASE_MEL
 from declaim.training.hardware import on_device
 from declaim.training.loop import Budget, Run

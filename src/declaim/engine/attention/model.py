@@ -23,7 +23,6 @@ _LARGEST_VALUE = 20.0
 class AttentionModel:
     checked_by = "attention"
     largest_batch = 32
-    drawn_semitones = 0.0
 
     def __init__(self, stored: Stored, device: str, guard: bool) -> None:
         self._spec, self._alphabet, self._guard = stored.card.mel, stored.card.alphabet(), guard
@@ -32,7 +31,7 @@ class AttentionModel:
         )
         self._step_seconds = int(self._decoder.shapes["previous"][1]) * self._spec.frame_seconds
 
-    def decode(self, requests: Sequence[Request], semitones: float = 0.0) -> Iterator[Decoded]:
+    def decode(self, requests: Sequence[Request]) -> Iterator[Decoded]:
         return map(self._joined, self.outcomes(requests))
 
     def inspect(self, request: Request) -> list[Rendering]:

@@ -16,6 +16,9 @@ from declaim.voices import Stored
 from declaim.voices.sizes import DECODER_LAYERS, MEL_UNIT, PITCH_UNIT, DurationSizes
 
 _LONGEST_TOKEN_SECONDS = 1.0
+_LARGEST_RISE = 3.0
+"""The semitones that the post-net draws into the mel. The vocoder's excitation does the rest: a
+higher mel is unlike any in training, and a lower one creaks."""
 
 
 class _Encoded(NamedTuple):
@@ -31,9 +34,6 @@ class _Encoded(NamedTuple):
 class DurationModel:
     checked_by = "durations"
     largest_batch = 32
-    drawn_semitones = 3.0
-    """The vocoder's excitation does the rest: a higher mel is unlike any in training, and a lower
-    one creaks."""
 
     def __init__(self, stored: Stored, device: str) -> None:
         card = stored.card
@@ -44,22 +44,20 @@ class DurationModel:
             for name in ("encoder", "attention", "decoder", "postnet")
         )
 
-    def decode(self, requests: Sequence[Request], semitones: float = 0.0) -> Iterator[Decoded]:
-        """`semitones` moves the harmonics that the post-net draws."""
-        for tokens, durations, _, mel in self._render(requests, semitones):
-            yield Decoded(mel, word_frames(tokens, durations))
+    def decode(self, requests: Sequence[Request]) -> Iterator[Decoded]:
+        rendered = self._render(requests)
+        for request, (tokens, durations, _, mel) in zip(requests, rendered, strict=True):
+            yield Decoded(mel, word_frames(tokens, durations), semitones=_rise(request))
 
     def inspect(self, request: Request) -> list[Rendering]:
-        ((tokens, durations, frames, mel),) = self._render([request], 0)
+        ((tokens, durations, frames, mel),) = self._render([request])
         alignment = np.repeat(np.eye(len(durations), dtype=np.float32), durations, axis=0)
         stop = (np.arange(len(mel)) == len(mel) - 1).astype(np.float32)
         envelope = MEL_UNIT * frames[:, :-1]
         # The speaker's mean spectrum is added within the post-net's graph, so it is estimated.
         return [Rendering(tokens, alignment, stop, envelope + (mel - envelope).mean(axis=0), mel)]
 
-    def _render(
-        self, requests: Sequence[Request], semitones: float
-    ) -> Iterator[tuple[Tokens, Ints, Floats, Floats]]:
+    def _render(self, requests: Sequence[Request]) -> Iterator[tuple[Tokens, Ints, Floats, Floats]]:
         """Each request's tokens, their durations, the decoder's frames and the mel.
 
         Only the recurrent steps are batched. Nothing is padded, so nothing can leak.
@@ -72,7 +70,7 @@ class DurationModel:
                 shorter = hurried(counts, is_phone(tokens), request.speed)
                 frames, detail = squeeze(frames, counts, shorter), squeeze(detail, counts, shorter)
                 counts = shorter
-            frames[:, -1] += semitones / 12 * np.log(2) / PITCH_UNIT
+            frames[:, -1] += _rise(request) / 12 * np.log(2) / PITCH_UNIT
             noise = request.rng.standard_normal((1, len(frames), self._sizes.noise), np.float32)
             (mel,) = self.postnet(frames=frames[None], detail=detail[None], noise=noise)
             yield tokens, counts, frames, mel[0]
@@ -125,6 +123,10 @@ class DurationModel:
             (_unstacked(frames[place])[:length], _unstacked(detail[place])[:length])
             for place, length in zip(places, lengths, strict=True)
         )
+
+
+def _rise(request: Request) -> float:
+    return min(max(request.pitch, 0), _LARGEST_RISE)
 
 
 def _unstacked(steps: Floats) -> Floats:

@@ -1,6 +1,4 @@
-import itertools
 import json
-import threading
 
 import numpy as np
 import pytest
@@ -8,7 +6,6 @@ import pytest
 import declaim
 from declaim.audio.loudness import loudness
 from declaim.core.speech import Delivery
-from declaim.engine.batching import map_in_batches
 from declaim.errors import NothingToSayError
 from declaim.text import read_text
 from declaim.training.analysis.pitch import track_pitch
@@ -112,58 +109,16 @@ def test_a_model_with_random_weights_still_ends(untrained):
     assert speech.seconds < 30
 
 
-def test_batches_start_small_keep_order_and_read_only_a_little_ahead():
-    sizes, source = [], itertools.count()
-
-    def work(batch):
-        sizes.append(len(batch))
-        return batch
-
-    assert list(itertools.islice(map_in_batches(work, source, 1, 12), 100)) == list(range(100))
-    assert sizes[:4] == [1, 3, 9, 12]
-    assert next(source) < 150
+def test_voices_share_a_loaded_model(voice):
+    assert declaim.load_voice(threads=1).synthesizer is voice.synthesizer
+    assert declaim.load_voice(vocoder="griffin-lim").synthesizer is not voice.synthesizer
 
 
 def test_samples_that_are_not_numbers_become_silence_and_a_problem(voice, monkeypatch):
     def broken(mel, rng, semitones):
         return np.full(len(mel) * 256, np.nan, np.float32)
 
-    monkeypatch.setattr(voice.vocoder, "vocode", broken)
+    monkeypatch.setattr(voice.synthesizer.vocoder, "vocode", broken)
     speech = voice.say("Hello.")
     assert not speech.samples.any()
     assert "no audible sound" in speech.problems[0].reason
-
-
-def test_a_result_comes_before_its_batch_ends_and_closing_stops_the_rest():
-    made, is_closing = [], threading.Event()
-
-    def work(batch):
-        for item in batch:
-            if item == 2:
-                is_closing.wait()
-            made.append(item)
-            yield item
-
-    results = map_in_batches(work, range(100), 1, 50)
-    assert [next(results), next(results)] == [0, 1]
-    threading.Timer(0.5, is_closing.set).start()
-    results.close()
-    assert made in ([0, 1], [0, 1, 2])
-
-
-def test_a_failure_within_a_batch_comes_after_its_earlier_results():
-    results = map_in_batches(lambda batch: (1 // (2 - item) for item in batch), range(9), 2, 4)
-    assert [next(results), next(results)] == [0, 1]
-    with pytest.raises(ZeroDivisionError):
-        next(results)
-
-
-def test_heavy_batches_are_split():
-    sizes = []
-
-    def work(batch):
-        sizes.append(len(batch))
-        return batch
-
-    assert list(map_in_batches(work, range(99), 1, 12, lambda item: 3)) == list(range(99))
-    assert max(sizes) == 4

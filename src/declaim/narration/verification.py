@@ -9,12 +9,12 @@ import numpy as np
 
 from declaim.core.script import Phrase, Word
 from declaim.core.speech import Delivery, Take
-from declaim.engine import Voice
 from declaim.evaluation import recognition
 from declaim.evaluation.errors import differences
 from declaim.render.recording import Mishearing, Recording
-from declaim.render.studio import Segment
+from declaim.render.segments import Segment
 from declaim.render.tape import Tape
+from declaim.render.voice import Voice
 from declaim.text import spoken_words
 from declaim.text.phrasing import halves
 

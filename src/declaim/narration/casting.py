@@ -6,9 +6,9 @@ from collections.abc import Collection
 from itertools import cycle
 
 from declaim.core.script import Script
-from declaim.engine import Voice, load_voice
 from declaim.errors import UsageError
 from declaim.narration.options import Options, VoiceChoice
+from declaim.render.voice import Voice, load_voice
 from declaim.voices import list_voices
 
 

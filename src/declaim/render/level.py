@@ -8,7 +8,7 @@ import numpy as np
 from declaim.audio.loudness import loudness
 from declaim.core.speech import Delivery
 from declaim.engine.vocoders import SLOW_VOCODERS
-from declaim.engine.voice import load_voice
+from declaim.render.voice import load_voice
 from declaim.text import read_text
 from declaim.voices import find_voice
 from declaim.voices.card import GRIFFIN_LIM, write_card

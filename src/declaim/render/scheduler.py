@@ -1,0 +1,204 @@
+"""Spreads phrases over threads, in batches. Whoever would run out of audio first is served first.
+
+`Voice.stream`, narration and the server all speak through it.
+"""
+
+import hashlib
+import heapq
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import closing
+from functools import partial
+from itertools import chain, count, islice
+from math import ceil
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from declaim.core.speech import Take
+from declaim.engine.acoustic import Request
+from declaim.engine.synthesizer import Synthesizer
+
+Result = TypeVar("Result")
+
+_EMPTY_TAKE = Take(np.zeros(0, np.float32), np.zeros((0, 2), np.float32))
+_USUAL_PHONES = 70
+_SECONDS_A_PHONE = 0.08
+_LARGEST_BATCH = 32
+_LIVE_BATCH = 4
+"""A new listener waits for at most one such batch."""
+_LIVE_RESERVE_SECONDS = 8
+"""A listener who has less audio than this in hand is sent one phrase at a time."""
+
+
+class Task(NamedTuple):
+    """One phrase to speak, and the loaded model that speaks it."""
+
+    synthesizer: Synthesizer
+    request: Request
+
+    def key(self) -> str:
+        """A digest of everything that determines the take."""
+        words, resumes, *settings = (_exact(field) for field in self.request)
+        tokens = self.synthesizer.alphabet.tokens(words, resumes)
+        identity = (self.synthesizer.identity, tokens, settings)
+        return hashlib.sha256(repr(identity).encode()).hexdigest()
+
+    @property
+    def phones(self) -> int:
+        return sum(len(word.phones) for word in self.request.words)
+
+    @property
+    def seconds(self) -> float:
+        """An estimate of the take's length."""
+        return self.phones * _SECONDS_A_PHONE / self.request.speed
+
+    @property
+    def weight(self) -> float:
+        """The memory that it needs, counted in usual phrases."""
+        return self.phones / _USUAL_PHONES / min(self.request.speed, 1)
+
+
+class Scheduler:
+    """Runs work by deadline. Its threads end when none waits, so it needs no closing."""
+
+    def __init__(self, threads: int | None = None) -> None:
+        self.threads = threads or usable_cores()
+        self._queue: list[tuple[float, int, Callable[[], None]]] = []
+        self._order, self._running, self._lock = count(), 0, threading.Lock()
+
+    def takes(self, tasks: Iterable[Task | None]) -> Generator[Take, None, None]:
+        """Each task's take, in order; an empty one for None. Closing this stops the work."""
+        with closing(self.schedule(tasks)) as futures:
+            for future in futures:
+                yield future.result()
+
+    def schedule(
+        self, tasks: Iterable[Task | None], *, live: bool = False
+    ) -> Generator[Future[Take], None, None]:
+        """A future for each take, to be waited for in turn. Closing this stops the work.
+
+        Usually enough batches are under way to keep every thread busy. For one of many `live`
+        listeners, batches are small, and none is begun until the one before has been taken.
+        """
+        tasks, runs_dry, stop = iter(tasks), time.monotonic(), threading.Event()
+
+        def next_live_window() -> list[Task | None]:
+            has_reserve = runs_dry - time.monotonic() > _LIVE_RESERVE_SECONDS
+            return list(islice(tasks, _LIVE_BATCH if has_reserve else 1))
+
+        windows = iter(next_live_window, []) if live else _windows(tasks, self.threads)
+        ahead, largest = (0, _LIVE_BATCH) if live else (self.threads + 1, _LARGEST_BATCH)
+        pending: deque[deque[Future[Take]]] = deque()
+        try:
+            for window in chain.from_iterable(_lightened(each, largest) for each in windows):
+                runs_dry = max(runs_dry, time.monotonic())
+                pending.append(self._start(window, runs_dry, stop))
+                runs_dry += sum(task.seconds for task in window if task)
+                while pending and (len(pending) > ahead or pending[0][0].done()):
+                    yield _pop_oldest(pending)
+            while pending:
+                yield _pop_oldest(pending)
+        finally:
+            stop.set()
+
+    def run(self, work: Callable[[], Result]) -> Future[Result]:
+        """Do other urgent work on the same threads, unless its future is cancelled first."""
+        future: Future[Result] = Future()
+        self._submit(time.monotonic(), partial(_fulfil, deque([future]), lambda: [work()], None))
+        return future
+
+    def _start(
+        self, window: Sequence[Task | None], deadline: float, stop: threading.Event
+    ) -> deque[Future[Take]]:
+        """Queue one batch for each synthesizer, whichever voices its phrases have."""
+        futures: deque[Future[Take]] = deque(Future() for _ in window)
+        batches: dict[Synthesizer, tuple[list[Request], deque[Future[Take]]]] = {}
+        for task, future in zip(window, futures, strict=True):
+            if task:
+                requests, owed = batches.setdefault(task.synthesizer, ([], deque()))
+                requests.append(task.request)
+                owed.append(future)
+            else:
+                future.set_result(_EMPTY_TAKE)
+        for synthesizer, (requests, owed) in batches.items():
+            speak = partial(synthesizer.speak, requests)
+            self._submit(deadline, partial(_fulfil, owed, speak, stop))
+        return futures
+
+    def _submit(self, deadline: float, work: Callable[[], None]) -> None:
+        with self._lock:
+            heapq.heappush(self._queue, (deadline, next(self._order), work))
+            if self._running < self.threads:
+                threading.Thread(target=self._work).start()
+                self._running += 1
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                if not self._queue:
+                    self._running -= 1
+                    return
+                *_, work = heapq.heappop(self._queue)
+            work()
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _fulfil(
+    owed: deque[Future[Result]], work: Callable[[], Iterable[Result]], stop: threading.Event | None
+) -> None:
+    """Give each future its result as `work` yields it, and hold on to none of them."""
+    results = chain.from_iterable(start() for start in [work])  # Begun only if one is wanted.
+    while owed and not (stop and stop.is_set()) and owed[0].set_running_or_notify_cancel():
+        try:
+            owed[0].set_result(next(results))
+        except BaseException as error:
+            owed[0].set_exception(error)
+            return
+        owed.popleft()
+
+
+def _pop_oldest(pending: deque[deque[Future[Take]]]) -> Future[Take]:
+    future = pending[0].popleft()
+    if not pending[0]:
+        pending.popleft()
+    return future
+
+
+def _windows(tasks: Iterator[Task | None], threads: int) -> Iterator[list[Task | None]]:
+    """Runs of consecutive tasks. The first has one, so that a listener hears it soon.
+
+    Their lengths then triple, and shrink at the end so that the threads finish together.
+    """
+    size = 1
+    while size < _LARGEST_BATCH and (window := list(islice(tasks, size))):
+        yield window
+        size *= 3
+    held = list(islice(tasks, 2 * _LARGEST_BATCH))
+    while held:
+        is_ending = len(held) < 2 * _LARGEST_BATCH and threads > 1
+        size = max(len(held) // 2, _LARGEST_BATCH // 3) if is_ending else _LARGEST_BATCH
+        yield held[:size]
+        held = held[size:] + list(islice(tasks, size))
+
+
+def _lightened(window: list[Task | None], largest: int) -> Iterator[list[Task | None]]:
+    """Split a window of long phrases, so that it needs no more memory than one of usual ones."""
+    largest = min([largest, *(task.synthesizer.largest_batch for task in window if task)])
+    weight = max(len(window), sum(task.weight for task in window if task))
+    size = ceil(len(window) / ceil(weight / largest))
+    return (window[start : start + size] for start in range(0, len(window), size))
+
+
+def _exact(field: Any) -> Any:
+    """A request's field as a value whose `repr` leaves nothing out."""
+    if isinstance(field, np.random.Generator):
+        return field.bit_generator.state
+    return field.tobytes() if isinstance(field, np.ndarray) else field

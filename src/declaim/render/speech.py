@@ -1,0 +1,58 @@
+"""The public `Speech`: audio as a listener gets it, with its words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from declaim.audio.limiter import limit_clip
+from declaim.core.script import Phrase, Remark
+from declaim.core.speech import Floats, Take, TimedWord
+from declaim.output.encoding import write_audio
+
+CEILING_DB = -1.0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Speech:
+    """Mono audio and its words. Times count from the first of these samples."""
+
+    samples: Floats
+    sample_rate: int
+    words: tuple[TimedWord, ...] = ()
+    omitted: tuple[Remark, ...] = ()
+    problems: tuple[Remark, ...] = ()
+
+    @classmethod
+    def of(cls, phrase: Phrase, take: Take, sample_rate: int, pause: float = 0.0) -> "Speech":
+        """A phrase's take with its peaks limited, and `pause` seconds of silence after it."""
+        samples = limit_clip(take.samples, sample_rate, CEILING_DB)
+        padded = np.pad(samples, (0, round(pause * sample_rate)))
+        faults = tuple(Remark(phrase.text, fault, phrase.span) for fault in take.faults)
+        words = tuple(take.timed_words(phrase))
+        return cls(padded, sample_rate, words, phrase.omitted, phrase.problems + faults)
+
+    @classmethod
+    def joined(cls, pieces: Sequence["Speech"]) -> "Speech":
+        starts = np.cumsum([0.0, *(piece.seconds for piece in pieces)]).tolist()
+        return cls(
+            np.concatenate([piece.samples for piece in pieces]),
+            pieces[0].sample_rate,
+            tuple(
+                replace(word, start=start + word.start, end=start + word.end)
+                for piece, start in zip(pieces, starts, strict=False)
+                for word in piece.words
+            ),
+            tuple(remark for piece in pieces for remark in piece.omitted),
+            tuple(remark for piece in pieces for remark in piece.problems),
+        )
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.sample_rate
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write an audio file, whole or not at all. The extension picks the format."""
+        write_audio(Path(path), [self.samples], self.sample_rate)

@@ -1,0 +1,131 @@
+"""The public `Voice`: a speaker of a loaded model, which turns text into speech."""
+
+import hashlib
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import tee
+from os import PathLike
+
+import numpy as np
+
+from declaim.core.script import DEFAULT_LANGUAGE, Phrase
+from declaim.core.speech import Delivery, Floats, Take, possible_speed
+from declaim.engine.acoustic import Request
+from declaim.engine.synthesizer import Synthesizer, load_synthesizer
+from declaim.errors import NothingToSayError, UsageError
+from declaim.render.scheduler import Scheduler, Task
+from declaim.render.speech import Speech
+from declaim.text import read_text
+from declaim.text.lexicon import Lexicon, as_lexicon
+from declaim.voices import find_vocoder, find_voice
+
+
+def load_voice(
+    name: str | PathLike[str] | None = None,
+    *,
+    vocoder: str | PathLike[str] | None = None,
+    threads: int | None = None,
+    device: str = "cpu",
+    guard: bool = True,
+) -> "Voice":
+    """Load a bundled voice by name, or a voice folder; with no name, the default.
+
+    Without its `guard`, a voice with soft attention runs raw, on uncut sentences.
+    """
+    if threads is not None and threads < 1:
+        raise UsageError(f"{threads} threads cannot speak; choose 1 or more")
+    stored = find_voice(name)
+    chosen = find_vocoder(vocoder) if vocoder else stored.own_vocoder()
+    synthesizer = load_synthesizer(stored, chosen.fitted_to(stored.card), device, guard)
+    return Voice(stored.card.name, synthesizer, gain_db=stored.card.gain_db, threads=threads)
+
+
+@dataclass(eq=False)
+class Voice:
+    """Threads may share a voice, and voices may share a synthesizer."""
+
+    name: str
+    synthesizer: Synthesizer
+    speaker: Floats | None = None
+    """The speaker vector; None for a model that knows one speaker."""
+    language: str = DEFAULT_LANGUAGE
+    gain_db: float = 0.0
+    threads: int | None = None
+    """How many speak for it; None means one a core."""
+
+    @property
+    def sample_rate(self) -> int:
+        return self.synthesizer.sample_rate
+
+    def say(
+        self,
+        text: str,
+        *,
+        speed: float = 1.0,
+        pitch: float = 0.0,
+        seed: int = 0,
+        lexicon: Lexicon | str | PathLike[str] | None = None,
+    ) -> Speech:
+        """Speak plain text. Words that could not be spoken are in the result's `problems`."""
+        return Speech.joined(
+            list(self.stream(text, speed=speed, pitch=pitch, seed=seed, lexicon=lexicon))
+        )
+
+    def stream(
+        self,
+        text: str,
+        *,
+        speed: float = 1.0,
+        pitch: float = 0.0,
+        seed: int = 0,
+        lexicon: Lexicon | str | PathLike[str] | None = None,
+    ) -> Iterator[Speech]:
+        """Speak plain text a phrase at a time, each piece with the pause that follows it."""
+        delivery = Delivery(speed, pitch, seed)
+        self.check(delivery)
+        phrases, again = tee(self.read(text, lexicon))
+        return (
+            Speech.of(phrase, take, self.sample_rate, pause=phrase.pause_after / speed)
+            for phrase, take in zip(again, self.takes(phrases, delivery), strict=True)
+        )
+
+    def read(
+        self, text: str, lexicon: Lexicon | str | PathLike[str] | None = None
+    ) -> Iterator[Phrase]:
+        """The phrases that it would speak. Text with no word in it is refused at once."""
+        max_phones = self.synthesizer.max_phones
+        phrases, peek = tee(read_text(text, as_lexicon(lexicon), max_phones=max_phones))
+        if not any(phrase.words for phrase in peek):
+            raise NothingToSayError("there is nothing to say in the text; give it English words")
+        return phrases
+
+    def takes(self, phrases: Iterable[Phrase], delivery: Delivery) -> Generator[Take, None, None]:
+        """One take for each phrase, in order, made on its threads a little ahead of the reader."""
+        return Scheduler(self.threads).takes(self.task(phrase, delivery) for phrase in phrases)
+
+    def check(self, delivery: Delivery) -> None:
+        """Refuse a delivery that this voice cannot give."""
+        if delivery.pitch and not self.synthesizer.changes_pitch:
+            raise UsageError(
+                f"the vocoder {self.synthesizer.vocoder_card.name} cannot change the pitch; "
+                "leave out --pitch, or choose a source-filter vocoder"
+            )
+
+    def task(self, phrase: Phrase, delivery: Delivery) -> Task | None:
+        """The work for the scheduler, if the phrase has words."""
+        return Task(self.synthesizer, self.request(phrase, delivery)) if phrase.words else None
+
+    def request(self, phrase: Phrase, delivery: Delivery) -> Request:
+        # Seeded by its own tokens, a phrase sounds the same wherever it stands.
+        symbols = self.synthesizer.alphabet.tokens(phrase.words, phrase.resumes).symbols
+        seed = hashlib.sha256(repr((delivery.seed, symbols)).encode()).digest()
+        return Request(
+            phrase.words,
+            phrase.resumes,
+            float(possible_speed(phrase.speed * delivery.speed)),
+            np.random.default_rng(int.from_bytes(seed)),
+            pitch=float(delivery.pitch),
+            speaker=self.speaker,
+            language=phrase.language,
+            gain_db=self.gain_db,
+        )

@@ -14,6 +14,7 @@ from declaim.languages.en.pronunciation.dictionary import look_up
 from declaim.languages.en.pronunciation.notation import parse_respelling
 from declaim.languages.en.pronunciation.phones import spelled, without_stress
 from declaim.languages.en.questions import mark_questions
+from declaim.languages.en.rules.maths import CHARACTER_FORMS
 from declaim.languages.en.vocabulary import (
     AUXILIARIES,
     CONJUNCTIONS,
@@ -48,6 +49,7 @@ class English(Language):
     code = "en-US"
     keeps_accents = False
     thousands_separator = ","
+    character_forms = CHARACTER_FORMS
     clause_openers = CONJUNCTIONS | _RELATIVES | _SUBJECTS
     proclitics = (FUNCTION_WORDS - words("it me him us them you there")) | words("not very no")
     address_breaks = dict.fromkeys(words("backslash dot underscore question"), 7) | {"slash": 6}

@@ -15,7 +15,7 @@ from declaim.languages.unreadable import unreadable_at
 # Punctuation at which no rule starts, then a word that nothing is joined to.
 _NEXT = re.compile(
     r"""(?:[ ,"“”)?]|[.;!](?=["”]| (?![.]))(?<! ;))*+"""
-    r"""(?P<plain>[A-Za-z][a-z]*+(?:['’][a-z]++)?(?![\w@&'’/\\²³]|[-.+:(][\w\\/]))?""",
+    r"""(?P<plain>[A-Za-z][a-z]*+(?:['’][a-z]++)?(?![\w@&'’/\\²³⁺⁻₀-₉]|[-.+:(][\w\\/]))?""",
     re.ASCII,
 )
 _LETTERS = re.compile("[A-Za-z]*")

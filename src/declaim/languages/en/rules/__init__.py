@@ -9,6 +9,7 @@ from declaim.languages.en.rules import (
     abbreviations,
     dates,
     identifiers,
+    maths,
     money,
     numerals,
     roman,
@@ -22,7 +23,7 @@ from declaim.languages.en.rules.rule import Found, Rule, Said
 
 _KINDS = (
     *(web, money, times, dates, roman, abbreviations),
-    *(units, identifiers, numerals, spelling, symbols),
+    *(units, identifiers, numerals, maths, spelling, symbols),
 )
 _RULES = [value for kind in _KINDS for value in vars(kind).values() if isinstance(value, Rule)]
 TRIGGERS = frozenset(word for each in _RULES for word in each.triggers)

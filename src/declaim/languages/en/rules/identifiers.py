@@ -8,7 +8,7 @@ from declaim.languages.en.rules.spelling import spell_out
 
 _SAID_IN_PAIRS = (
     r"(?i:\b(?:room|rm\.|flight|route|highway|hwy\.?|interstate|suite|ste\.|apartment|apt\.?|gate"
-    r"|unit|bus|error|status|form|model|box|track|platform|channel|cell|locker) #?"
+    r"|unit|bus|error|status|form|model|box|track|platform|channel|cell|locker|psalm) #?"
     r"|\b[A-Z]+-|\bH\.R\. )"
 )
 _SAID_IN_DIGITS = (
@@ -23,6 +23,7 @@ _STREET = (
     r"(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Lane|Ln|Dr|Drive|Way|Place|Court|Square)\b"
     r"| Broadway"
 )
+KNOWN_MODEL = r"\b(?:Boeing|Airbus|Cessna|Fortune|Xbox|Porsche|Peugeot|Nokia|Fahrenheit|S&P) "
 _WHOLE = rf"{END}(?![.,]\d)"
 
 
@@ -126,8 +127,7 @@ def labelled_number(found: Found) -> Said:
     if found.follows(_SAID_IN_DIGITS) or (len(text) > 4 and found.follows("#")):
         return digits(text)
     is_model = found.follows_name and not found.follows(r"^\W*\w+ ") and not found.after.islower()
-    is_known_model = found.follows(r"\b(?:Boeing|Fortune|Xbox|Porsche|Fahrenheit|Psalm|S&P) ")
-    return label(text) if len(text) <= 4 and (is_model or is_known_model) else None
+    return label(text) if len(text) <= 4 and (is_model or found.follows(KNOWN_MODEL)) else None
 
 
 def _version_part(part: str, index: int) -> str:

@@ -1,7 +1,6 @@
 """Plain numbers: cardinals, ordinals, decimals, fractions, ranges, scores, ratios and powers."""
 
 import re
-import unicodedata
 
 from declaim.languages.en.numbers import (
     FRACTION,
@@ -16,6 +15,8 @@ from declaim.languages.en.numbers import (
     number,
 )
 from declaim.languages.en.rules.dates import CALENDAR_NAME
+from declaim.languages.en.rules.identifiers import KNOWN_MODEL
+from declaim.languages.en.rules.maths import RAISED_DIGITS
 from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule, table
 
 _IDIOMS = table(
@@ -23,7 +24,6 @@ _IDIOMS = table(
     50/50|50-50=fifty fifty; 20/20=twenty twenty; 7-11|7/11=seven eleven"""
 )
 _SCALES = table("k|K=thousand; m|M|mn=million; B|bn=billion; T|tn=trillion")
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _RATINGS = "rat(?:e|ing)|scor|star|grade|mark|review|gave|give|got|quiz|test|exam|solid"
 _RANGE_START = (
     rf"(?:\d(?: ?[AaPp]\.?[Mm]\.?|%|st|nd|rd|th|s|[kK]|°[CF]?| ?[a-z]{{1,2}}| B\.?C\.?E?)?"
@@ -93,7 +93,7 @@ def dimensions(found: Found) -> Said:
     said = [label(term) if term.isdigit() else number(term) for term in terms]
     if found.text.endswith("s"):
         return as_plural(" by ".join(said))
-    is_sum = found.precedes(rf"[\^{_SUPERSCRIPTS}⁻]| ?=")
+    is_sum = found.precedes(rf"[\^{RAISED_DIGITS}⁻]| ?=")
     if is_sum or found.precedes(r" ?(?:[cm]?m|ft|px|in\.)(?![a-z])|in\b"):
         # The last term is left to the rule that reads its unit or power.
         joint = " times " if is_sum else " by "
@@ -106,7 +106,7 @@ def by_or_times(found: Found) -> Said:
     if not found.follows(r"""\d(?:["”'’]| ?[a-z]{1,2}\.?)? ?""") or found.follows(r"\b0"):
         return "times" if found.text == "×" else None
     is_sum = found.text == "*" or found.follows(r"(?:[=+]|[Ww]hat(?: is|'s)) [\d.]+ ?")
-    is_product = found.precedes(rf" ?[\d.,]+ ?(?:[=+^⁻{_SUPERSCRIPTS}]|(?:is|equals|makes) \d)")
+    is_product = found.precedes(rf" ?[\d.,]+ ?(?:[=+^⁻{RAISED_DIGITS}]|(?:is|equals|makes) \d)")
     return "times" if is_sum or is_product else "by"
 
 
@@ -136,19 +136,6 @@ def plural_number(found: Found) -> Said:
     return as_plural(said)
 
 
-@rule(rf"(\d(?:\.\d+)?)[eE]([-+−]?)(\d{{1,3}}){END}", starts=DIGITS)
-def scientific(found: Found) -> Said:
-    return f"{number(found[1])} times ten {_power(found[3], found[2] in ('-', '−'))}"
-
-
-@rule(rf"\^([-−]?)(\d{{1,9}})|(⁻?)([{_SUPERSCRIPTS}]{{1,9}})", starts=_SUPERSCRIPTS + "^⁻")
-def exponent(found: Found) -> Said:
-    if not found.follows(r"[\d)]|(?<![A-Za-z])(?:[A-Za-z]|mc)"):
-        return None
-    power = found[2] or unicodedata.normalize("NFKC", found[4])
-    return _power(power, bool(found[1] or found[3]))
-
-
 @rule("[-–−]", starts="-–−")
 def range_or_minus(found: Found) -> Said:
     previous = found.match.string[max(found.start - 1, 0) : found.start]
@@ -169,7 +156,7 @@ def range_or_minus(found: Found) -> Said:
     is_label = found.follows(r"\d[a-z]") and found.precedes(r"\d+\b(?![.,]\d)")
     is_label = is_label and found.follows(r"(?i:rule|section|form|article|schedule) \w+")
     # The parts of a model's or a record's name: "Boeing 747-400", "CVE-2023-6507".
-    is_label = is_label or found.follows(r"(?:\bBoeing |\b[A-Z]{3,}-(?=\d{4}))\d+")
+    is_label = is_label or found.follows(rf"(?:{KNOWN_MODEL}|\b[A-Z]{{3,}}-(?=\d{{4}}))\d+")
     return None if (is_spaced and is_heading) or is_word_between or is_label else "to"
 
 
@@ -183,10 +170,3 @@ def plain_number(found: Found) -> Said:
     if len(found.text) == 2 and found.text[0] == "0" and found.text != "00" and found.before:
         return cardinal(int(found.text))
     return number(found.text)
-
-
-def _power(written: str, is_negative: bool) -> str:
-    if is_negative:
-        return f"to the minus {cardinal(int(written))}"
-    named = {"2": "squared", "3": "cubed"}
-    return named.get(written, f"to the {as_ordinal(cardinal(int(written)))}")

@@ -1,21 +1,12 @@
 """Signs that are said, and decoration that is not."""
 
-import unicodedata
-
 from declaim.languages.en.rules.rule import Found, Said, one_of, rule, table
 from declaim.languages.items import EMOJI, Unspoken
 
 _SIGNS = table(
     """&|&&=and; +=plus; %=percent; @=at; §=section; §§=sections; ¶=paragraph; №=number;
-    ©=copyright; °=degrees; °C=degrees celsius; °F=degrees fahrenheit; ×=times; ÷=divided by;
-    ±|+/-=plus or minus; ≠=is not equal to; ≈=approximately; ≤=less than or equal to;
-    ≥=greater than or equal to; ∞=infinity; √=the square root of; ∑=the sum of; ∫=the integral of;
-    ∈=in; ∴=therefore; ♯=sharp; ♭=flat; ‰=per mille"""
-) | {
-    **{"=": "equals", "==": "equals", "!=": "is not equal to"},
-    **{"<=": "less than or equal to", ">=": "greater than or equal to"},
-}
-_GREEK = r"[α-ωΑ-Ω]"
+    ©=copyright; °=degrees; °C=degrees celsius; °F=degrees fahrenheit; ♯=sharp; ♭=flat"""
+)
 _DECORATION = Unspoken("decoration")
 _KEY = r"\b(?:[Pp]ress|[Dd]ial|[Hh]it)(?: the| \S or)? "
 _OPERAND = r"[\w)%]"
@@ -33,20 +24,7 @@ def sign(found: Found) -> Said:
         return None
     if found.text == "©" and (found.before.lower() == "copyright"):
         return Unspoken("a sign that repeats its word")
-    is_statement = found.text in ("≤", "≥", "<=", ">=", "≈") and found.follows(
-        r"(?:\d|\b[A-Za-zπ]) ?"
-    )
-    return "is " * is_statement + _SIGNS[found.text]
-
-
-@rule("[<>]", starts="<>")
-def comparison(found: Found) -> Said:
-    is_between = found.follows(rf"{_OPERAND} ") and found.precedes(r" [\w$(-]")
-    is_bound = found.precedes(r" ?[$£€]?\.?\d") and not found.follows(r"<[^>]*|^")
-    if not (is_between or is_bound or (found.follows("^") and found.precedes(r"[$£€]?\d"))):
-        return None
-    is_statement = found.follows(r"(?:\d|\b[A-Za-z]) ?")
-    return "is " * is_statement + ("less than" if found.text == "<" else "greater than")
+    return _SIGNS[found.text]
 
 
 @rule(r"~(?= ?[$£€]?\.?\d)", starts="~")
@@ -87,23 +65,29 @@ def arrow(found: Found) -> Said:
     return "to" if found.follows(rf"{_OPERAND} ?") and found.precedes(r" ?[\w$]") else None
 
 
+@rule("[↑↓▲▼]", starts="↑↓▲▼")
+def rise_or_fall(found: Found) -> Said:
+    return ("up" if found.text in "↑▲" else "down") if found.precedes(r" ?[$£€]?\d") else None
+
+
 @rule(r"(?<!\S)(?:[:;]-?[()DP]|:-?/|<3|\^_\^)(?![^\s.,!?])", starts=":;<^")
 def emoticon(found: Found) -> Said:
     return EMOJI
 
 
-@rule(r"\[\^\w{1,20}\]|(?<=[A-Za-z]{2}|.[.,;:!?\"”’)\]])\[[1-9]\d{0,2}\]", starts="[")
+@rule(
+    r"\[\^\w{1,20}\]"
+    r"|(?:(?<=[A-Za-z]{2}|.[.,;:!?\"”’)\]])|(?<=[.!?] )(?=\[\d+\](?:$| ?\[)))\[[1-9]\d{0,2}\]",
+    starts="[",
+)
 def footnote_mark(found: Found) -> Said:
+    is_index = found.precedes(r" ?[=+*<>]|\.[a-z]|\[[a-z]") or found.follows(r"[a-z][_.][a-z]+")
+    return None if is_index else Unspoken("footnote mark")
+
+
+@rule("[†‡]+", starts="†‡")
+def dagger(found: Found) -> Said:
     return Unspoken("footnote mark")
-
-
-@rule("[⁰¹²³⁴⁵⁶⁷⁸⁹†‡]+", starts="⁰¹²³⁴⁵⁶⁷⁸⁹†‡")
-def raised_footnote_mark(found: Found) -> Said:
-    return (
-        None
-        if found.follows(r"\d") and found.text[0] not in "†‡" and len(found.text) < 10
-        else Unspoken("footnote mark")
-    )
 
 
 @rule(
@@ -113,10 +97,3 @@ def ornament(found: Found) -> Said:
     is_dash = found.text[0] == "-" and bool(found.left.strip())
     is_bullet = found.text == "*" and found.starts_line and bool(found.right.strip())
     return None if is_dash or is_bullet else _DECORATION
-
-
-@rule(rf"{_GREEK}(?![^\x00-\x7f“”‘’—–…²³])", starts="".join(map(chr, range(0x391, 0x3CA))))
-def greek_letter(found: Found) -> Said:
-    is_among_greek = found.follows(r"[Ͱ-Ͽἀ-῾] ?") or found.precedes(r" [Ͱ-Ͽἀ-῾]{2}")
-    name = unicodedata.name(found.text, "").rpartition(" ")[2].lower()
-    return None if is_among_greek or not name else name.replace("lamda", "lambda")

@@ -28,7 +28,9 @@ _UNITS = table(
     mW=milliwatt*; W=watt*; kW|KW=kilowatt*; MW=megawatt*; GW=gigawatt*; Wh=watt hour*;
     kWh|kwh=kilowatt hour*; MWh=megawatt hour*; GWh=gigawatt hour*; TWh=terawatt hour*;
     mV=millivolt*; V=volt*; kV=kilovolt*; mA=milliamp*; A=amp*; mAh=milliamp hour*; Ω=ohm*;
-    kΩ=kilo ohm*; hp|HP=horsepower; J=joule*; kJ=kilojoule*; cal=calorie*; kcal=kilocalorie*;
+    kΩ=kilo ohm*; MΩ=mega ohm*; mΩ=milli ohm*; μl|μL=microliter*; μM=micromolar; mM=millimolar;
+    nM=nanomolar; μmol=micromole*; μF=microfarad*; μA=microamp*; μV=microvolt*; μW=microwatt*;
+    μSv=microsievert*; mSv=millisievert*; ng=nanogram*; hp|HP=horsepower; J=joule*; kJ=kilojoule*; cal=calorie*; kcal=kilocalorie*;
     eV=electron volt*; N=newton*; Nm=newton meter*; Pa=pascal*; hPa=hectopascal*; kPa=kilopascal*;
     MPa=megapascal*; psi|PSI=P S I; atm=atmosphere*; mmHg=millimeter* of mercury; dB=decibel*;
     mol=mole*; mmol=millimole*; ly=light year*; K=kelvin; deg|°=degree*;
@@ -85,7 +87,9 @@ def part_of_a_measure(found: Found) -> Said:
 def per(found: Found) -> Said:
     is_price = found.follows(r"[$£€¥][\d,.]+[kKM]? ?")
     is_rate = found[1] in _UNITS or found[1] in _PERIODS or found[1] in ("second", "gallon")
-    if not (is_price or (is_rate and found.follows(r"\d ?[A-Za-zμ²³%]*(?:/[a-z]+)? ?|\bk?m"))):
+    if not (
+        is_price or (is_rate and found.follows(r"\d ?[A-Za-zμ²³%]*(?:/[a-z]+)? ?|\b(?:k?m|[μmk]g)"))
+    ):
         return None
     name = _inflect(_UNITS.get(found[1], found[1]), False)
     if found[2]:
@@ -117,16 +121,23 @@ def feet_or_inches(found: Found) -> Said:
     return f"{amount(found[1])} {_inflect('inch*' if is_inches else 'foot*', is_plural)}"
 
 
-@rule(rf"(?:sq|cu)\.? ?(ft|m|km|mi|in|yd){END}|(?:[kc]?m|ft)[²³]", triggers=["sq", "cu", "m", "km"])
+@rule(
+    rf"(?:sq|cu)\.? ?(ft|m|km|mi|in|yd){END}|(?:[kcm]?m|ft)[²³]",
+    triggers=["sq", "cu", "m", "km", "cm", "mm", "ft"],
+)
 def area_alone(found: Found) -> Said:
     kind = found.text[:2] if found[1] else found.text[-1]
     return f"{_POWERS[kind]} {_inflect(_UNITS[found[1] or found.text[:-1]], True)}"
 
 
-_UNMISTAKABLE = "kg km cm ft lbs oz mph tsp tbsp hrs mins yrs mmHg".split()
+_UNMISTAKABLE = "kg km cm ft lbs oz mph tsp tbsp hrs mins yrs mmHg μg μm μL μl μs".split()
 
 
-@rule(rf"{one_of(_UNMISTAKABLE)}{END}(?:\.(?= [a-z]))?", triggers=map(str.lower, _UNMISTAKABLE))
+@rule(
+    rf"{one_of(_UNMISTAKABLE)}{END}(?:\.(?= [a-z]))?",
+    starts="μ",
+    triggers=map(str.lower, _UNMISTAKABLE),
+)
 def unit_alone(found: Found) -> Said:
     is_plural = found.before.lower() not in ("a", "an", "one", "per", "each", "every")
     return _inflect(_UNITS[found.text.rstrip(".")], is_plural)

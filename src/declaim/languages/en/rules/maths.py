@@ -19,7 +19,7 @@ CHARACTER_FORMS = (
         variant: unicodedata.normalize("NFKC", variant)
         for variant in ("\u2126", *"ϕϵϑϖϱϰ", *map(chr, range(0x1D6A8, 0x1D7CA)))
     }
-    | {"∆": "Δ", "⩽": "≤", "⩾": "≥", "≦": "≤", "≧": "≥", "⨯": "×", "⅟": "1⁄", "∼": "~"}
+    | {"∆": "Δ", "⩽": "≤", "⩾": "≥", "≦": "≤", "≧": "≥", "⨯": "×", "⅟": "1⁄"}
 )
 """What cleaning must leave for these rules, and the variants of letters and signs."""
 
@@ -35,7 +35,8 @@ _SIGNS = table(
 ) | {"=": "equals", "==": "equals", "≔": "is defined as", "!=": "is not equal to"}
 _COMPARISONS = table(
     """≤=less than or equal to; ≥=greater than or equal to;
-    ≈|≃=approximately; ≪=much less than; ≫=much greater than; ≲=at most about; ≳=at least about"""
+    ≈|≃=approximately; ∼=about;
+    ≪=much less than; ≫=much greater than; ≲=at most about; ≳=at least about"""
 ) | {"<": "less than", ">": "greater than"}
 _COMPARISONS |= {"<=": _COMPARISONS["≤"], ">=": _COMPARISONS["≥"]}
 _VARIABLE = rf"(?:(?<![A-Za-z'’])[A-Za-z]|[{_GREEK}{_LOWERED}])"
@@ -119,7 +120,7 @@ def raised(found: Found) -> Said:
     return _power(written) if not written.isdigit() or (is_base and written != "1") else _NOTE_MARK
 
 
-@rule(rf"[{_LOWERED}]{{1,12}}", starts=_LOWERED)
+@rule(rf"[{_LOWERED}]{{1,12}}(?:\.[{_LOWERED_DIGITS}]{{1,3}})?", starts=_LOWERED)
 def lowered(found: Found) -> Said:
     is_base = found.follows(r"\d|\blog") and found.text[0] in _LOWERED_DIGITS
     return "base " * is_base + _terms(_plain(found.text))

@@ -30,7 +30,8 @@ _UNITS = table(
     mV=millivolt*; V=volt*; kV=kilovolt*; mA=milliamp*; A=amp*; mAh=milliamp hour*; Ω=ohm*;
     kΩ=kilo ohm*; MΩ=mega ohm*; mΩ=milli ohm*; μl|μL=microliter*; μM=micromolar; mM=millimolar;
     nM=nanomolar; μmol=micromole*; μF=microfarad*; μA=microamp*; μV=microvolt*; μW=microwatt*;
-    μSv=microsievert*; mSv=millisievert*; ng=nanogram*; hp|HP=horsepower; J=joule*; kJ=kilojoule*; cal=calorie*; kcal=kilocalorie*;
+    μSv=microsievert*; mSv=millisievert*; ng=nanogram*;
+    hp|HP=horsepower; J=joule*; kJ=kilojoule*; cal=calorie*; kcal=kilocalorie*;
     eV=electron volt*; N=newton*; Nm=newton meter*; Pa=pascal*; hPa=hectopascal*; kPa=kilopascal*;
     MPa=megapascal*; psi|PSI=P S I; atm=atmosphere*; mmHg=millimeter* of mercury; dB=decibel*;
     mol=mole*; mmol=millimole*; ly=light year*; K=kelvin; deg|°=degree*;

@@ -64,7 +64,7 @@ def test_quality_pools_errors_against_piper(tmp_path, monkeypatch, capsys):
         speech = tone(100) if name == "piper" else tone(100, 100)
         return SimpleNamespace(name=name, note="", say=lambda text: speech, reading=str)
 
-    def hear(clips, rate):
+    def hear(clips, rate, language):
         return ["red fox" if len(clip) == RATE else "red" for clip in clips]
 
     monkeypatch.setattr(bench, "load_system", system)
@@ -126,7 +126,7 @@ def test_controls_tell_a_working_control_from_a_deaf_one(tmp_path, monkeypatch, 
     def say(text, speed=1, pitch=0):
         return tone(*[160] * round(6 / speed))
 
-    listener = SimpleNamespace(transcribe_all=lambda clips, rate: ["red"] * len(clips))
+    listener = SimpleNamespace(transcribe_all=lambda clips, *_: ["red"] * len(clips))
     monkeypatch.setattr("declaim.engine.load_voice", lambda *_, **__: SimpleNamespace(say=say))
     monkeypatch.setattr(Material, "harvard", lambda self: ["Red."])
     monkeypatch.setattr(Material, "alice", lambda self: ["Red."])

@@ -9,7 +9,7 @@ from benchmarks.harness.bootstrap import paired_difference
 from benchmarks.harness.markdown import print_table, print_title
 from benchmarks.harness.systems import PIPER, SYSTEM_HELP, System
 from declaim.evaluation.errors import word_errors
-from declaim.evaluation.faults import Fault, find_faults
+from declaim.evaluation.faults import HeardFault, find_faults
 from declaim.evaluation.panel import LITERAL, PREDICTORS, RECOGNISERS, TITLES
 
 _SETS = {"harvard": "Harvard sentences", "alice": "Alice", "fastspeech": "FastSpeech's hard 50"}
@@ -34,7 +34,7 @@ class Outcome:
 
     tallies: dict[str, Tally]
     """By judge."""
-    faults: list[tuple[int, Fault]]
+    faults: list[tuple[int, HeardFault]]
     """Each with the number of its clip."""
 
 
@@ -118,7 +118,7 @@ def _print_faults(results: Results, sets: Sequence[str]) -> None:
         for number, fault in outcome.faults
     ]
     if rows:
-        print_table("Each of them:", ["System", "Set", "Clip", "Fault"], rows)
+        print_table("Each of them:", ["System", "Set", "Clip", "HeardFault"], rows)
 
 
 def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:

@@ -24,7 +24,7 @@ def sentences(tmp_path, monkeypatch):
 
     def recogniser(by_length):
         return lambda: SimpleNamespace(
-            transcribe_all=lambda clips, rate: [by_length[len(clip)] for clip in clips]
+            transcribe_all=lambda clips, *_: [by_length[len(clip)] for clip in clips]
         )
 
     monkeypatch.setattr(evaluate, "voice_from", lambda arguments: OneSampleAWord())

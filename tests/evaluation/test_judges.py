@@ -26,9 +26,14 @@ def test_long_audio_is_cut_in_its_pauses_and_nothing_is_lost():
 
 
 def test_windows_return_to_their_clips_and_silence_is_not_heard():
-    recogniser = Recogniser(lambda windows: [f" w{n} " for n in range(len(windows))], 10)
+    class Counter(Recogniser):
+        window_seconds = 10
+
+        def _hear(self, windows, language):
+            return [f" w{n} " for n in range(len(windows))]
+
     clips = [noise(12), np.zeros(RATE, np.float32), noise(0), noise(1)]
-    assert recogniser.transcribe_all(clips, RATE) == ["w0 w1", "", "", "w2"]
+    assert Counter().transcribe_all(clips, RATE) == ["w0 w1", "", "", "w2"]
 
 
 @pytest.mark.parametrize("name", TITLES)
@@ -39,7 +44,7 @@ def test_a_missing_package_is_one_line(monkeypatch, name):
 
 
 def test_the_real_judges_on_a_recording(shared):
-    if not all(map(find_spec, ["torch", "tokenizers", "distillmos", "speechmos"])):
+    if not all(map(find_spec, ["torch", "transformers", "distillmos", "speechmos"])):
         pytest.skip("the evaluate extra is not installed")
     samples, rate = soundfile.read(shared / "data/ljspeech/wavs/LJ001-0002.wav", dtype="float32")
     panel = Panel()

@@ -34,6 +34,12 @@ def test_different_words_stay_different():
     assert normalise("a hundred and more") == ["a", "hundred", "and", "more"]
 
 
+def test_other_languages_keep_their_accents_and_digits():
+    assert normalise("«L’E\u0301TÉ, 3 fois !»", "fr") == ["l", "été", "3", "fois"]
+    assert normalise("Die Straße", "de") == normalise("die STRASSE", "de")
+    assert normalise("3 cafés", "en-GB") == ["three", "cafes"]
+
+
 @given(st.text() | st.text("0123456789$%,.:sth '"))
 def test_any_text_becomes_plain_words(text):
     assert all(re.fullmatch("[a-z]+", word) for word in normalise(text))

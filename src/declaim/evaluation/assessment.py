@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from declaim.core.speech import Delivery
 from declaim.errors import NothingToSayError
 from declaim.evaluation.errors import WordErrors, word_errors
-from declaim.evaluation.faults import Fault, find_faults
+from declaim.evaluation.faults import HeardFault, find_faults
 from declaim.evaluation.panel import LITERAL, Panel
 from declaim.evaluation.sentences import Sentence
 from declaim.render.speech import Speech
@@ -31,7 +31,7 @@ class Verdict:
     speaking_seconds: float
     heard: dict[str, str]
     predicted_mos: dict[str, float]
-    faults: list[Fault]
+    faults: list[HeardFault]
 
     def errors(self, recogniser: str) -> WordErrors:
         return word_errors(self.sentence.text, self.heard[recogniser])

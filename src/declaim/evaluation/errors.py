@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from itertools import groupby
 
 from declaim.evaluation.normaliser import normalise
 
@@ -35,16 +34,16 @@ class WordErrors:
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class Mismatch:
     """A stretch between two agreeing words, as slices of the reference and of the transcript."""
 
     written: slice
     heard: slice
 
 
-def word_errors(reference: str, heard: str) -> WordErrors:
+def word_errors(reference: str, heard: str, language: str = "en") -> WordErrors:
     """The fewest edits that turn one text into the other, after both are normalised."""
-    written_words, heard_words = normalise(reference), normalise(heard)
+    written_words, heard_words = normalise(reference, language), normalise(heard, language)
     total = WordErrors(len(written_words))
     for difference in differences(written_words, heard_words):
         lost, found = len(written_words[difference.written]), len(heard_words[difference.heard])
@@ -53,37 +52,16 @@ def word_errors(reference: str, heard: str) -> WordErrors:
     return total
 
 
-def differences(written: Sequence[str], heard: Sequence[str]) -> list[Difference]:
-    """Where two word lists differ, by the alignment of fewest edits and then most matches."""
-    found = []
-    row = column = 0
-    for next_row, next_column in [*_matches(written, heard), (len(written), len(heard))]:
-        if (next_row, next_column) != (row, column):
-            found.append(Difference(slice(row, next_row), slice(column, next_column)))
-        row, column = next_row + 1, next_column + 1
-    return found
+def differences(written: Sequence[str], heard: Sequence[str]) -> list[Mismatch]:
+    """Where two lists of words differ, by an alignment of fewest edits."""
+    import jiwer
 
-
-def _matches(written: Sequence[str], heard: Sequence[str]) -> list[tuple[int, int]]:
-    # A substitution costs a trifle more than a gap, which breaks ties in favour of matches.
-    gap = len(written) + 1
-    heard_array = np.array(heard, dtype=str)
-    ramp = gap * np.arange(len(heard) + 1)
-    costs = [ramp]
-    for word in written:
-        best = costs[-1] + gap
-        best[1:] = np.minimum(best[1:], costs[-1][:-1] + (gap + 1) * (heard_array != word))
-        costs.append(np.minimum.accumulate(best - ramp) + ramp)
-
-    matches = []
-    row, column = len(written), len(heard)
-    while row and column:
-        if costs[row][column] == costs[row][column - 1] + gap:
-            column -= 1
-        elif costs[row][column] == costs[row - 1][column] + gap:
-            row -= 1
-        else:
-            row, column = row - 1, column - 1
-            if written[row] == heard[column]:
-                matches.append((row, column))
-    return matches[::-1]
+    (chunks,) = jiwer.process_words(" ".join(written), " ".join(heard)).alignments
+    runs = groupby(chunks, lambda chunk: chunk.type == "equal")
+    return [
+        Mismatch(
+            slice(run[0].ref_start_idx, run[-1].ref_end_idx),
+            slice(run[0].hyp_start_idx, run[-1].hyp_end_idx),
+        )
+        for run in (list(run) for is_equal, run in runs if not is_equal)
+    ]

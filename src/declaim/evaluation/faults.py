@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from declaim.evaluation.errors import Difference, differences
+from declaim.evaluation.errors import Mismatch, differences
 from declaim.evaluation.normaliser import normalise
 
 _AUDIBLE_LETTERS = 3
@@ -20,7 +20,7 @@ _LONGEST_REPEAT = 30
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class HeardFault:
     kind: Literal["skip", "repeat", "run-on"]
     written: str
     heard: str
@@ -29,7 +29,7 @@ class Fault:
         return f'{self.kind}: "{self.written}" heard as "{self.heard}"'
 
 
-def find_faults(reference: str, transcript: str) -> list[Fault]:
+def find_faults(reference: str, transcript: str) -> list[HeardFault]:
     """Words that went unheard, words heard again, and speech after the last word."""
     written, heard = normalise(reference), normalise(transcript)
     faults = []
@@ -37,22 +37,22 @@ def find_faults(reference: str, transcript: str) -> list[Fault]:
         lost, found = written[gap.written], heard[gap.heard]
         texts = " ".join(lost), " ".join(found)
         if not heard or _is_skip(lost, found):
-            faults.append(Fault("skip", *texts))
+            faults.append(HeardFault("skip", *texts))
         elif _is_repeat(written, heard, gap):
-            faults.append(Fault("repeat", *texts))
+            faults.append(HeardFault("repeat", *texts))
         elif gap.heard.stop == len(heard) and _is_run_on(lost, found):
-            faults.append(Fault("run-on", *texts))
+            faults.append(HeardFault("run-on", *texts))
     return faults
 
 
-def _join_within_runs(gaps: list[Difference], written: list[str]) -> list[Difference]:
+def _join_within_runs(gaps: list[Mismatch], written: list[str]) -> list[Mismatch]:
     """Join the gaps in a run such as "zero zero zero", where the alignment is arbitrary."""
     joined = gaps[:1]
     for gap in gaps[1:]:
         last = joined[-1]
         between = set(written[last.written.stop : gap.written.start])
         if len(between) == 1 and between <= {*written[last.written], *written[gap.written]}:
-            joined[-1] = Difference(
+            joined[-1] = Mismatch(
                 slice(last.written.start, gap.written.stop), slice(last.heard.start, gap.heard.stop)
             )
         else:
@@ -72,7 +72,7 @@ def _is_skip(lost: list[str], found: list[str]) -> bool:
     return missing >= max(_MANY_LETTERS, _letters(found))
 
 
-def _is_repeat(written: list[str], heard: list[str], gap: Difference) -> bool:
+def _is_repeat(written: list[str], heard: list[str], gap: Mismatch) -> bool:
     """Whether the gap has words to spare, and they are words of the text that stand twice."""
     lost, found = written[gap.written], heard[gap.heard]
     if _letters(found) - _letters(lost) < _AUDIBLE_LETTERS:

@@ -1,4 +1,4 @@
-"""What every judge needs: its packages, and 16 kHz audio."""
+"""What every judge needs: its packages, the language, and 16 kHz audio."""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,6 +16,10 @@ def require(package: str) -> Path:
     if spec is None or spec.origin is None:
         raise missing_extra(f"judging speech needs the package {package}", "evaluate")
     return Path(spec.origin).parent
+
+
+def is_english(language: str) -> bool:
+    return language.lower().partition("-")[0] == "en"
 
 
 def to_judges_rate(samples: Floats, sample_rate: int) -> Floats:

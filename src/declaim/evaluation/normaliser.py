@@ -2,11 +2,15 @@
 
 It is fixed, and shares nothing with `declaim.text`: a judge that read numbers the way the
 narrator does would forgive the narrator's mistakes, and its figures would move with them.
+Whisper's own normaliser writes numbers as digits, whose letters `faults` could not count.
 """
 
 import re
+import unicodedata
 
 from anyascii import anyascii
+
+from declaim.evaluation.judging import is_english
 
 _ONES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -31,8 +35,16 @@ _NUMBER = re.compile(
 _CLOCK = re.compile(r"\b(\d{1,2}):([0-5]\d)\b")
 
 
-def normalise(text: str) -> list[str]:
-    """Lower-case words of a to z, with numbers spelled out and apostrophes dropped."""
+def normalise(text: str, language: str = "en") -> list[str]:
+    """Lower-case words. Outside English, accents count and digits stay digits."""
+    if is_english(language):
+        return _english_words(text)
+    folded = unicodedata.normalize("NFKC", text).casefold().replace("\u00ad", "")
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folded).split()
+
+
+def _english_words(text: str) -> list[str]:
+    """Words of a to z, with numbers spelled out and apostrophes dropped."""
     latin = "".join(anyascii(char) if char.isalnum() or char in "‘’" else char for char in text)
     plain = latin.lower().replace("\u00ad", "").replace("%", " percent ").replace("&", " and ")
     plain = _CLOCK.sub(lambda time: f"{time[1]} {_last_two_digits(int(time[2]))}", plain)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from typing import Protocol
 
 from declaim.core.speech import Floats
+from declaim.evaluation.judging import is_english
 from declaim.evaluation.quality import DistillMos, DnsMos
 from declaim.evaluation.recognition import Recogniser, Wav2Vec2, Whisper
 
@@ -21,7 +22,12 @@ TITLES = {
     "dnsmos": "DNSMOS P.808",
 }
 LITERAL = "wav2vec2"
-"""The recogniser by which skips and repeats are counted."""
+"""The recogniser by which skips and repeats are counted. It knows only English."""
+
+
+def judges_for(language: str) -> list[str]:
+    """The names of all the judges that can judge speech in this language."""
+    return [name for name in TITLES if name != LITERAL or is_english(language)]
 
 
 class Panel:

@@ -17,11 +17,11 @@ class DistillMos:
 
     def __init__(self) -> None:
         require("torch")
-        require("safetensors")
+        require("xls_r_sqa")
         weights = require("distillmos") / "weights" / "distill_mos_v7.pt"
-        from declaim.evaluation.distill_mos import Network
+        from declaim.evaluation.distill_mos import DistillMosNetwork
 
-        self._network = Network(weights)
+        self._network = DistillMosNetwork(weights)
 
     def score(self, samples: Floats, sample_rate: int) -> float:
         audio, length = to_judges_rate(samples, sample_rate), self._network.crop_samples

@@ -2,6 +2,7 @@ import pytest
 
 from declaim.core.arpabet import PHONES, from_arpabet
 from declaim.core.script import Mark, Word
+from declaim.text import spoken_words
 from recipes.teachers.kokoro_phonemes import kokoro_phonemes
 
 
@@ -44,3 +45,8 @@ def test_punctuation_stands_inside_quotes():
 
 def test_no_phone_is_dropped():
     assert all(kokoro_phonemes([word("x", phone)]).strip("ˈˌ") for phone in PHONES)
+
+
+def test_british_words_follow_kokoros_british_conventions():
+    words = spoken_words("Go to a little dance of ours.", language="en-GB")
+    assert kokoro_phonemes(words) == "ɡˌQ tʊ ɐ lˈɪtᵊl dˈɑːns ɒv ˈWəz."

@@ -9,8 +9,13 @@ from declaim.languages.language import Language
 @cache
 def load_language(code: str) -> Language:
     """The language for a tag such as "en-GB", in any case. Plain "en" is American."""
-    if code.lower().replace("_", "-").partition("-")[0] == "en":
+    tag = code.lower().replace("_", "-")
+    if tag in ("en-gb", "en-uk"):
+        from declaim.languages.en.british.british import British
+
+        return British()
+    if tag.partition("-")[0] == "en":
         from declaim.languages.en.english import English
 
         return English()
-    raise UsageError(f"the language {code!r} cannot be read; choose en-US")
+    raise UsageError(f"the language {code!r} cannot be read; choose en-US or en-GB")

@@ -45,12 +45,22 @@ def read_script(
 ) -> Iterator[Phrase]:
     """Yield a script's phrases lazily and in order, none with more than `max_phones` phones.
 
-    `language` is a code such as "en-GB" or "fr". Without it, the script's own is used.
+    `language` is a code such as "en-GB" or "fr". Without it, the script's own is used, and any
+    English is then read as American.
     """
     if max_phones < 1:
         raise UsageError(f"max_phones {max_phones} is out of range; choose 1 or more")
-    reading = load_language(language or script.language or DEFAULT_LANGUAGE)
+    reading = load_language(language or _default_for(script.language))
     return settled(_drafts(script, lexicon, max_phones, reading))
+
+
+def _default_for(tag: str | None) -> str:
+    return tag if tag and _primary(tag) != _primary(DEFAULT_LANGUAGE) else DEFAULT_LANGUAGE
+
+
+def _primary(tag: str) -> str:
+    """The language of a tag, without its region."""
+    return re.split("[-_]", tag.lower())[0]
 
 
 def _drafts(

@@ -1,0 +1,1 @@
+"""British English: the American reading, with its own sounds, numbers and dates."""

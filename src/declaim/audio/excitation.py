@@ -10,6 +10,8 @@ from declaim.audio.blocks import multiply
 from declaim.audio.stft import Spectra, hann, overlap_add, stft
 from declaim.core.speech import Floats
 
+LOWEST_HZ, HIGHEST_HZ = 50.0, 600.0
+"""The range of a voice's pitch."""
 FILTERS_PER_FRAME = 2
 OVERLAP = 4
 """Filter frames are this many of their hops long."""

@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--vocoder", metavar="NAME|FOLDER", help="give the voice this vocoder, and train none")
     add("--mels-from", metavar="VOICE", help="teach a vocoder this voice's teacher-forced mels")
     add("--durations-from", metavar="VOICE", help="time phonemes by this voice's attention")
+    add("--adversarial", action="store_true", help="finish the vocoder with a GAN; slow on a CPU")
     add("--data", default="", metavar="TEXT", help="what voice.json says it was trained on")
     add("--licence", default="", metavar="TEXT", help="what voice.json says of its licence")
 
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="the seed of all randomness")
     add("--threads", type=positive_integer, metavar="N", help="default: one a core")
     add("--device", default="cpu", help="cpu (the default), cuda or mps")
+    add("--batch-scale", type=positive_integer, default=1, metavar="N", help="enlarge each batch")
     add("--batches", type=positive_integer, metavar="N", help="in a step (default: one a process)")
 
 
@@ -58,7 +60,18 @@ def run(arguments: argparse.Namespace) -> int:
     check_device(arguments.device)
     output, start = arguments.output.resolve(), arguments.start or NEAREST
     seconds = 60 * (arguments.minutes or _DEFAULT_MINUTES)
-    as_given = ("model", "attention", "preset", "mel", "data", "licence", "seed", "device")
+    as_given = (
+        "model",
+        "attention",
+        "preset",
+        "mel",
+        "data",
+        "licence",
+        "seed",
+        "device",
+        "adversarial",
+        "batch_scale",
+    )
     plan = Plan(
         arguments.dataset,
         output,

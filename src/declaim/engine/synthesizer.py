@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -26,7 +27,8 @@ _loading = threading.Lock()
 def load_synthesizer(model: Stored, vocoder: Stored, device: str, guard: bool) -> "Synthesizer":
     """Load the pair, unless a voice that is still in use has it loaded already."""
     guard = guard or model.card.attention == "duration"
-    identity = repr((ENGINE_VERSION, device, guard, model.card, vocoder.card))
+    card = replace(model.card, name="", speakers=())
+    identity = repr((ENGINE_VERSION, device, guard, card, vocoder.card))
     with _loading:
         synthesizer = _loaded.get(identity) or Synthesizer(model, vocoder, device, guard, identity)
         _loaded[identity] = synthesizer

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from declaim.audio.mel import MelSpec
-from declaim.models.tacotron2.prenet import PreNet
+from declaim.models.prenet import PreNet
 from declaim.voices.sizes import Tacotron2Sizes, TransformerSizes
 
 HIDDEN = -1e9

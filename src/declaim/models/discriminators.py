@@ -1,6 +1,6 @@
 """Discriminators that tell real spectrograms from generated ones, only in training.
 
-Each takes (batch, frames, bands), with frames a multiple of 4, and returns scores of its parts.
+Those of mels take (batch, frames, bands), with frames a multiple of 4, and score its parts.
 """
 
 from itertools import pairwise
@@ -13,6 +13,7 @@ from declaim.models.layers import Conv
 
 _SLOPE = 0.2
 _TEXTURE_GAIN = 4.0
+_QUIET_POWER = 1e-8
 
 
 class PatchDiscriminator(nn.Module):
@@ -57,6 +58,33 @@ class FrameDiscriminator(nn.Module):
             x = functional.leaky_relu(layer(x[:, :: 2 if index else 1]), _SLOPE)
         scores: Tensor = self.output(x)
         return scores.float()
+
+
+class SpectrumDiscriminator(nn.Module):
+    """Judges a waveform by one resolution of its STFT: log magnitudes, and compressed spectra."""
+
+    def __init__(self, width: int = 32) -> None:
+        super().__init__()
+        strided = (nn.Conv2d(width, width, (3, 5), (1, 2), (1, 2)) for _ in range(2))
+        layers = [
+            nn.Conv2d(4, width, (3, 7), (1, 2), (1, 3)),
+            *strided,
+            nn.Conv2d(width, width, 3, padding=1),
+            nn.Conv2d(width, 1, 3, padding=1),
+        ]
+        self.layers = nn.ModuleList(layers)
+        _keep_variance(self.layers[:-1])
+
+    def forward(self, spectra: Tensor, power: Tensor) -> list[Tensor]:
+        """(batch, frames, bins, 2) and (batch, frames, bins) to each layer's output."""
+        log_power = (power + _QUIET_POWER).log()[..., None]
+        height = torch.linspace(-1, 1, power.shape[2], device=power.device)[:, None]
+        channels = [spectra * (-0.35 * log_power).exp(), log_power / 6 + 1.5]
+        x = torch.cat([*channels, height.expand_as(log_power)], dim=-1).permute(0, 3, 1, 2)
+        outputs = []
+        for layer in self.layers[:-1]:
+            outputs.append(x := functional.leaky_relu(layer(x), _SLOPE))
+        return [*outputs, self.layers[-1](x)]
 
 
 def _texture(x: Tensor, dim: int) -> Tensor:

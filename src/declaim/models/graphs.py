@@ -65,10 +65,19 @@ def _non_attentive(model: NonAttentiveTacotron) -> dict[str, GraphSpec]:
     sizes, width = model.sizes, model.spec.bands + 1
     state = Input((DECODER_LAYERS, "batch", sizes.decoder))
 
-    def encode(tokens: Tensor) -> tuple[Tensor, ...]:
-        encodings, log_durations, tone = model.encode(tokens)
+    # A model with no table of speakers takes neither input.
+    speaker = {"speaker": Input((1, sizes.speaker + width))} if sizes.speaker else {}
+    language = {"language": Input((1,), torch.long)} if sizes.speaker else {}
+
+    def encode(tokens: Tensor, *given: Tensor) -> tuple[Tensor, ...]:
+        vector, index = given or (model.speaker_vectors(), torch.zeros(1))
+        encodings, log_durations, tone = model.encode(tokens, vector, index)
         scale = torch.cat([model.liveliness, torch.ones(1)])
         return encodings, log_durations.exp(), tone * scale
+
+    def render(frames: Tensor, detail: Tensor, noise: Tensor, *given: Tensor) -> tuple[Tensor, ...]:
+        (vector,) = given or (model.speaker_vectors(),)
+        return (model.render(frames, detail, noise, vector),)
 
     def step(context: Tensor, previous: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, ...]:
         made, detail, state = model.decoder.step(context, previous, (hidden, cell))
@@ -76,7 +85,9 @@ def _non_attentive(model: NonAttentiveTacotron) -> dict[str, GraphSpec]:
 
     return {
         "encoder": GraphSpec(
-            encode, {"tokens": Input((1, "tokens"), torch.long)}, ("encodings", "durations", "tone")
+            encode,
+            {"tokens": Input((1, "tokens"), torch.long), **speaker, **language},
+            ("encodings", "durations", "tone"),
         ),
         "attention": GraphSpec(
             lambda *inputs: model.attention(*inputs),
@@ -100,11 +111,12 @@ def _non_attentive(model: NonAttentiveTacotron) -> dict[str, GraphSpec]:
             ("frames", "detail", "next_hidden", "next_cell"),
         ),
         "postnet": GraphSpec(
-            lambda *inputs: (model.render(*inputs),),
+            render,
             {
                 "frames": Input((1, "frames", width)),
                 "detail": Input((1, "frames", sizes.detail)),
                 "noise": Input((1, "frames", sizes.noise)),
+                **speaker,
             },
             ("mel",),
         ),

@@ -5,9 +5,9 @@ import math
 import torch
 from torch import Tensor, nn
 
+from declaim.audio.excitation import HIGHEST_HZ, LOWEST_HZ
 from declaim.audio.mel import MelSpec
 from declaim.models.layers import ConvNeXt
-from declaim.training.analysis.pitch import HIGHEST_HZ, LOWEST_HZ
 
 
 def mel_features(mel: Tensor, envelope: Tensor) -> Tensor:

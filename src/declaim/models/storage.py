@@ -17,13 +17,15 @@ from declaim.models.weights import load_weights
 from declaim.voices import Card, Stored, sizes
 from declaim.voices.card import WEIGHTS_FILE, write_card
 
+_VECTOR_DIGITS = 4
+
 
 def build_model(card: Card) -> nn.Module:
     """The model that a card describes, untrained."""
     symbols, spec = len(card.symbols), card.mel
     match card.sizes:
         case sizes.DurationSizes():
-            return NonAttentiveTacotron(symbols, spec, card.sizes)
+            return _duration_model(card, card.sizes)
         case sizes.Tacotron2Sizes():
             return Tacotron2(symbols, spec, card.sizes, forward=card.attention == "forward")
         case sizes.TransformerSizes():
@@ -39,6 +41,15 @@ def build_model(card: Card) -> nn.Module:
     raise TypeError(f"{card.architecture} has no network")
 
 
+def _duration_model(card: Card, shape: sizes.DurationSizes) -> NonAttentiveTacotron:
+    counts = len(card.speakers), len(card.languages)
+    model = NonAttentiveTacotron(card.symbols, card.mel, shape, *counts)
+    for index, speaker in enumerate(card.speakers):
+        if speaker.vector:
+            model.speakers.set_vector(index, speaker.vector)
+    return model
+
+
 def load_model(stored: Stored) -> nn.Module:
     model = build_model(stored.card)
     load_weights(model, stored.folder / WEIGHTS_FILE)
@@ -48,5 +59,11 @@ def load_model(stored: Stored) -> nn.Module:
 def save_model(model: nn.Module, card: Card, folder: Path, *, int8: bool = True) -> Card:
     folder.mkdir(parents=True, exist_ok=True)
     card = replace(card, files=export(model, folder, int8=int8))
+    if isinstance(model, NonAttentiveTacotron) and card.speakers:
+        speakers = (
+            replace(speaker, vector=tuple(round(value, _VECTOR_DIGITS) for value in vector))
+            for speaker, vector in zip(card.speakers, model.speaker_vectors().tolist(), strict=True)
+        )
+        card = replace(card, speakers=tuple(speakers))
     write_card(card, folder)
     return card

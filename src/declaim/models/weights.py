@@ -15,12 +15,15 @@ from torch import Tensor, nn
 CODES = ".codes"
 SCALES = ".scales"
 _SMALLEST_MATRIX = 16384
+_IN_THE_CARD = "speakers."
 
 
 def save_weights(model: nn.Module, path: Path, *, int8: bool) -> dict[str, Tensor]:
     """Write the file, and return what it holds."""
     stored = {}
     for name, weight in model.state_dict().items():
+        if name.startswith(_IN_THE_CARD):
+            continue
         if int8 and weight.ndim > 1 and weight.numel() >= _SMALLEST_MATRIX:
             rows = weight.reshape(len(weight), 1, -1)
             scales = rows.abs().amax(-1).clamp(min=1e-12) / 127
@@ -35,7 +38,9 @@ def save_weights(model: nn.Module, path: Path, *, int8: bool) -> dict[str, Tenso
 def load_weights(model: nn.Module, path: Path) -> None:
     stored = load_file(path)
     for name, weight in model.state_dict().items():
-        if name + CODES in stored:
+        if name.startswith(_IN_THE_CARD):
+            stored[name] = weight
+        elif name + CODES in stored:
             codes, scales = stored.pop(name + CODES), stored.pop(name + SCALES)
             zero = 0 if codes.is_signed() else 128
             stored[name] = ((codes.float() - zero) * scales[..., None]).reshape(weight.shape)

@@ -18,6 +18,7 @@ from declaim.render.speech import Speech
 from declaim.text import read_text
 from declaim.text.lexicon import Lexicon, as_lexicon
 from declaim.voices import find_vocoder, find_voice
+from declaim.voices.speakers import Speaker
 
 
 def load_voice(
@@ -28,7 +29,7 @@ def load_voice(
     device: str = "cpu",
     guard: bool = True,
 ) -> "Voice":
-    """Load a bundled voice by name, or a voice folder; with no name, the default.
+    """Load a bundled voice by name, a blend of them, or a voice folder; with no name, the default.
 
     Without its `guard`, a voice with soft attention runs raw, on uncut sentences.
     """
@@ -37,7 +38,7 @@ def load_voice(
     stored = find_voice(name)
     chosen = find_vocoder(vocoder) if vocoder else stored.own_vocoder()
     synthesizer = load_synthesizer(stored, chosen.fitted_to(stored.card), device, guard)
-    return Voice(stored.card.name, synthesizer, gain_db=stored.card.gain_db, threads=threads)
+    return Voice.of(stored.card.speaker, synthesizer, threads)
 
 
 @dataclass(eq=False)
@@ -52,6 +53,11 @@ class Voice:
     gain_db: float = 0.0
     threads: int | None = None
     """How many speak for it; None means one a core."""
+
+    @classmethod
+    def of(cls, speaker: Speaker, synthesizer: Synthesizer, threads: int | None = None) -> "Voice":
+        vector = np.array(speaker.vector, np.float32) if speaker.vector else None
+        return cls(speaker.name, synthesizer, vector, speaker.language, speaker.gain_db, threads)
 
     @property
     def sample_rate(self) -> int:

@@ -1,6 +1,6 @@
 """Aligns a dataset: from clips to examples whose every token has a duration."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -10,11 +10,12 @@ import numpy as np
 
 from declaim.audio.mel import MelSpec
 from declaim.audio.resampling import resample
+from declaim.core.arpabet import to_arpabet
 from declaim.core.script import Mark, Word
 from declaim.core.speech import Floats, Ints
 from declaim.text import spoken_words
 from declaim.text.timing import takes_time
-from declaim.text.tokens import Tokens, tokenize
+from declaim.text.tokens import RESUME, Tokens, tokenize
 from declaim.training.aligner import (
     SILENCE,
     STATES_PER_PHONE,
@@ -43,6 +44,8 @@ class Transcribed(NamedTuple):
     name: str
     features: Path
     words: tuple[Word, ...]
+    speakers: Mapping[str, float] | None = None
+    """Each speaker's share in it, where a dataset has several. A teacher's voices can be mixed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,11 @@ class Example:
     durations: Ints
     """(tokens,) frames."""
     words: tuple[Word, ...]
+    speakers: Mapping[str, float] | None = None
+
+    @property
+    def resumes(self) -> bool:
+        return self.tokens.symbols[0] == RESUME
 
     @property
     def frames(self) -> int:
@@ -139,25 +147,31 @@ def _segments(
     frames = np.bincount(path.links, minlength=len(utterance.states))
     silent = utterance.states == SILENCE
     lengths = iter(frames[~silent].reshape(-1, STATES_PER_PHONE).sum(axis=1).tolist())
-    return [[next(lengths) for _ in word.phones] for word in words], frames[silent].tolist()
+    # The aligner knows ARPAbet, in which a phoneme of another language may be two phones.
+    phonemes = [
+        [sum(next(lengths) for _ in to_arpabet((each,), word.language)) for each in word.phonemes]
+        for word in words
+    ]
+    return phonemes, frames[silent].tolist()
 
 
 def examples_of(alignment: Alignment, rng: np.random.Generator, longest: int) -> Iterator[Example]:
-    """Cut a clip into examples, at pauses: always past `longest` frames, and sometimes if not.
+    """Cut a clip into examples, at pauses: between sentences, past `longest` frames, and at random.
 
-    Such cuts teach how a phrase sounds when its sentence goes on, and how the rest resumes.
+    Cuts within a sentence teach how a phrase sounds when its sentence goes on, and how it resumes.
     """
     words, phones, silences = _settle_pauses(alignment, rng)
     starts = np.cumsum([0, *(gap + sum(word) for gap, word in zip(silences, phones, strict=False))])
-    cuts = [0]
+    clip, cuts = alignment.clip, [0]
     for index in range(1, len(words)):
         remaining = starts[-1] - starts[cuts[-1]]
         due = remaining > longest and starts[index] - starts[cuts[-1]] > longest // 4
+        due |= words[index - 1].mark in _SENTENCE_ENDS
         if silences[index] >= _PAUSE_FRAMES and (due or rng.random() < 0.12):
             cuts.append(index)
     for first, stop in pairwise([*cuts, len(words)]):
         ended = first == 0 or words[first - 1].mark in _SENTENCE_ENDS
-        tokens = tokenize(words[first:stop], resumes=not ended)
+        tokens = tokenize(words[first:stop], resumes=not ended, ipa=True)
         lead = min(silences[first], _LEAD_FRAMES)
         lengths = [lead]
         for index in range(first, stop):
@@ -167,7 +181,8 @@ def examples_of(alignment: Alignment, rng: np.random.Generator, longest: int) ->
         durations = np.zeros(len(tokens.symbols), np.int64)
         durations[takes_time(tokens)] = [*lengths, min(silences[stop], _TAIL_FRAMES)]
         start = int(starts[first]) + silences[first] - lead
-        yield Example(alignment.clip.features, start, tokens, durations, tuple(words[first:stop]))
+        spoken = tuple(words[first:stop])
+        yield Example(clip.features, start, tokens, durations, spoken, clip.speakers)
 
 
 def _settle_pauses(

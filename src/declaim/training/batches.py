@@ -9,14 +9,13 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from declaim.text.timing import frame_layout, round_up, takes_time
-from declaim.text.tokens import SYMBOLS
 from declaim.training.alignment import Example
 from declaim.training.features import load_features
+from declaim.voices import Card
 
 # Few distinct shapes keep the CPU's compiled kernels in their cache.
 TOKEN_MULTIPLE = 8
 STEP_MULTIPLE = 8
-_IDS = {symbol: index for index, symbol in enumerate(SYMBOLS)}
 
 
 class Batch(NamedTuple):
@@ -32,6 +31,10 @@ class Batch(NamedTuple):
     """(batch, frames, 4)"""
     mel: Tensor
     """(batch, frames, bands)"""
+    speakers: Tensor
+    """(batch, speakers): each one's share."""
+    language: Tensor
+    """(batch,)"""
 
     @property
     def token_mask(self) -> Tensor:
@@ -60,9 +63,14 @@ class Schedule:
         return groups[place % len(groups)]
 
 
+def columns(rows: Iterable[Sequence[ArrayLike]]) -> list[np.ndarray]:
+    """One array for each column of `rows`."""
+    return [np.stack(column) for column in zip(*rows, strict=True)]
+
+
 def stacked(rows: Iterable[Sequence[ArrayLike]]) -> list[Tensor]:
     """One tensor, on the device in use, for each column of `rows`."""
-    return [torch.as_tensor(np.stack(column)) for column in zip(*rows, strict=True)]
+    return list(map(torch.as_tensor, columns(rows)))
 
 
 def group_by_length(
@@ -78,18 +86,21 @@ def group_by_length(
     return [groups[index] for index in rng.permutation(len(groups))]
 
 
-def collate(examples: Sequence[Example], frames_per_step: int) -> Batch:
+def collate(examples: Sequence[Example], card: Card, frames_per_step: int) -> list[np.ndarray]:
+    """The fields of a `Batch` for the model of this card."""
+    alphabet, names = card.alphabet(), [speaker.name for speaker in card.speakers]
     tokens = round_up(max(len(example.durations) for example in examples), TOKEN_MULTIPLE)
     frames = round_up(max(example.frames for example in examples), STEP_MULTIPLE * frames_per_step)
     rows = []
     for example in examples:
         features = load_features(example.features)
         padding = (0, tokens - len(example.durations))
+        shares = [example.speakers.get(name, 0) for name in names] if example.speakers else [1]
         layout = frame_layout(example.durations, frames)
         taken = example.start + np.minimum(np.arange(frames), example.frames - 1)
         rows.append(
             (
-                np.pad([_IDS[symbol] for symbol in example.tokens.symbols], padding),
+                np.pad(alphabet.ids(alphabet.tokens(example.words, example.resumes)), padding),
                 np.pad(example.durations, padding),
                 np.pad(takes_time(example.tokens), padding),
                 layout.owners,
@@ -97,6 +108,8 @@ def collate(examples: Sequence[Example], frames_per_step: int) -> Batch:
                 features.voiced[taken],
                 layout.timing,
                 features.mel[taken],
+                np.array(shares, np.float32),
+                np.array(card.language_index(example.words[0].language)),
             )
         )
-    return Batch(*stacked(rows))
+    return columns(rows)

@@ -114,10 +114,13 @@ def load_features(path: Path) -> Features:
     return Features(**load_file(path))
 
 
+def save_features(features: Features, path: Path) -> None:
+    with atomic_output(path) as partial:
+        save_file({name: getattr(features, name) for name in Features.__slots__}, partial)
+
+
 def _cached(identity: bytes, folder: Path, make: Callable[[], Features]) -> Path:
     path = folder / f"{hashlib.sha256(identity).hexdigest()[:24]}.safetensors"
     if not path.exists():
-        features = make()
-        with atomic_output(path) as partial:
-            save_file({name: getattr(features, name) for name in Features.__slots__}, partial)
+        save_features(make(), path)
     return path

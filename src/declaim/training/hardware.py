@@ -18,6 +18,7 @@ def prepare_process(threads: int | None) -> None:
     if threads:
         torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
+    torch.set_float32_matmul_precision("high" if torch.cuda.is_available() else "highest")
     if platform.libc_ver()[0] == "glibc":
         # Otherwise every large tensor is mapped and zeroed afresh, which doubles a step's time.
         libc = ctypes.CDLL(None)
@@ -45,5 +46,7 @@ def on_device(name: str) -> Iterator[None]:
 
 
 def mixed_precision() -> torch.autocast:
+    """CUDA uses TF32 instead: under autocast its LSTMs run in float16, where gradients vanish."""
     device = torch.get_default_device().type
-    return torch.autocast(device, torch.bfloat16, enabled=fast_dtype() is torch.bfloat16)
+    is_fast = device != "cuda" and fast_dtype() is torch.bfloat16
+    return torch.autocast(device, torch.bfloat16, enabled=is_fast)

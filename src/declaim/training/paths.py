@@ -4,7 +4,7 @@ import numpy as np
 
 from declaim.core.speech import Floats
 from declaim.text.alphabet import Alphabet
-from declaim.text.tokens import NO_WORD, RESUME, Tokens
+from declaim.text.tokens import NO_WORD, Tokens
 from declaim.training.alignment import Example
 from declaim.training.spellings import Spellings
 
@@ -15,7 +15,7 @@ def token_path(
     example: Example, alphabet: Alphabet, spellings: Spellings | None
 ) -> tuple[Tokens, Floats]:
     """The tokens, and each frame's place among them, (frames,), gliding from one to the next."""
-    tokens = alphabet.tokens(example.words, resumes=example.tokens.symbols[0] == RESUME)
+    tokens = alphabet.tokens(example.words, example.resumes)
     places = np.arange(len(example.durations), dtype=np.float64)
     if alphabet.reads != "phonemes":
         places = _places(example, tokens, spellings)

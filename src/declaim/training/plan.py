@@ -3,25 +3,31 @@
 import json
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+from declaim.core.script import DEFAULT_LANGUAGE
 from declaim.errors import TrainingError, UsageError
+from declaim.text.tokens import SYMBOLS
 from declaim.training.loop import Budget
 from declaim.training.presets import new_card
 from declaim.voices import Card, Stored
 from declaim.voices.card import VOICE_MODELS
-from declaim.voices.finding import find
+from declaim.voices.finding import SHARED_MODEL, find
+from declaim.voices.sizes import DurationSizes
+from declaim.voices.speakers import Speaker
 from declaim.voices.writing import check_replaceable
 
 NEAREST = "nearest"
-_RUN_FORMAT = 1
+_RUN_FORMAT = 2
+"""In format 1, a new duration voice had one speaker and read ARPAbet."""
 _EXPORT_SECONDS = 25
 _STARTS = {
-    "duration": ("clara", "miles"),
-    "source-filter": ("clara", "miles"),
-    "location": ("tacotron2",),
-    "forward": ("tacotron2",),
-    "multi-head": ("transformer",),
-    "wavenet": ("wavenet",),
+    "duration": SHARED_MODEL,
+    "source-filter": SHARED_MODEL,
+    "location": "tacotron2",
+    "forward": "tacotron2",
+    "multi-head": "transformer",
+    "wavenet": "wavenet",
 }
 
 
@@ -48,6 +54,11 @@ class Plan:
     """A voice whose attention gives a duration voice its durations, in place of the aligner."""
     data: str = ""
     licence: str = ""
+    language: str = DEFAULT_LANGUAGE
+    batch_scale: int = 1
+    """Makes each batch so many times larger."""
+    adversarial: bool = False
+    """Whether a source-filter vocoder is trained against discriminators too."""
     seed: int = 0
     device: str = "cpu"
 
@@ -61,13 +72,27 @@ def choose(plan: Plan) -> tuple[Card, list[Stored]]:
         card = new_card(
             model, plan.attention or usual.get(model), plan.preset or "compact", plan.mel
         )
-        names = _STARTS.get(card.attention or model, ()) if plan.start and is_compact else ()
-        starts = [find(name) for name in names]
+        name = _STARTS.get(card.attention or model) if plan.start and is_compact else None
+        start = find(name) if name else None
+        card = _continued(replace(plan, mel=None), start) if start else card
     else:
-        starts = [find(plan.start)]
-        card = _continued(plan, starts[0])
+        start = find(plan.start)
+        card = _continued(plan, start)
     _check(plan, card)
-    return card, starts
+    return card, [replace(start, card=voice) for voice in start.card.voices()] if start else []
+
+
+def own_card(plan: Plan, card: Card, start: Stored | None) -> Card:
+    """The card under its new name. A voice has one speaker, who begins as `start`'s."""
+    name, earlier = plan.output.name, _earlier_run(plan)
+    if not card.speakers:
+        return replace(card, name=name)
+    if earlier and earlier["format"] == 1:  # Its checkpoint holds all the weights that it needs.
+        return replace(
+            card, name=name, sizes=DurationSizes(), symbols=SYMBOLS, speakers=(), languages=()
+        )
+    vector = start.card.speaker.vector if start else ()
+    return card.narrowed_to(Speaker(name, plan.language, vector=vector))
 
 
 def _continued(plan: Plan, start: Stored) -> Card:
@@ -93,6 +118,8 @@ def _check(plan: Plan, card: Card) -> None:
         raise UsageError("--mels-from is for training a vocoder; name one with --model")
     if card.kind != "voice" and plan.vocoder:
         raise UsageError("--vocoder is for training a voice; start a vocoder with --from")
+    if card.kind == "voice" and not card.speakers and plan.language != DEFAULT_LANGUAGE:
+        raise UsageError(f"this model reads only {DEFAULT_LANGUAGE}; leave out --from and --model")
     if plan.vocoder:
         plan.vocoder.fitted_to(replace(card, name=plan.output.name))
     if plan.mels_from:
@@ -142,16 +169,16 @@ def record_run(plan: Plan, card: Card, start: Stored | None) -> None:
     }
     if (earlier := _earlier_run(plan)) is None:
         (plan.work / "run.json").write_text(json.dumps(run, indent=2) + "\n", encoding="utf-8")
-    elif earlier != run:
+    elif earlier | {"format": _RUN_FORMAT} != run:
         raise TrainingError(
             f"{plan.work} holds a run with another dataset, --model or --from; "
             "delete it, or choose another --work"
         )
 
 
-def _earlier_run(plan: Plan) -> dict[str, str] | None:
+def _earlier_run(plan: Plan) -> dict[str, Any] | None:
     record = plan.work / "run.json"
     if not any(plan.work.glob("*.checkpoint")) or not record.exists():
         return None
-    run: dict[str, str] = json.loads(record.read_bytes())
+    run: dict[str, Any] = json.loads(record.read_bytes())
     return run

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from declaim.audio.mel import MelSpec
+from declaim.core.script import DEFAULT_LANGUAGE
 from declaim.errors import TrainingError
 from declaim.training.alignment import Alignment, Example, Transcribed, examples_of
 from declaim.training.crops import CachedClip
@@ -65,11 +66,11 @@ def longest_phrase(card: Card, examples: list[Example]) -> int:
     return int(np.clip(np.percentile(phones, percentile), 60, 200))
 
 
-def prepare(dataset: Path, cache: Path) -> Material:
+def prepare(dataset: Path, cache: Path, language: str = DEFAULT_LANGUAGE) -> Material:
     """Check the dataset, and say what is done about it."""
     clips = read_dataset(dataset)
     cache.mkdir(parents=True, exist_ok=True)
-    checked, names = check_clips(clips, cache), defaultdict(list)
+    checked, names = check_clips(clips, cache, language), defaultdict(list)
     for finding in checked.findings:
         if finding.clip and (finding.left_out or finding.problem in ("clipped", "noisy")):
             names[finding.left_out, finding.problem].append(finding.clip)

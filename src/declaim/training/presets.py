@@ -5,7 +5,7 @@ from dataclasses import replace
 from declaim.audio.mel import PAPER_MEL, MelSpec
 from declaim.errors import UsageError
 from declaim.text.alphabet import CHARACTERS
-from declaim.text.tokens import SYMBOLS
+from declaim.text.tokens import IPA_SYMBOLS, SYMBOLS
 from declaim.voices import Card
 from declaim.voices.card import VOCODER_FOLDER, VOICE_MODELS
 from declaim.voices.sizes import (
@@ -17,6 +17,7 @@ from declaim.voices.sizes import (
     TransformerSizes,
     WaveNetSizes,
 )
+from declaim.voices.speakers import Speaker
 
 _PAPER_WAVENET = WaveNetSizes(
     layers=30,
@@ -30,7 +31,7 @@ _PAPER_WAVENET = WaveNetSizes(
 )
 _HIFI_GAN_V1 = HifiGanSizes(channels=512)
 PRESETS: dict[str, dict[str, Sizes]] = {
-    "duration": {"compact": DurationSizes()},
+    "duration": {"compact": DurationSizes(embedding=320, speaker=64)},
     "tacotron2": {
         "compact": Tacotron2Sizes(),
         "paper": Tacotron2Sizes(
@@ -100,4 +101,6 @@ def new_card(model: str, attention: str | None, preset: str, mel: str | None = N
     if model not in VOICE_MODELS:
         return Card("", "vocoder", model, sizes, spec, "", "")
     card = Card("", "voice", model, sizes, spec, "", "", attention, SYMBOLS, VOCODER_FOLDER)
+    if family == "duration":
+        return replace(card, symbols=IPA_SYMBOLS, speakers=(Speaker(""),))
     return replace(card, symbols=CHARACTERS, reads="characters") if family == "tacotron2" else card

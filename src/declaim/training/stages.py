@@ -19,7 +19,10 @@ from declaim.training.loop import Budget, Run
 from declaim.training.monitor import Monitor, Unwatched
 from declaim.training.objectives.base import Objective, VocoderObjective
 from declaim.training.objectives.hifigan import HifiGanObjective
-from declaim.training.objectives.source_filter import SourceFilterObjective
+from declaim.training.objectives.source_filter import (
+    AdversarialSourceFilterObjective,
+    SourceFilterObjective,
+)
 from declaim.training.objectives.wavenet import WaveNetObjective
 from declaim.training.plan import (
     Plan,
@@ -27,6 +30,7 @@ from declaim.training.plan import (
     choose,
     credited,
     earlier_start,
+    own_card,
     record_run,
 )
 from declaim.training.preparation import Material, longest_phrase, prepare
@@ -53,21 +57,26 @@ def train(plan: Plan, group: ProcessGroup, started: float) -> None:
     """Carry out a plan, or carry on with it. Its time counts from `started`, a monotonic time."""
     card, starts = choose(plan)
     with group.leader_first():
-        material = prepare(plan.dataset, plan.work / "features")
+        material = prepare(plan.dataset, plan.work / "features", plan.language)
         resumed = [each for each in starts if each.card.name == earlier_start(plan)]
         start = nearest(resumed or starts, material.clips) if starts else None
+        card = own_card(plan, card, start)
         record_run(plan, card, start)
         budget = budget_after_preparing(plan, time.monotonic() - started)
-    stages = _Stages(plan, group, material, start)
+    stages = Stages(plan, group, material, start)
     with atomic_folder(plan.output) if group.is_leader else nullcontext(plan.output) as folder:
         if card.kind == "voice":
-            stages.make_voice(replace(card, name=plan.output.name), folder, budget)
+            stages.make_voice(card, folder, budget)
+            if group.is_leader and not set_level(folder):
+                log.warning("The voice makes no speech yet; train it for longer")
         else:
-            stages.make_vocoder(replace(card, name=plan.output.name), folder, budget)
+            stages.make_vocoder(card, folder, budget)
 
 
 @dataclass(frozen=True, slots=True)
-class _Stages:
+class Stages:
+    """Trains on material that is ready, and writes the result into a folder."""
+
     plan: Plan
     group: ProcessGroup
     material: Material
@@ -86,7 +95,9 @@ class _Stages:
         vocoder = plan.vocoder or self._kept_vocoder(card)
         share = 1 if vocoder else _ACOUSTIC_SHARE
         with on_device(plan.device):
-            objective = acoustic_objective(self._model(card, self.start), card, examples, held_out)
+            objective = acoustic_objective(
+                self._model(card, self.start), card, examples, held_out, plan.batch_scale
+            )
             model = self._run(objective, "acoustic", card, budget.share(share), 1 / share - 1)
         if not vocoder:
             own = (
@@ -101,20 +112,20 @@ class _Stages:
                 card, vocoder=adopt_vocoder(vocoder, folder) if vocoder else VOCODER_FOLDER
             )
             save_model(model, credited(self.plan, card, self.start), folder)
-            if not set_level(folder):
-                log.warning("The voice makes no speech yet; train it for longer")
 
     def make_vocoder(self, card: Card, folder: Path, budget: Budget) -> None:
         start = self.start.own_vocoder() if self.start else None
         if voice := self.plan.mels_from:
-            with self.group.leader_first():
+            with self.group.leader_first(), on_device(self.plan.device):
                 predicted = self.plan.work / "predicted"
                 recordings, held_out = predicted_recordings(voice, self.material, predicted)
         else:
             recordings, held_out = self.material.recordings(card.mel)
         with on_device(self.plan.device):
             kind = _VOCODER_OBJECTIVES[card.architecture]
-            objective = kind(self._model(card, start), recordings, held_out)
+            if kind is SourceFilterObjective and self.plan.adversarial:
+                kind = AdversarialSourceFilterObjective
+            objective = kind(self._model(card, start), recordings, held_out, self.plan.batch_scale)
             model = self._run(objective, "vocoder", card, budget, later=0)
         if self.group.is_leader:
             int8 = card.architecture != "hifi-gan"
@@ -129,7 +140,8 @@ class _Stages:
 
     def _model(self, card: Card, start: Stored | None) -> nn.Module:
         torch.manual_seed(self.plan.seed)
-        model = load_model(replace(start, card=card)) if start else build_model(card)
+        fits = start and start.card.sizes == card.sizes  # If not, a checkpoint has the weights.
+        model = load_model(replace(start, card=card)) if start and fits else build_model(card)
         return model.to(torch.get_default_device())
 
     def _run(

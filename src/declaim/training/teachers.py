@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from torch import nn
 
 from declaim.models.autoregressive import Autoregressive
@@ -27,15 +28,19 @@ log = logging.getLogger(__name__)
 
 
 def acoustic_objective(
-    model: nn.Module, card: Card, examples: Sequence[Example], held_out: Sequence[Example] = ()
+    model: nn.Module,
+    card: Card,
+    examples: Sequence[Example],
+    held_out: Sequence[Example] = (),
+    batch_scale: int = 1,
 ) -> AcousticObjective[Any]:
     examples, held_out = (
         [each.converted(card.mel) for each in part] for part in (examples, held_out)
     )
     if isinstance(model, NonAttentiveTacotron):
-        return DurationObjective(model, examples, held_out)
+        return DurationObjective(model, examples, held_out, card, batch_scale)
     assert isinstance(model, Autoregressive)
-    return AttentionObjective(model, examples, held_out, card.alphabet())
+    return AttentionObjective(model, examples, held_out, card.alphabet(), batch_scale)
 
 
 def predicted_recordings(voice: Stored, material: Material, folder: Path) -> list[list[CachedClip]]:
@@ -44,7 +49,8 @@ def predicted_recordings(voice: Stored, material: Material, folder: Path) -> lis
     folder.mkdir(exist_ok=True)
     recordings: dict[Path, CachedClip] = {}
     examples, held_out = material.examples(voice.card)
-    objective = acoustic_objective(load_model(voice), voice.card, [*examples, *held_out])
+    model = load_model(voice).to(torch.get_default_device())
+    objective = acoustic_objective(model, voice.card, [*examples, *held_out])
     for example, predicted in objective.predicted_mels():
         source, path = example.features, folder / f"{example.features.stem}.npy"
         mel = np.load(path) if source in recordings else load_features(source).mel.copy()

@@ -2,22 +2,25 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+import re
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from declaim.audio.mel import MelSpec, parse_mel
 from declaim.errors import VoiceError
 from declaim.text.alphabet import READINGS, Alphabet
-from declaim.voices.sizes import Sizes, parse_sizes, sizes_class
+from declaim.voices.sizes import DurationSizes, Sizes, parse_sizes, sizes_class
+from declaim.voices.speakers import Speaker, parse_speaker
 
-FORMAT = 2
-"""Format 1 lacks `reads`, and has only duration voices and source-filter vocoders."""
+FORMAT = 3
+"""Format 2 lacks `languages` and `speakers`, and format 1 lacks `reads` too."""
 CARD_FILE = "voice.json"
 WEIGHTS_FILE = "weights.safetensors"
 VOCODER_FOLDER = "vocoder"
 GRIFFIN_LIM = "griffin-lim"
 VOICE_MODELS = ("tacotron2", "transformer")
+_BREAK_BEFORE_NUMBER = re.compile(r"\n +(?=[-\d])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,19 +38,42 @@ class Card:
     vocoder: str | None = None
     """The vocoder that it sounds best with: a folder within this one, or else a bundled name."""
     gain_db: float = 0.0
-    """Brings its speech to the level that all voices share."""
+    """The gain of a voice that has no `speakers`."""
     max_phones: int = 200
     reads: str = "phonemes"
     """How words become its symbols: one of `READINGS`."""
+    languages: tuple[str, ...] = ()
+    """Those that its language embedding has learned."""
+    speakers: tuple[Speaker, ...] = ()
+    """The voices that share this model, if it takes a speaker vector."""
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each graph and of the weights."""
+
+    @property
+    def speaker(self) -> Speaker:
+        """Who speaks, unless another of its `speakers` is chosen."""
+        return self.speakers[0] if self.speakers else Speaker(self.name, gain_db=self.gain_db)
+
+    def narrowed_to(self, speaker: Speaker) -> "Card":
+        """The card of one voice of this model."""
+        return replace(self, name=speaker.name, speakers=(speaker,))
+
+    def voices(self) -> list["Card"]:
+        """A card for each of its speakers, or else this card alone."""
+        return [self.narrowed_to(speaker) for speaker in self.speakers] or [self]
 
     def alphabet(self) -> Alphabet:
         return Alphabet(self.symbols, self.reads)
 
+    def language_index(self, language: str) -> int:
+        """The row of its language embedding; 0 stands for any that it has not learned."""
+        return self.languages.index(language) + 1 if language in self.languages else 0
+
     def summary(self) -> dict[str, str | None]:
         names = ("name", "kind", "architecture", "attention", "data", "licence")
-        return {name: getattr(self, name) for name in names}
+        speaker = asdict(replace(self.speaker, vector=())) if self.kind == "voice" else {}
+        of_speaker = {name: speaker.get(name) for name in ("language", "gender", "description")}
+        return {name: getattr(self, name) for name in names} | of_speaker
 
 
 def file_digest(path: Path) -> str:
@@ -57,7 +83,7 @@ def file_digest(path: Path) -> str:
 
 def write_card(card: Card, folder: Path) -> None:
     text = json.dumps({"format": FORMAT, **asdict(card)}, indent=2, ensure_ascii=False)
-    (folder / CARD_FILE).write_text(text + "\n", encoding="utf-8")
+    (folder / CARD_FILE).write_text(_BREAK_BEFORE_NUMBER.sub(" ", text) + "\n", encoding="utf-8")
 
 
 def read_card(folder: Path) -> Card:
@@ -89,11 +115,18 @@ def _parse(fields: dict[str, Any], folder: Path) -> Card:
     if fields.pop("format") > FORMAT:
         raise VoiceError(f"the voice in {folder} needs a newer Declaim; upgrade Declaim")
     kind = sizes_class(fields["architecture"], fields.get("attention"))
+    sizes, mel = kind and parse_sizes(kind, fields["sizes"]), parse_mel(fields["mel"])
+    embedding = sizes.speaker if isinstance(sizes, DurationSizes) else 0
+    speakers = fields.get("speakers", ())
+    if bool(embedding) != bool(speakers):
+        raise ValueError("its speakers do not fit its model")
     card = Card(
         **{
             **fields,
-            "sizes": kind and parse_sizes(kind, fields["sizes"]),
-            "mel": parse_mel(fields["mel"]),
+            "sizes": sizes,
+            "mel": mel,
+            "languages": tuple(fields.get("languages", ())),
+            "speakers": tuple(parse_speaker(each, embedding + mel.bands + 1) for each in speakers),
             "symbols": tuple(fields["symbols"]),
             "files": dict(fields["files"]),
             "gain_db": float(fields["gain_db"]),

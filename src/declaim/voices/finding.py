@@ -1,14 +1,17 @@
 """From a name or a path to a checked voice or vocoder folder."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from os import PathLike
 from pathlib import Path
 
 from declaim.errors import VoiceError
 from declaim.voices.card import CARD_FILE, GRIFFIN_LIM, Card, check_files, damaged, read_card
+from declaim.voices.speakers import blend, is_blend, parse_blend
 
 BUNDLED = Path(__file__).with_name("bundled")
 DEFAULT_VOICE = "clara"
+SHARED_MODEL = "clara"
 
 Name = str | PathLike[str]
 
@@ -24,7 +27,10 @@ class Stored:
         if self.card.vocoder is None:
             return self
         folder = self.folder / self.card.vocoder
-        own = _open(folder if folder.is_dir() else _folders().get(self.card.vocoder, folder))
+        if not folder.is_dir():
+            own = _find_bundled(self.card.vocoder) or _open(folder)
+        else:
+            own = _checked(folder) if folder.is_relative_to(BUNDLED) else _open(folder)
         if own.card.kind != "vocoder":
             raise damaged(self.folder, f"{self.card.vocoder} is no vocoder")
         return own
@@ -43,15 +49,22 @@ class Stored:
 
 def list_voices() -> list[Card]:
     """The bundled voices, the default first, and then their vocoders."""
-    cards = [card for card, _ in _bundled()]
+    cards = [voice for model in _bundled() for voice in model.card.voices()]
     return sorted(cards, key=lambda card: (card.kind != "voice", card.name != DEFAULT_VOICE))
 
 
+def default_voice(language: str) -> str | None:
+    """The first bundled voice of a language, if there is one."""
+    cards = (card for card in list_voices() if card.attention == "duration")
+    return next((card.name for card in cards if card.speaker.language == language), None)
+
+
 def find_voice(name: Name | None) -> Stored:
+    """One voice: of a model with many speakers, the first."""
     stored = find(name or "default")
     if stored.card.kind != "voice":
         raise VoiceError(f"{name} is a vocoder, not a voice; give it as --vocoder")
-    return stored
+    return replace(stored, card=stored.card.voices()[0])
 
 
 def find_vocoder(name: Name) -> Stored:
@@ -64,12 +77,12 @@ def find(name: Name, kind: str = "voice") -> Stored:
 
     `kind` is what is suggested if there is neither.
     """
-    folders = _folders()
-    if isinstance(name, str):
-        wanted = DEFAULT_VOICE if name.lower() == "default" else name.lower()
-        if wanted in folders:
-            return _open(folders[wanted])
     folder = Path(name).expanduser()
+    if isinstance(name, str):
+        if stored := _find_bundled(name):
+            return stored
+        if is_blend(name) and not folder.is_dir():
+            return find_blend(name)
     if not folder.is_dir():
         known = ", ".join(card.name for card in list_voices() if card.kind == kind)
         raise VoiceError(f"there is no {kind} called {name}; name a folder, or one of {known}")
@@ -78,12 +91,42 @@ def find(name: Name, kind: str = "voice") -> Stored:
     return _open(folder)
 
 
-def _folders() -> dict[str, Path]:
-    return {card.name: folder for card, folder in _bundled()}
+def find_blend(name: str) -> Stored:
+    """A mixture of bundled voices, such as "clara(2)+miles(1)". No folder is ever opened."""
+    weights = parse_blend(name)
+    found = {part: _find_bundled(part) for part in weights}
+    voices = [each for each in found.values() if each and len(each.card.speakers) == 1]
+    if len(voices) < len(found):
+        unfit = next(part for part, each in found.items() if each not in voices)
+        known = ", ".join(card.name for card in list_voices() if card.speakers)
+        raise VoiceError(f"{unfit} cannot be blended; choose from {known}")
+    speaker = blend([each.card.speaker for each in voices], list(weights.values()))
+    return replace(voices[0], card=voices[0].card.narrowed_to(speaker))
 
 
-def _bundled() -> list[tuple[Card, Path]]:
-    return [(read_card(path.parent), path.parent) for path in sorted(BUNDLED.rglob(CARD_FILE))]
+def _find_bundled(name: str) -> Stored | None:
+    """A model, a voice of one, or the vocoder of either, as NAME-vocoder."""
+    wanted = DEFAULT_VOICE if name.lower() == "default" else name.lower()
+    for model in _bundled():
+        for card in (model.card, *model.card.voices()):
+            if wanted == card.name:
+                return replace(_checked(model.folder), card=card)
+            if wanted == f"{card.name}-vocoder" and card.kind == "voice":
+                return model.own_vocoder()
+    return None
+
+
+@cache
+def _bundled() -> list[Stored]:
+    """The bundled models, with their files not yet checked."""
+    return [
+        Stored(path.parent, read_card(path.parent)) for path in sorted(BUNDLED.rglob(CARD_FILE))
+    ]
+
+
+@cache
+def _checked(bundled: Path) -> Stored:
+    return _open(bundled)
 
 
 def _open(folder: Path) -> Stored:

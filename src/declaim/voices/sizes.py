@@ -33,6 +33,8 @@ class DurationSizes:
     postnet: int = 256
     postnet_blocks: int = 4
     noise: int = 32
+    speaker: int = field(default=0, metadata=_MAY_BE_ZERO)
+    """The size of a speaker's embedding. Formats 1 and 2 have none: one speaker, in English."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,27 +8,19 @@ import numpy as np
 
 from declaim.core.speech import Floats, Ints
 from declaim.engine.acoustic import ROW_GROUP, Decoded, Rendering, Request, word_frames
-from declaim.engine.duration.pace import hurried, squeeze
+from declaim.engine.duration.prosody import Prosody, plan_prosody, squeeze
 from declaim.engine.runtime import Graph
-from declaim.text.timing import frame_layout, is_phone, round_up, takes_time, whole_frames
+from declaim.text.timing import frame_layout, round_up
 from declaim.text.tokens import Tokens
 from declaim.voices import Stored
 from declaim.voices.sizes import DECODER_LAYERS, MEL_UNIT, PITCH_UNIT, DurationSizes
 
-_LONGEST_TOKEN_SECONDS = 1.0
-_LARGEST_RISE = 3.0
-"""The semitones that the post-net draws into the mel. The vocoder's excitation does the rest: a
-higher mel is unlike any in training, and a lower one creaks."""
 
-
-class _Encoded(NamedTuple):
+class _Planned(NamedTuple):
     tokens: Tokens
-    durations: Ints
-    """(tokens,) frames."""
     encodings: Floats
     """(1, tokens, embedding)"""
-    tone: Floats
-    """(1, tokens, 2)"""
+    prosody: Prosody
 
 
 class DurationModel:
@@ -36,7 +28,7 @@ class DurationModel:
     largest_batch = 32
 
     def __init__(self, stored: Stored, device: str) -> None:
-        card = stored.card
+        card = self._card = stored.card
         assert isinstance(card.sizes, DurationSizes)
         self._spec, self._sizes, self._alphabet = card.mel, card.sizes, card.alphabet()
         self.encoder, self._attention, self._decoder, self.postnet = (
@@ -45,58 +37,61 @@ class DurationModel:
         )
 
     def decode(self, requests: Sequence[Request]) -> Iterator[Decoded]:
-        rendered = self._render(requests)
-        for request, (tokens, durations, _, mel) in zip(requests, rendered, strict=True):
-            yield Decoded(mel, word_frames(tokens, durations), semitones=_rise(request))
+        for (tokens, _, prosody), _, mel in self._render(requests):
+            yield Decoded(mel, word_frames(tokens, prosody.heard), semitones=prosody.semitones)
 
     def inspect(self, request: Request) -> list[Rendering]:
-        ((tokens, durations, frames, mel),) = self._render([request])
-        alignment = np.repeat(np.eye(len(durations), dtype=np.float32), durations, axis=0)
+        (((tokens, _, prosody), frames, mel),) = self._render([request])
+        alignment = np.repeat(np.eye(len(prosody.heard), dtype=np.float32), prosody.heard, axis=0)
         stop = (np.arange(len(mel)) == len(mel) - 1).astype(np.float32)
         envelope = MEL_UNIT * frames[:, :-1]
         # The speaker's mean spectrum is added within the post-net's graph, so it is estimated.
         return [Rendering(tokens, alignment, stop, envelope + (mel - envelope).mean(axis=0), mel)]
 
-    def _render(self, requests: Sequence[Request]) -> Iterator[tuple[Tokens, Ints, Floats, Floats]]:
-        """Each request's tokens, their durations, the decoder's frames and the mel.
+    def _render(self, requests: Sequence[Request]) -> Iterator[tuple[_Planned, Floats, Floats]]:
+        """Each request's plan, the decoder's frames and the mel.
 
         Only the recurrent steps are batched. Nothing is padded, so nothing can leak.
         """
-        encoded = [self._encode(request) for request in requests]
-        for request, (tokens, counts, *_), (frames, detail) in zip(
-            requests, encoded, self._recur(encoded), strict=True
-        ):
-            if request.speed > 1:
-                shorter = hurried(counts, is_phone(tokens), request.speed)
-                frames, detail = squeeze(frames, counts, shorter), squeeze(detail, counts, shorter)
-                counts = shorter
-            frames[:, -1] += _rise(request) / 12 * np.log(2) / PITCH_UNIT
+        phrases = [self._plan(request) for request in requests]
+        for request, phrase, made in zip(requests, phrases, self._recur(phrases), strict=True):
+            prosody, (frames, detail) = phrase.prosody, made
+            if not np.array_equal(prosody.decoded, prosody.heard):
+                frames, detail = (squeeze(each, prosody.decoded, prosody.heard) for each in made)
+            frames[:, -1] += prosody.semitones / 12 * np.log(2) / PITCH_UNIT
             noise = request.rng.standard_normal((1, len(frames), self._sizes.noise), np.float32)
-            (mel,) = self.postnet(frames=frames[None], detail=detail[None], noise=noise)
-            yield tokens, counts, frames, mel[0]
+            speaker = {} if request.speaker is None else {"speaker": request.speaker[None]}
+            (mel,) = self.postnet(frames=frames[None], detail=detail[None], noise=noise, **speaker)
+            yield phrase, frames, mel[0]
 
-    def _encode(self, request: Request) -> _Encoded:
+    def _plan(self, request: Request) -> _Planned:
         tokens = self._alphabet.tokens(request.words, request.resumes)
-        encodings, predicted, tone = self.encoder(tokens=self._alphabet.ids(tokens)[None])
-        longest = _LONGEST_TOKEN_SECONDS / self._spec.frame_seconds
-        wanted = np.fmin(predicted[0], longest) * takes_time(tokens) / min(request.speed, 1)
-        durations = whole_frames(wanted, at_least=is_phone(tokens).astype(np.int64))
-        return _Encoded(tokens, durations, encodings, tone)
+        inputs: dict[str, Floats | Ints] = {"tokens": self._alphabet.ids(tokens)[None]}
+        if request.speaker is not None:
+            language = np.array([self._card.language_index(request.language)], np.int64)
+            inputs |= {"speaker": request.speaker[None], "language": language}
+        encodings, frames, tone = self.encoder(**inputs)
+        return _Planned(
+            tokens, encodings, plan_prosody(tokens, frames[0], tone[0], request, self._spec)
+        )
 
-    def _attend(self, phrase: _Encoded, steps: int) -> tuple[Floats, Floats]:
+    def _attend(self, phrase: _Planned, steps: int) -> tuple[Floats, Floats]:
         """Hints of detail, (steps, frames a step, detail), and contexts, (steps, decoder)."""
-        owners, timing = frame_layout(phrase.durations, steps * self._sizes.frames_per_step)
+        owners, timing = frame_layout(phrase.prosody.decoded, steps * self._sizes.frames_per_step)
         hints, contexts = self._attention(
-            encodings=phrase.encodings, tone=phrase.tone, owners=owners[None], timing=timing[None]
+            encodings=phrase.encodings,
+            tone=phrase.prosody.tone[None],
+            owners=owners[None],
+            timing=timing[None],
         )
         return hints.reshape(steps, -1, self._sizes.detail), contexts[0]
 
-    def _recur(self, phrases: Sequence[_Encoded]) -> Iterator[tuple[Floats, Floats]]:
+    def _recur(self, phrases: Sequence[_Planned]) -> Iterator[tuple[Floats, Floats]]:
         """Each phrase's frames and detail. Longest first, the batch shrinks as phrases end.
 
         The rows of one step follow those of the last, so ended phrases take no memory.
         """
-        sizes, lengths = self._sizes, [int(phrase.durations.sum()) for phrase in phrases]
+        sizes, lengths = self._sizes, [int(phrase.prosody.decoded.sum()) for phrase in phrases]
         steps = -(-np.array(lengths) // sizes.frames_per_step)
         rows = np.argsort(np.argsort(-steps))
         unfinished = (steps > np.arange(steps.max())[:, None]).sum(axis=1)
@@ -123,10 +118,6 @@ class DurationModel:
             (_unstacked(frames[place])[:length], _unstacked(detail[place])[:length])
             for place, length in zip(places, lengths, strict=True)
         )
-
-
-def _rise(request: Request) -> float:
-    return min(max(request.pitch, 0), _LARGEST_RISE)
 
 
 def _unstacked(steps: Floats) -> Floats:

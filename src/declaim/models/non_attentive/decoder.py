@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from declaim.models.layers import lstm_step, select_steps
-from declaim.models.tacotron2.prenet import PreNet
+from declaim.models.prenet import PreNet
 from declaim.voices.sizes import DECODER_LAYERS, DurationSizes
 
 State = tuple[Tensor, Tensor]
@@ -71,12 +71,18 @@ class DurationDecoder(nn.Module):
 
     def run_free(self, contexts: Tensor) -> Tensor:
         """Decode from its own frames, as in speaking; returns the `previous` that it fed itself."""
-        blank = contexts.new_zeros(DECODER_LAYERS, len(contexts), self.lstm.hidden_size).float()
-        state = (blank, blank)
+        blank = contexts.new_zeros(len(contexts), self.lstm.hidden_size).float()
+        states = [(blank, blank)] * DECODER_LAYERS
         previous = [blank.new_zeros(len(contexts), self.frame_width)]
-        for context in contexts.unbind(1)[:-1]:
-            frames, _, state = self.step(context, previous[-1], state)
-            previous.append(frames[:, -1])
+        # Unlike `step`, this makes only the last frame, in as few calls as can be.
+        layers, width = self.lstm.all_weights, self.frame_width
+        weight, bias = self.output.weight[-width:], self.output.bias[-width:]
+        for context in contexts.float().unbind(1)[:-1]:
+            x = torch.cat([context, self.prenet(previous[-1], keep=None)], dim=-1)
+            for layer, weights in enumerate(layers):
+                x, cell = torch.lstm_cell(x, states[layer], *weights)
+                states[layer] = x, cell
+            previous.append(functional.linear(torch.cat([x, context], dim=-1), weight, bias))
         return torch.stack(previous, dim=1)
 
     def _emit(self, hidden: Tensor, contexts: Tensor) -> tuple[Tensor, Tensor]:

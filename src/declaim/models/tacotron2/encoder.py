@@ -15,13 +15,23 @@ class Tacotron2Encoder(nn.Module):
         width, layers = sizes.embedding, range(sizes.encoder_convolutions)
         self.embedding = nn.Embedding(symbols, width)
         self.convolutions = nn.ModuleList(Conv(width, width, sizes.encoder_kernel) for _ in layers)
-        self.norms = nn.ModuleList(nn.BatchNorm1d(width) for _ in layers)
+        # A batch's statistics would depend on which speakers and languages are in it.
+        has_speakers = isinstance(sizes, DurationSizes) and sizes.speaker
+        norm = nn.LayerNorm if has_speakers else nn.BatchNorm1d
+        self.norms = nn.ModuleList(norm(width) for _ in layers)
         self.lstm = BiLSTM(width, width)
         self.dropout = dropout
 
-    def forward(self, tokens: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """(batch, tokens) to embeddings and encodings, each (batch, tokens, embedding)."""
-        x = embedded = self.embedding(tokens)
+    def forward(
+        self, tokens: Tensor, mask: Tensor | None = None, offsets: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """(batch, tokens) to embeddings and encodings, each (batch, tokens, embedding).
+
+        `offsets` are added to the embeddings.
+        """
+        x = embedded = (
+            self.embedding(tokens) if offsets is None else self.embedding(tokens) + offsets
+        )
         for convolution, norm in zip(self.convolutions, self.norms, strict=True):
             x = batch_normalised(convolution(x, mask), norm).relu()
             x = functional.dropout(x, self.dropout, self.training)

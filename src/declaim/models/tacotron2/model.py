@@ -9,10 +9,10 @@ from torch.nn import functional
 from declaim.audio.mel import MelSpec
 from declaim.models.autoregressive import Autoregressive, Prediction, Step
 from declaim.models.layers import select_steps
+from declaim.models.prenet import PreNet
 from declaim.models.tacotron2.attention import LocationAttention
 from declaim.models.tacotron2.encoder import Tacotron2Encoder
 from declaim.models.tacotron2.postnet import PostNet
-from declaim.models.tacotron2.prenet import PreNet
 from declaim.models.tacotron2.zoneout import ZoneoutLSTM
 from declaim.voices.sizes import Tacotron2Sizes
 

@@ -8,8 +8,8 @@ from torch import Tensor, nn
 
 from declaim.audio.mel import MelSpec
 from declaim.models.autoregressive import Autoregressive, Prediction, Step
+from declaim.models.prenet import PreNet
 from declaim.models.tacotron2.postnet import PostNet
-from declaim.models.tacotron2.prenet import PreNet
 from declaim.models.transformer.encoder import TransformerEncoder
 from declaim.models.transformer.layers import DecoderLayer, ScaledPositions, layer_norm
 from declaim.voices.sizes import TransformerSizes

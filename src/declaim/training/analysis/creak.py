@@ -8,8 +8,8 @@ import soxr
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from declaim.audio.excitation import LOWEST_HZ
 from declaim.core.speech import Floats
-from declaim.training.analysis.pitch import LOWEST_HZ
 
 _RATE = 8000
 _SHORTEST_GAP = 36

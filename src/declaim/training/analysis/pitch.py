@@ -7,10 +7,9 @@ import soxr
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from declaim.audio.excitation import HIGHEST_HZ, LOWEST_HZ
 from declaim.core.speech import Floats
 
-LOWEST_HZ = 50.0
-HIGHEST_HZ = 600.0
 PHASE_HOP = 32
 """Samples between the points of a phase track."""
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from declaim.core.arpabet import CONSONANTS, VOWELS
+from declaim.core.phonemes import without_stress
+from declaim.core.script import DEFAULT_LANGUAGE, Word
 from declaim.errors import AudioError
-from declaim.languages.en.pronunciation.phones import without_stress
 from declaim.text import read_text
 from declaim.training.alignment import Alignment, Transcribed, align_clips, judge_alignments
 from declaim.training.datasets.clips import Clip
@@ -36,7 +37,7 @@ class Checked:
     phonemes: dict[str, int]
 
 
-def check_clips(clips: Sequence[Clip], cache: Path) -> Checked:
+def check_clips(clips: Sequence[Clip], cache: Path, language: str = DEFAULT_LANGUAGE) -> Checked:
     """The clips' features, free of hum, are left in `cache`."""
     log.info("Listening to %d clips", len(clips))
     findings, sounds = _open(clips)
@@ -45,7 +46,7 @@ def check_clips(clips: Sequence[Clip], cache: Path) -> Checked:
     notches, transcribed, seconds = tones_to_notch(sounds), [], {}
     for clip in (clip for clip in sounds if clip.name not in left_out):
         assert clip.audio
-        phrases = list(read_text(clip.text))
+        phrases = list(read_text(clip.text, language=language))
         words = tuple(word for phrase in phrases for word in phrase.words)
         if unread := [problem.text for phrase in phrases for problem in phrase.problems]:
             findings.append(Finding(clip.name, "unknown-word", f"cannot read {unread[0]}", True))
@@ -63,10 +64,7 @@ def check_clips(clips: Sequence[Clip], cache: Path) -> Checked:
     alignments, faults = judge_alignments(transcribed, align_clips(transcribed))
     findings += [Finding(name, *fault, left_out=True) for name, fault in faults]
     usable = [alignment.clip for alignment in alignments]
-    heard = Counter(
-        p for clip in usable for word in clip.words for p in without_stress(word.phones)
-    )
-    phonemes = {phoneme: heard[phoneme] for phoneme in (*VOWELS, *CONSONANTS)}
+    phonemes = _phoneme_counts([word for clip in usable for word in clip.words], language)
     findings += _text_findings(usable, phonemes)
     total = sum(seconds[clip.features] for clip in usable)
     return Checked(
@@ -91,11 +89,21 @@ def _open(clips: Sequence[Clip]) -> tuple[list[Finding], dict[Clip, Sound]]:
     return findings, sounds
 
 
+def _phoneme_counts(words: Sequence[Word], language: str) -> dict[str, int]:
+    """American English is counted in ARPAbet, with the phones that were never said too."""
+    if language != DEFAULT_LANGUAGE:
+        return Counter(without_stress(phoneme) for word in words for phoneme in word.phonemes)
+    heard = Counter(phone.rstrip("012") for word in words for phone in word.phones)
+    return {phone: heard[phone] for phone in (*VOWELS, *CONSONANTS)}
+
+
 def _text_findings(clips: Sequence[Transcribed], phonemes: dict[str, int]) -> Iterator[Finding]:
     guesses = defaultdict(list)
     for clip in clips:
         for word in (word for word in clip.words if word.guessed):
-            guesses[word.word, word.phones].append(clip.name)
+            guesses[
+                word.word, word.phones if word.language == DEFAULT_LANGUAGE else word.phonemes
+            ].append(clip.name)
     for (spelling, phones), names in guesses.items():
         where = ", ".join(names[:3]) + " and others" * (len(names) > 3)
         yield Finding(None, "unknown-word", f'"{spelling}", read as {" ".join(phones)}, in {where}')

@@ -1,22 +1,27 @@
 """The adversarial terms that finish a model."""
 
+from collections.abc import Sequence
+
 import torch
-from torch import Tensor, nn
-
-from declaim.training.hardware import mixed_precision
+from torch import Tensor
 
 
-def adversarial_losses(
-    discriminators: nn.ModuleList, real: Tensor, fake: Tensor
-) -> tuple[Tensor, Tensor]:
-    """The generator's loss and the discriminators': least squares, with real at 1 and fake at 0."""
-    with mixed_precision():
-        scores = [(discriminator(real), discriminator(fake)) for discriminator in discriminators]
-    adversarial = [(of_fake - 1).square().mean() for _, of_fake in scores]
-    errors = [
-        (of_real - 1).square().mean() + of_fake.square().mean() for of_real, of_fake in scores
-    ]
-    return torch.stack(adversarial).mean(), torch.stack(errors).mean()
+def least_squares(scores: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+    """The generator's loss and the discriminators', summed, with real at 1 and generated at 0.
+
+    Each of `scores` is one discriminator's, for a batch of real rows and then as many generated.
+    """
+    pairs = [each.float().chunk(2) for each in scores]
+    fooling = [(fake - 1).square().mean() for _, fake in pairs]
+    errors = [(real - 1).square().mean() + fake.square().mean() for real, fake in pairs]
+    return torch.stack(fooling).sum(), torch.stack(errors).sum()
+
+
+def feature_distance(outputs: Sequence[Sequence[Tensor]], rows: int) -> Tensor:
+    """The feature-matching loss over every discriminator's layers, on the first `rows` pairs."""
+    pairs = [layer.chunk(2) for layers in outputs for layer in layers]
+    distances = [(fake[:rows] - real[:rows].detach()).abs().float().mean() for real, fake in pairs]
+    return torch.stack(distances).sum()
 
 
 def ramp(progress: float, start: float) -> float:

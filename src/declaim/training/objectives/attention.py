@@ -71,9 +71,10 @@ class AttentionObjective(AcousticObjective[Autoregressive]):
         examples: Sequence[Example],
         held_out: Sequence[Example],
         alphabet: Alphabet,
+        batch_scale: int,
     ) -> None:
         super().__init__(model, examples, held_out)
-        self._alphabet, self._schedule = alphabet, Schedule(examples, _BATCH_FRAMES)
+        self._alphabet, self._schedule = alphabet, Schedule(examples, _BATCH_FRAMES * batch_scale)
         self._stride = model.sizes.frames_per_step
         words = [word for example in examples for word in example.words]
         self._spellings = Spellings(words) if alphabet.reads == "characters" else None

@@ -82,9 +82,14 @@ class VocoderObjective(Objective[Model]):
     frames: int
 
     def __init__(
-        self, model: Model, recordings: Sequence[CachedClip], held_out: Sequence[CachedClip]
+        self,
+        model: Model,
+        recordings: Sequence[CachedClip],
+        held_out: Sequence[CachedClip],
+        batch_scale: int = 1,
     ) -> None:
         super().__init__(model)
+        self.crops *= batch_scale
         self.cropper = Cropper(recordings, self.frames)
         usable = [each for each in held_out if each.frames >= self.frames]
         self._held_out = Cropper(usable or recordings, self.frames)

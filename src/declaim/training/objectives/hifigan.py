@@ -15,7 +15,7 @@ from declaim.models.hifigan.generator import HifiGan
 from declaim.training.batches import stacked
 from declaim.training.crops import CachedClip, Crop
 from declaim.training.hardware import mixed_precision
-from declaim.training.objectives.adversarial import ramp
+from declaim.training.objectives.adversarial import feature_distance, least_squares, ramp
 from declaim.training.objectives.base import Losses, VocoderObjective
 
 _MEL_WEIGHT = 45
@@ -31,9 +31,13 @@ class HifiGanObjective(VocoderObjective[HifiGan]):
     crops, frames = 4, 32
 
     def __init__(
-        self, model: HifiGan, recordings: Sequence[CachedClip], held_out: Sequence[CachedClip]
+        self,
+        model: HifiGan,
+        recordings: Sequence[CachedClip],
+        held_out: Sequence[CachedClip],
+        batch_scale: int = 1,
     ) -> None:
-        super().__init__(model, recordings, held_out)
+        super().__init__(model, recordings, held_out, batch_scale)
         is_full = model.sizes.channels >= _FULL_DISCRIMINATORS_FROM_CHANNELS
         self.discriminator = discriminators(1 if is_full else _NARROWING)
         full_band = replace(model.spec, high_hz=model.spec.sample_rate / 2)
@@ -46,18 +50,15 @@ class HifiGanObjective(VocoderObjective[HifiGan]):
             outputs = [
                 discriminator(torch.cat([real, made])) for discriminator in self.discriminator
             ]
-        layers = [layer.float().chunk(2) for each in outputs for layer in each]
-        scores = [each[-1].float().chunk(2) for each in outputs]
         # Untrained discriminators would only mislead a generator that is trained already.
         weight = ramp(progress, 0.05)
+        adversarial, discriminator = least_squares([each[-1] for each in outputs])
         terms = {
             "mel": self._mel_error(real, made),
-            "features": weight
-            * _FEATURE_WEIGHT
-            * _total([(b - a.detach()).abs() for a, b in layers]),
-            "adversarial": weight * _total([(of_made - 1).square() for _, of_made in scores]),
+            "features": weight * _FEATURE_WEIGHT * feature_distance(outputs, len(real)),
+            "adversarial": weight * adversarial,
         }
-        return Losses(terms, _total([(a - 1).square() + b.square() for a, b in scores]))
+        return Losses(terms, discriminator)
 
     def terms(
         self, model: HifiGan, drawn: Sequence[Crop], rng: np.random.Generator
@@ -80,7 +81,3 @@ class HifiGanObjective(VocoderObjective[HifiGan]):
         magnitudes = (torch.view_as_real(spectra).square().sum(-1) + 1e-9).sqrt()
         wanted, found = (magnitudes.transpose(1, 2) @ self._bank).clamp(min=1e-5).log().chunk(2)
         return _MEL_WEIGHT * functional.l1_loss(found, wanted)
-
-
-def _total(errors: list[Tensor]) -> Tensor:
-    return torch.stack([each.mean() for each in errors]).sum()

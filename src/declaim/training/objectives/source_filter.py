@@ -5,18 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
-from declaim.audio.excitation import analyse_source, harmonics, noise_spectra
 from declaim.core.speech import Floats
+from declaim.models.discriminators import SpectrumDiscriminator
+from declaim.models.hifigan.discriminators import PeriodDiscriminator
 from declaim.models.source_filter import BEND_UNIT, Filters, SourceFilter
 from declaim.training.analysis.pitch import PHASE_HOP
-from declaim.training.batches import stacked
+from declaim.training.batches import columns, stacked
 from declaim.training.crops import CachedClip, Crop
 from declaim.training.hardware import mixed_precision
-from declaim.training.objectives.base import VocoderObjective
+from declaim.training.objectives.adversarial import feature_distance, least_squares, ramp
+from declaim.training.objectives.base import Losses, VocoderObjective
+from declaim.training.objectives.source import free_cycles, harmonic_spectra, noise_like
 from declaim.training.objectives.stft import Analysis, StftResolution
+from declaim.training.prefetch import Prefetcher
 
 _USEFUL_EPOCHS = 18
 _EDGE = 2
@@ -24,6 +28,8 @@ _EDGE = 2
 _BANDS_BY_FFT_SIZE = {128: 20, 512: 80, 1024: 160, 2048: 240}
 _PHASE_BINS = 96
 _LARGEST_BEND = 0.15
+_PERIODS = (2, 3, 5, 7, 11)
+_DISCRIMINATED_RESOLUTIONS = (0, 1, 3)
 
 
 class _Crops(NamedTuple):
@@ -36,10 +42,16 @@ class _Crops(NamedTuple):
     voiced: Tensor
     sounding: Tensor
     samples: Tensor
-    """(batch, frames * hop)"""
-    harmonics: Tensor
-    """(batch, filter frames, bins), like `noise`."""
-    noise: Tensor
+    """(batch, frames * hop), like `cycles`, which is the phase of their fundamental."""
+    cycles: Tensor
+
+
+class _Pass(NamedTuple):
+    terms: dict[str, Tensor]
+    samples: Tensor
+    """The real rows and then the generated ones, (2 * batch, length)."""
+    real: list[Analysis]
+    made: list[Analysis]
 
 
 class SourceFilterObjective(VocoderObjective[SourceFilter]):
@@ -47,53 +59,68 @@ class SourceFilterObjective(VocoderObjective[SourceFilter]):
     crops, frames = 16, 48
 
     def __init__(
-        self, model: SourceFilter, recordings: Sequence[CachedClip], held_out: Sequence[CachedClip]
+        self,
+        model: SourceFilter,
+        recordings: Sequence[CachedClip],
+        held_out: Sequence[CachedClip],
+        batch_scale: int = 1,
     ) -> None:
-        super().__init__(model, recordings, held_out)
+        super().__init__(model, recordings, held_out, batch_scale)
         self._resolutions = [
             StftResolution(model.spec.sample_rate, *each) for each in _BANDS_BY_FFT_SIZE.items()
         ]
+        self._batches = Prefetcher(self._arrays)
         total = sum(each.frames for each in recordings)
         self.useful_batches = _USEFUL_EPOCHS * total / (self.crops * self.frames)
+
+    def losses(self, draw: int, rng: np.random.Generator, progress: float) -> Losses:
+        return Losses(self._run(self.model, _Crops(*self._batches.take(draw)), self.crops).terms)
 
     def terms(
         self, model: SourceFilter, drawn: Sequence[Crop], rng: np.random.Generator
     ) -> dict[str, Tensor]:
-        crops = _Crops(*stacked(self._row(crop, rng) for crop in drawn))
-        with mixed_precision():
-            logits, bend, filters = model(crops.mel)
-        periodic = model.voiced_part(filters, crops.harmonics)
-        real = self._analyse(crops.samples)
-        made, remade = (
-            self._analyse(periodic + model.noise_part(filters, noise))
-            for noise in (crops.noise, crops.noise.roll(1, 0))
-        )
-        distances = [functional.l1_loss(a.mel, b.mel) for a, b in zip(real, made, strict=True)]
-        cross_entropy = model.pitch.cross_entropy(logits, crops.hz)
-        return {
-            "spectrum": torch.stack(distances).mean(),
-            "variety": -0.45 * _variety(made, remade),
-            "phase": 2 * functional.l1_loss(_compressed(real[1]), _compressed(made[1])),
-            "pitch": 0.2 * (cross_entropy * (0.2 + 0.8 * crops.sounding)).mean(),
-            "bend": 0.3 * _bend_error(bend, model.pitch.estimate(logits.detach()), crops),
-            "buzz": 0.2 * _buzz(filters, crops),
-        }
+        return self._run(model, _Crops(*stacked(map(self._row, drawn))), len(drawn)).terms
 
     def resynthesize(self, model: SourceFilter, crop: Crop) -> Floats:
-        crops = _Crops(*stacked([self._row(crop, np.random.default_rng(0))]))
+        crops = _Crops(*stacked([self._row(crop)]))
         _, _, filters = model(crops.mel)
-        made = model.voiced_part(filters, crops.harmonics) + model.noise_part(filters, crops.noise)
+        source = harmonic_spectra(crops.cycles, crops.hz, model.spec)
+        made = model.voiced_part(filters, source) + model.noise_part(filters, noise_like(source))
         return made[0].cpu().numpy()
 
-    def _analyse(self, samples: Tensor) -> list[Analysis]:
-        margin = _EDGE * self.model.spec.hop
-        return [stft(samples[:, margin:-margin]) for stft in self._resolutions]
+    def _run(self, model: SourceFilter, crops: _Crops, locked: int) -> _Pass:
+        """The first `locked` crops follow the recording's phase. The rest run free."""
+        with mixed_precision():
+            logits, bend, filters = model(crops.mel)
+        hz = model.pitch.estimate(logits.detach())
+        free_hz = (hz * bend.detach().exp())[locked:]
+        cycles = crops.cycles[:locked]
+        if len(free_hz):
+            cycles = torch.cat([cycles, free_cycles(free_hz, model.spec)])
+        source = harmonic_spectra(cycles, torch.cat([crops.hz[:locked], free_hz]), model.spec)
+        periodic, margin = model.voiced_part(filters, source), _EDGE * model.spec.hop
+        versions = [periodic + model.noise_part(filters, noise_like(source)) for _ in range(2)]
+        samples = [each[:, margin:-margin] for each in (crops.samples, *versions)]
+        real, made, remade = ([stft(each) for stft in self._resolutions] for each in samples)
+        distances = [functional.l1_loss(a.mel, b.mel) for a, b in zip(real, made, strict=True)]
+        cross_entropy = model.pitch.cross_entropy(logits, crops.hz)
+        low_bins = (_compressed(each[1])[:locked] for each in (real, made))
+        terms = {
+            "spectrum": torch.stack(distances).mean(),
+            "variety": -0.45 * _variety(made, remade),
+            "phase": 2 * functional.l1_loss(*low_bins),
+            "pitch": 0.2 * (cross_entropy * (0.2 + 0.8 * crops.sounding)).mean(),
+            "bend": 0.3 * _bend_error(bend, hz, crops),
+            "buzz": 0.2 * _buzz(filters, crops),
+        }
+        return _Pass(terms, torch.cat(samples[:2]), real, made)
 
-    def _row(self, crop: Crop, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+    def _arrays(self, draw: int) -> list[np.ndarray]:
+        return columns(map(self._row, self.cropper.draw(self.crops, np.random.default_rng(draw))))
+
+    def _row(self, crop: Crop) -> tuple[np.ndarray, ...]:
         spec, features, frames = self.model.spec, crop.features, crop.frames
         turns = np.diff(features.phase[:: spec.hop // PHASE_HOP])[frames]
-        periods = np.float32(spec.sample_rate) / features.source_hz[frames]
-        source = analyse_source(harmonics(crop.cycles, periods), spec.hop)
         return (
             crop.mel,
             features.source_hz[frames],
@@ -101,9 +128,49 @@ class SourceFilterObjective(VocoderObjective[SourceFilter]):
             features.voiced[frames],
             features.sounding[frames],
             crop.samples,
-            source,
-            noise_spectra(rng, len(source), spec.hop),
+            (crop.cycles - np.rint(crop.cycles)).astype(np.float32),
         )
+
+
+class AdversarialSourceFilterObjective(SourceFilterObjective):
+    """Adds discriminators of periods and of spectra, which cost several times the vocoder itself.
+
+    Half of the crops run free, so that the discriminators judge what a listener will hear.
+    Features are matched only on the other half, whose pulses fall where the recording's do.
+    """
+
+    rate = 1.2e-3
+    discriminator_rate = 5e-4
+    settled_from = 0.95
+    adversarial_weight, feature_weight = 0.025, 0.05
+
+    def __init__(
+        self,
+        model: SourceFilter,
+        recordings: Sequence[CachedClip],
+        held_out: Sequence[CachedClip],
+        batch_scale: int = 1,
+    ) -> None:
+        super().__init__(model, recordings, held_out, batch_scale)
+        self._of_periods = [PeriodDiscriminator(period, narrowing=2) for period in _PERIODS]
+        self._of_spectra = {index: SpectrumDiscriminator() for index in _DISCRIMINATED_RESOLUTIONS}
+        self.discriminator = nn.ModuleList([*self._of_periods, *self._of_spectra.values()])
+
+    def losses(self, draw: int, rng: np.random.Generator, progress: float) -> Losses:
+        locked = self.crops // 2
+        terms, samples, real, made = self._run(
+            self.model, _Crops(*self._batches.take(draw)), locked
+        )
+        with mixed_precision():
+            outputs = [each(samples) for each in self._of_periods]
+            for index, each in self._of_spectra.items():
+                spectra, power, _ = map(torch.cat, zip(real[index], made[index], strict=True))
+                outputs.append(each(spectra, power))
+        adversarial, discriminator = least_squares([layers[-1] for layers in outputs])
+        weight = ramp(progress, 0.02)
+        terms["adversarial"] = weight * self.adversarial_weight * adversarial
+        terms["features"] = weight * self.feature_weight * feature_distance(outputs, locked)
+        return Losses(terms, discriminator)
 
 
 def _variety(made: list[Analysis], remade: list[Analysis]) -> Tensor:

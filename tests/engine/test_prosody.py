@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from declaim.engine.duration.pace import hurried, squeeze
+from declaim.engine.duration.prosody import hurried, squeeze
 
 DURATIONS = np.array([2, 3, 20, 0, 24, 1, 9, 5])
 PHONES = np.array([0, 1, 1, 0, 0, 1, 1, 0], bool)

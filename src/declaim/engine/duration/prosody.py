@@ -1,0 +1,59 @@
+"""The plan of a phrase: each token's duration, pitch and loudness, and every edit of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from declaim.audio.mel import MelSpec
+from declaim.core.speech import Floats, Ints
+from declaim.engine.acoustic import Request
+from declaim.text.timing import is_phone, takes_time, whole_frames
+from declaim.text.tokens import Tokens
+
+_LONGEST_TOKEN_SECONDS = 1.0
+_LARGEST_RISE = 3.0
+"""The semitones that the post-net draws into the mel. The vocoder's excitation does the rest: a
+higher mel is unlike any in training, and a lower one creaks."""
+
+
+class Prosody(NamedTuple):
+    """A decoder that is given less time than it ever had in training slurs.
+
+    So above speed 1 it decodes at its own pace, and its frames are squeezed into shorter durations.
+    """
+
+    decoded: Ints
+    """(tokens,): the frames that the decoder makes."""
+    heard: Ints
+    """(tokens,): the frames that they are squeezed into."""
+    tone: Floats
+    """(tokens, 2): standardised pitch and loudness."""
+    semitones: float
+    """Added to the decoder's pitch before the post-net."""
+
+
+def plan_prosody(
+    tokens: Tokens, frames: Floats, tone: Floats, request: Request, spec: MelSpec
+) -> Prosody:
+    """Edit the predicted frames, (tokens,), and tone, (tokens, 2), to be as the request asks."""
+    phones, longest = is_phone(tokens), _LONGEST_TOKEN_SECONDS / spec.frame_seconds
+    wanted = np.fmin(frames, longest) * takes_time(tokens) / min(request.speed, 1)
+    decoded = whole_frames(wanted, at_least=phones.astype(np.int64))
+    heard = hurried(decoded, phones, request.speed) if request.speed > 1 else decoded
+    return Prosody(decoded, heard, tone, min(max(request.pitch, 0), _LARGEST_RISE))
+
+
+def hurried(durations: Ints, phones: NDArray[np.bool_], speed: float) -> Ints:
+    """(tokens,) frames at `speed`. Pauses and long sounds give way most, as in human speech."""
+    shares = durations ** max(1 / speed, 0.5) * np.where(phones, 1, max(speed**-3, 0.2))
+    wanted = shares * (durations.sum() / speed / shares.sum())
+    return whole_frames(wanted.astype(np.float32), at_least=phones.astype(np.int64))
+
+
+def squeeze(frames: Floats, durations: Ints, shorter: Ints) -> Floats:
+    """Resample (frames, channels) token by token, from `durations` to `shorter`."""
+    old, new = (np.concatenate([[0], np.cumsum(counts)]) for counts in (durations, shorter))
+    places = np.clip(np.interp(np.arange(new[-1]) + 0.5, new, old) - 0.5, 0, old[-1] - 1)
+    before, after = frames[np.floor(places).astype(int)], frames[np.ceil(places).astype(int)]
+    return np.asarray(before + (after - before) * (places % 1)[:, None], np.float32)

@@ -15,8 +15,8 @@ from declaim.audio import loudness
 from declaim.engine import runtime
 from declaim.engine.duration import model as duration_model
 from declaim.engine.vocoders import source_filter
-from declaim.narration import casting, narrator, programme
-from declaim.render import scheduler, tape, voice
+from declaim.narration import assembly, casting, narrator
+from declaim.render import scheduler, spool, voice
 
 _spent = defaultdict[str, float](float)
 _inner = threading.local()
@@ -68,8 +68,8 @@ if __name__ == "__main__":
     _charge(duration_model.DurationModel, "_recur", "Decoder")
     _charge(source_filter.SourceFilterVocoder, "vocode", "Vocoder's signal processing")
     for method in ("has", "put", "get"):
-        _charge(tape.Tape, method, "Cache and spool")
+        _charge(spool.Spool, method, "Cache and spool")
     _charge(loudness.LoudnessMeter, "add", "Loudness")
-    _charge(programme, "master", "Limiter and file")
+    _charge(assembly, "master", "Limiter and file")
     cli.main(sys.argv[1:])
     print(json.dumps({**_spent, "All else": time.process_time() - sum(_spent.values())}))

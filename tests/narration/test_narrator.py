@@ -17,7 +17,7 @@ from declaim.errors import (
     UsageError,
     VoiceError,
 )
-from declaim.render import tape
+from declaim.render import spool
 
 
 def names_in(folder):
@@ -186,7 +186,7 @@ def test_an_interrupt_keeps_old_outputs_and_cached_work(narrate, book, tmp_path,
 
 
 def test_a_full_disk_is_named_and_loses_no_cached_work(narrate, book, tmp_path, monkeypatch):
-    open_file = tape.tempfile.TemporaryFile
+    open_file = spool.tempfile.TemporaryFile
 
     def nearly_full(**arguments):
         def write(data):
@@ -199,7 +199,7 @@ def test_a_full_disk_is_named_and_loses_no_cached_work(narrate, book, tmp_path, 
         return file
 
     with monkeypatch.context() as patch:
-        patch.setattr(tape.tempfile, "TemporaryFile", nearly_full)
+        patch.setattr(spool.tempfile, "TemporaryFile", nearly_full)
         with pytest.raises(OutputError, match=r"out\.wav: the disk is full"):
             narrate(book, subtitles=tmp_path / "out.vtt")
     assert names_in(tmp_path) == ["script.txt"]

@@ -25,7 +25,7 @@ class Echo:
 
     def tasks(self, numbers, phones=1):
         for number in numbers:
-            words = (Word(str(number), ("L",) * phones, (0, 1)),)
+            words = (Word(str(number), ("l",) * phones, (0, 1)),)
             yield Task(self, Request(words, False, 1.0, np.random.default_rng(0)))
 
 

@@ -3,7 +3,6 @@
 import argparse
 import os
 from contextlib import closing
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,8 @@ from declaim.narration.options import Options
 from declaim.output.encoding import FORMATS
 from declaim.output.mastering import DEFAULT_LUFS
 from declaim.output.report import Report
+
+_NOT_OPTIONS = ("files", "output", "format")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
+    options = {name: value for name, value in vars(arguments).items() if name not in _NOT_OPTIONS}
     options |= {"cast": dict(arguments.cast), "clips": dict(arguments.clips)}
     output = Path(arguments.output)
     if _is_folder(arguments):
@@ -83,7 +84,7 @@ def _run_catalogue(arguments: argparse.Namespace, options: dict[str, Any]) -> in
     folder, extension = Path(arguments.output), arguments.format or DEFAULT_FORMAT
     total = failed = incomplete = 0
     with progress_bar() as show:
-        outcomes = narrate_all(arguments.files, folder, extension, Options(**options), show)
+        outcomes = narrate_all(arguments.files, folder, extension, Options.of(**options), show)
         with closing(outcomes):
             for outcome in outcomes:
                 total += 1

@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from declaim.core.speech import Delivery
@@ -39,13 +39,14 @@ def add_encoding_options(parser: argparse._ActionsContainer) -> None:
 def voice_from(arguments: argparse.Namespace) -> "Voice":
     from declaim.render.voice import load_voice
 
-    return load_voice(
-        arguments.voice,
-        vocoder=arguments.vocoder,
-        threads=arguments.threads,
-        device=arguments.device,
-        guard=arguments.guard,
-    )
+    return load_voice(arguments.voice, **loading_from(arguments))
+
+
+def loading_from(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments of `load_voice`."""
+    from declaim.render.voice import load_voice
+
+    return {name: getattr(arguments, name) for name in load_voice.__kwdefaults__ or ()}
 
 
 def delivery_from(arguments: argparse.Namespace) -> "Delivery":

@@ -3,7 +3,7 @@
 import argparse
 import os
 from collections.abc import Iterator
-from itertools import chain
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("text", nargs="+", metavar="TEXT", help="what to say; - reads standard input")
     add("-o", "--output", type=Path, metavar="OUT", help="an audio file; without it, play")
     add_encoding_options(parser)
-    add("--no-cache", action="store_true", help="always so: `say` keeps nothing")
     add_voice_options(parser)
 
 
@@ -43,14 +42,11 @@ def run(arguments: argparse.Namespace) -> int:
     if os.path.isfile(text):  # noqa: PTH113  (A Path raises for a long text.)
         tell(f"saying the name {text}; to hear what is in that file, use `declaim narrate`")
     voice = voice_from(arguments)
-    pieces = voice.stream(
-        text, speed=delivery.speed, pitch=delivery.pitch, seed=delivery.seed, lexicon=lexicon
-    )
-    first = next(pieces)  # Text with nothing to say fails here, before a file or device is opened.
+    pieces = voice.stream(text, **asdict(delivery), lexicon=lexicon)
     problems: list[Remark] = []
 
     def blocks() -> "Iterator[Floats]":
-        for piece in chain([first], pieces):
+        for piece in pieces:
             problems.extend(piece.problems)
             yield piece.samples
 

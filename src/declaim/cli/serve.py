@@ -5,7 +5,7 @@ import os
 import socket
 from functools import partial
 
-from declaim.cli.options import add_voice_options, delivery_from, lexicon_from
+from declaim.cli.options import add_voice_options, delivery_from, lexicon_from, loading_from
 from declaim.cli.terminal import Status, tell
 from declaim.errors import UsageError
 
@@ -39,9 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
         tell("there is no API key, so HTTP is for this machine alone")
         http_host = _LOOPBACK
 
-    settings = {
-        name: getattr(arguments, name) for name in ("vocoder", "threads", "device", "guard")
-    }
+    settings = loading_from(arguments)
     named = [
         (choice, find_voice(choice).card) for choice in (arguments.voice, *arguments.add_voice)
     ]

@@ -16,10 +16,10 @@ def narrate(
 ) -> Report:
     """Narrate a document into an audio file, whose extension picks the format.
 
-    `options` are the fields of `Options`. A user's mistake raises a DeclaimError, and leaves
+    `options` are those of the command. A user's mistake raises a DeclaimError, and leaves
     existing files as they were. Words that could not be spoken are in the report's `problems`.
     """
-    settings = Options(**options)
+    settings = Options.of(**options)
     job, narrator = Job.of(source, output, settings), Narrator(settings)
     if not settings.scheduler:
         return narrator.narrate(job, progress)
@@ -45,5 +45,5 @@ def narrate_catalogue(
     """
     paths = [Path(source) for source in sources]
     order = {path: position for position, path in enumerate(paths)}
-    outcomes = narrate_all(paths, Path(folder), format, Options(**options), progress)
+    outcomes = narrate_all(paths, Path(folder), format, Options.of(**options), progress)
     return sorted(outcomes, key=lambda outcome: order[outcome.job.source])

@@ -1,7 +1,5 @@
 """Which voice speaks for whom."""
 
-import os
-import threading
 from collections.abc import Collection
 from itertools import cycle
 
@@ -14,7 +12,8 @@ from declaim.voices import list_voices
 
 def speakers_in(script: Script) -> list[str]:
     """In the order in which they first speak."""
-    names = (paragraph.speaker for chapter in script.chapters for paragraph in chapter.paragraphs)
+    paragraphs = (paragraph for chapter in script.chapters for paragraph in chapter.paragraphs)
+    names = (part.speaker for paragraph in paragraphs for part in (paragraph, *paragraph.passages))
     return list(dict.fromkeys(name for name in names if name is not None))
 
 
@@ -33,12 +32,11 @@ def stand_ins() -> list[str]:
 
 
 class Casting:
-    """Loads each voice once, however many speakers and documents use it."""
+    """Keeps each voice loaded, however many speakers and documents use it."""
 
     def __init__(self, options: Options) -> None:
         self._options = options
         self._loaded: dict[VoiceChoice, Voice] = {}
-        self._lock = threading.Lock()
 
     def chosen(self) -> dict[str | None, Voice]:
         """The voices that the user chose; the narrator's is under None."""
@@ -70,22 +68,11 @@ class Casting:
         return {None: narrator, **{name: voices[name] for name in speakers}}
 
     def _load(self, choice: VoiceChoice) -> Voice:
-        options = self._options
-        if choice is None or isinstance(choice, str | os.PathLike):
-            with self._lock:
-                if choice not in self._loaded:
-                    voice = load_voice(
-                        choice,
-                        vocoder=options.vocoder,
-                        threads=options.threads,
-                        device=options.device,
-                        guard=options.guard,
-                    )
-                    self._loaded[choice] = voice
-                    if choice in (None, "default"):
-                        self._loaded.setdefault(voice.name, voice)
-                choice = self._loaded[choice]
-        return choice
+        if isinstance(choice, Voice):
+            return choice
+        if choice not in self._loaded:
+            self._loaded[choice] = load_voice(choice, **self._options.loading)
+        return self._loaded[choice]
 
 
 def _plain(name: str) -> str:

@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -29,7 +28,7 @@ def narrate_all(
     """Yield each document's outcome as it finishes. What is wrong for all of them is raised."""
     jobs = plan(sources, folder, format, options)
     at_once, threads_each = _share_cores(len(jobs), options.threads)
-    narrator = Narrator(replace(options, threads=threads_each))
+    narrator = Narrator(options.with_threads(threads_each))
     outputs = [path for job in jobs for path in job.outputs]
     check_distinct(outputs, [*(job.source for job in jobs), *options.inputs])
     _check_names(jobs, narrator)

@@ -31,7 +31,7 @@ _SLOTS = ("audio", "subtitles", "podcast_chapters")
 
 
 @dataclass(frozen=True, slots=True)
-class _Parcel:
+class _Upload:
     """A file, or a folder of files, on its way to a worker."""
 
     name: str
@@ -59,10 +59,10 @@ class _Parcel:
 
 
 @dataclass(frozen=True, slots=True)
-class _Order:
+class _RemoteJob:
     """A job without this machine's paths: its source, and the name of each output it wants."""
 
-    source: _Parcel
+    source: _Upload
     names: dict[str, str]
     alone: bool
 
@@ -86,14 +86,14 @@ def run_on_cluster(
     with _connect(str(options.scheduler)) as client:
         # A task, unlike scattered data, is made again if the worker that holds it dies.
         shared = client.submit(_hold, packed, pure=False)
-        watch = _Watch(client)
+        watchdog = _Watchdog(client)
         while waiting or running:
             progress(SPEAKING, done / total)
-            room = _JOBS_A_THREAD * max(1, watch.threads())
+            room = _JOBS_A_THREAD * max(1, watchdog.threads())
             while waiting and len(running) < room:
                 job = waiting.pop()
                 try:
-                    future = client.submit(_work, shared, _order(job, alone), pure=False)
+                    future = client.submit(_work, shared, _remote_job(job, alone), pure=False)
                 except DeclaimError as error:
                     yield Outcome.failure(job, error)
                     continue
@@ -128,12 +128,12 @@ def _connect(address: str) -> Iterator[Any]:
         yield client
 
 
-class _Watch:
+class _Watchdog:
     """Gives up on a cluster that has lost its scheduler or all its workers."""
 
     def __init__(self, client: Any) -> None:
         self._client = client
-        self._last_staffed = time.monotonic()
+        self._last_had_workers = time.monotonic()
 
     def threads(self) -> int:
         try:
@@ -141,8 +141,8 @@ class _Watch:
         except Exception as error:  # A closed client fails in several ways.
             raise DeclaimError("lost the Dask scheduler; start it, and run this again") from error
         if threads:
-            self._last_staffed = time.monotonic()
-        elif time.monotonic() - self._last_staffed > _NO_WORKER_SECONDS:
+            self._last_had_workers = time.monotonic()
+        elif time.monotonic() - self._last_had_workers > _NO_WORKER_SECONDS:
             raise DeclaimError("the Dask cluster has no workers; start one with `dask worker`")
         return threads
 
@@ -170,32 +170,34 @@ def _receive(future: Any, job: Job, options: Options) -> Outcome:
     return Outcome(job, result.report)
 
 
-def _order(job: Job, alone: bool) -> _Order:
+def _remote_job(job: Job, alone: bool) -> _RemoteJob:
     names = {slot: path.name for slot in _SLOTS if (path := getattr(job, slot))}
-    return _Order(_Parcel.of_file(job.source), names, alone)
+    return _RemoteJob(_Upload.of_file(job.source), names, alone)
 
 
 def _pack(options: Options) -> Options:
-    """The options with parcels for paths. Dask runs a job on each core, so each gets one thread."""
+    """The options with uploads for paths. Dask runs a job on each core, so each gets one thread."""
 
     def file(value: Any) -> Any:
-        return _Parcel.of_file(Path(value)) if isinstance(value, str | os.PathLike) else value
+        return _Upload.of_file(Path(value)) if isinstance(value, str | os.PathLike) else value
 
     def voice(value: Any) -> Any:
         if not isinstance(value, str | os.PathLike):
             return value
         stored = find(value)
         is_bundled = stored.folder.is_relative_to(BUNDLED)
-        return stored.card.name if is_bundled else _Parcel.of_voice(stored)
+        return stored.card.name if is_bundled else _Upload.of_voice(stored)
 
-    return _convert(replace(options, threads=options.threads or 1, scheduler=None), file, voice)
+    return _convert(
+        replace(options.with_threads(options.threads or 1), scheduler=None), file, voice
+    )
 
 
 def _convert(options: Options, file: Callable[[Any], Any], voice: Callable[[Any], Any]) -> Options:
     return replace(
         options,
         voice=voice(options.voice),
-        vocoder=voice(options.vocoder),
+        loading={**options.loading, "vocoder": voice(options.loading.get("vocoder"))},
         cast={name: voice(choice) for name, choice in options.cast.items()},
         lexicon=file(options.lexicon),
         cover=file(options.cover),
@@ -207,21 +209,21 @@ def _hold(options: Options) -> Options:
     return options
 
 
-def _work(options: Options, order: _Order) -> _Result | DeclaimError:
+def _work(options: Options, job: _RemoteJob) -> _Result | DeclaimError:
     """What a worker does. A user's mistake is returned, which keeps it out of the worker's log."""
     with tempfile.TemporaryDirectory(prefix="declaim-") as name:
         root, numbers = Path(name), count()
 
         def unpack(value: Any) -> Any:
-            return value.unpack(root / str(next(numbers))) if isinstance(value, _Parcel) else value
+            return value.unpack(root / str(next(numbers))) if isinstance(value, _Upload) else value
 
-        source = unpack(order.source)
-        paths = {slot: root / slot / file for slot, file in order.names.items()}
+        source = unpack(job.source)
+        paths = {slot: root / slot / file for slot, file in job.names.items()}
         for path in paths.values():
             path.parent.mkdir()
         try:
             narrator = Narrator(_convert(options, unpack, unpack))
-            report = narrator.narrate(Job(source, **paths), no_progress, alone=order.alone)
+            report = narrator.narrate(Job(source, **paths), no_progress, alone=job.alone)
         except DeclaimError as error:
             return type(error)(re.sub(re.escape(name) + r"[/\\]\w+[/\\]", "", str(error)))
         files = {

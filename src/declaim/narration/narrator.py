@@ -1,6 +1,6 @@
 """From a document and options to a report, with every check made before any work."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
@@ -12,20 +12,19 @@ from declaim.core.inputs import read_input
 from declaim.core.script import Script
 from declaim.documents import load_document
 from declaim.errors import DocumentError
+from declaim.narration.assembly import Assembler
 from declaim.narration.casting import Casting, check_cast, speakers_in
 from declaim.narration.jobs import Job, check_distinct
-from declaim.narration.ledger import Ledger
 from declaim.narration.options import Options, Progress
-from declaim.narration.places import Places
-from declaim.narration.programme import Programme
+from declaim.narration.reporting import Reporter
 from declaim.narration.selection import require_words, select_chapters
 from declaim.output.encoding import Encoding, is_usable_cover
 from declaim.output.report import Report
 from declaim.render.cache import Cache
 from declaim.render.clips import check_clips, clip_key, clips_in, find_clips, load_clip
-from declaim.render.scheduler import Scheduler, usable_cores
+from declaim.render.scheduler import Scheduler, thread_count
 from declaim.render.segments import Segment, render_segments
-from declaim.render.tape import Tape, open_tape
+from declaim.render.spool import open_spool
 from declaim.render.voice import Voice
 from declaim.text import read_script
 from declaim.text.lexicon import as_lexicon
@@ -39,13 +38,10 @@ class Narrator:
 
     def __init__(self, options: Options) -> None:
         self.options = options
-        self.encoding = Encoding(
-            sample_rate=options.sample_rate,
-            bitrate=options.bitrate,
-            title=options.title,
-            author=options.author,
+        self.encoding = replace(
+            options.encoding,
             cover=_read_cover(Path(options.cover)) if options.cover else None,
-            threads=options.threads or usable_cores(),
+            threads=thread_count(options.threads),
         )
         self._lexicon = as_lexicon(options.lexicon)
         self._cache = Cache() if options.cache else None
@@ -77,12 +73,12 @@ class Narrator:
             self._check_chapter_files(job, script)
         # The whole document is cast, so that a preview has the voices of the full run.
         voices = self._casting.cast(speakers_in(whole))
-        report = self._perform(job, script, voices, clips, progress)
+        report = self._render(job, script, voices, clips, progress)
         if job.report:
             report.save(job.report)
         return report
 
-    def _perform(
+    def _render(
         self,
         job: Job,
         script: Script,
@@ -99,32 +95,26 @@ class Narrator:
         phrases = require_words(phrases, str(job.source))
         sample_rate = max(voice.sample_rate for voice in voices.values())
         if clips:  # Music keeps its highest notes where the output has room for them.
-            sample_rate = max(sample_rate, options.sample_rate or 0)
-        ledger = Ledger(script, Places(script, job.source))
+            sample_rate = max(sample_rate, options.encoding.sample_rate or 0)
+        reporter = Reporter(script, job.source)
 
         with ExitStack() as stack:
-            tape = stack.enter_context(open_tape(job.audio, self._cache))
+            spool = stack.enter_context(open_spool(job.audio, self._cache))
             for name, path in clips.items():
-                tape.put(clip_key(name), load_clip(path, sample_rate), cache=False)
+                spool.put(clip_key(name), load_clip(path, sample_rate), cache=False)
             if self._cache:
                 stack.enter_context(self._cache.job())
-            rendered = render_segments(phrases, voices, options.delivery, tape, scheduler)
-            segments = self._verified(stack.enter_context(closing(rendered)), voices, tape)
+            rendered = render_segments(phrases, voices, options.delivery, spool, scheduler)
+            segments: Iterable[Segment] = stack.enter_context(closing(rendered))
+            if verifier := self._verifier:
+                segments = (
+                    verifier.verify(each, voices[each.phrase.speaker], options.delivery, spool)
+                    for each in rendered
+                )
             encoding = self._encoding_for(script)
-            programme = Programme(script, options, encoding, sample_rate, tape, ledger, progress)
-            programme.write(segments, job)
-        return ledger.report(voices, verified=options.verify)
-
-    def _verified(
-        self, segments: Iterator[Segment], voices: Mapping[str | None, Voice], tape: Tape
-    ) -> Iterable[Segment]:
-        verifier, delivery = self._verifier, self.options.delivery
-        if verifier is None:
-            return segments
-        return (
-            verifier.verify(segment, voices[segment.phrase.speaker], delivery, tape)
-            for segment in segments
-        )
+            assembler = Assembler(script, options, encoding, sample_rate, spool, reporter, progress)
+            assembler.write(segments, job)
+        return reporter.report(voices, verified=options.verify)
 
     @cached_property
     def _verifier(self) -> "Verifier | None":

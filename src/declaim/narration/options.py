@@ -1,16 +1,17 @@
 """What a user may ask of a narration."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, Self, TypeAlias
 
 from declaim.core.speech import Delivery
 from declaim.errors import UsageError
 from declaim.narration.selection import parse_chapters
+from declaim.output.encoding import Encoding
 from declaim.output.mastering import DEFAULT_LUFS
-from declaim.render.voice import Voice
+from declaim.render.voice import Voice, load_voice
 from declaim.text.lexicon import Lexicon
 
 StrPath: TypeAlias = str | PathLike[str]
@@ -24,26 +25,19 @@ WRITING = "Writing"
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """The options of `declaim narrate`, under the same names."""
+    """The options of `declaim narrate`. `of` takes them all under the command's names."""
 
     voice: VoiceChoice = None
-    vocoder: StrPath | None = None
-    threads: int | None = None
-    device: str = "cpu"
-    guard: bool = True
-    speed: float = 1.0
-    pitch: float = 0.0
-    seed: int = 0
+    loading: Mapping[str, Any] = field(default_factory=dict)
+    """Keyword arguments of `load_voice`, for every voice that is named."""
+    delivery: Delivery = field(default_factory=Delivery)
     lexicon: StrPath | Lexicon | None = None
     cast: Mapping[str, VoiceChoice] = field(default_factory=dict)
     clips: Mapping[str, StrPath] = field(default_factory=dict)
     chapters: str | int | None = None
 
     loudness: float = DEFAULT_LUFS
-    sample_rate: int | None = None
-    bitrate: int | None = None
-    title: str | None = None
-    author: str | None = None
+    encoding: Encoding = field(default_factory=Encoding)
     cover: StrPath | None = None
     split_chapters: bool = False
 
@@ -56,8 +50,18 @@ class Options:
     verify: bool = False
     scheduler: str | None = None
 
+    @classmethod
+    def of(cls, **options: Any) -> Self:
+        def take(names: Iterable[str]) -> dict[str, Any]:
+            return {name: options.pop(name) for name in names if name in options}
+
+        loading, delivery = take(load_voice.__kwdefaults__ or ()), take(_names(Delivery))
+        encoding = take(_names(Encoding) - _names(cls))
+        return cls(
+            loading=loading, delivery=Delivery(**delivery), encoding=Encoding(**encoding), **options
+        )
+
     def __post_init__(self) -> None:
-        Delivery(self.speed, self.pitch, self.seed)
         if self.chapters is not None:
             parse_chapters(str(self.chapters))
         if not -40 <= self.loudness <= -10:
@@ -70,14 +74,21 @@ class Options:
             )
 
     @property
-    def delivery(self) -> Delivery:
-        return Delivery(self.speed, self.pitch, self.seed)
+    def threads(self) -> int | None:
+        return self.loading.get("threads")
+
+    def with_threads(self, threads: int) -> Self:
+        return replace(self, loading={**self.loading, "threads": threads})
 
     @property
     def inputs(self) -> list[Path]:
         """The files that these options read."""
         named = (self.lexicon, self.cover, *self.clips.values())
         return [Path(name) for name in named if isinstance(name, str | PathLike)]
+
+
+def _names(kind: type) -> set[str]:
+    return {each.name for each in fields(kind)}
 
 
 def no_progress(stage: str, fraction: float) -> None:

@@ -1,4 +1,4 @@
-"""One audio file's recordings and silences, in order."""
+"""One audio file's takes and silences, in order."""
 
 from collections.abc import Iterator
 
@@ -8,8 +8,8 @@ from declaim.audio.loudness import LoudnessMeter
 from declaim.audio.resampling import resample
 from declaim.core.speech import Floats
 from declaim.output.encoding import ChapterMark
-from declaim.render.recording import Recording
-from declaim.render.tape import Tape
+from declaim.render.spool import Spool
+from declaim.render.stored_take import StoredTake
 
 LEAD_SECONDS = 0.2
 """Silence after a chapter's mark, so that a player that seeks there misses nothing."""
@@ -20,12 +20,12 @@ TAIL_SECONDS = 0.4
 class Timeline:
     """Counts in samples, so that times cannot drift from the audio, and meters as it grows."""
 
-    def __init__(self, tape: Tape, sample_rate: int, speed: float) -> None:
+    def __init__(self, spool: Spool, sample_rate: int, speed: float) -> None:
         self.sample_rate = sample_rate
-        self._tape = tape
+        self._spool = spool
         self._speed = speed
         self._meter = LoudnessMeter(sample_rate)
-        self._events: list[str | int] = []  # A key on the tape, or a count of silent samples.
+        self._events: list[str | int] = []  # A key in the spool, or a count of silent samples.
         self._length = 0
         self._pause = 0.0
         self._chapters: list[tuple[str, float]] = []
@@ -55,11 +55,11 @@ class Timeline:
         self._chapters.append((title, self.seconds))
         self._pause = max(self._pause, LEAD_SECONDS)
 
-    def play(self, key: str, recording: Recording) -> float:
-        """Add the recording that the tape holds under `key`, and return its start in seconds."""
+    def play(self, key: str, stored: StoredTake) -> float:
+        """Add the take that the spool holds under `key`, and return its start in seconds."""
         self._rest(self._pause)
         self._pause = 0.0
-        start, samples = self.seconds, self._conform(recording)
+        start, samples = self.seconds, self._conform(stored)
         self._events.append(key)
         self._meter.add(samples)
         self._length += len(samples)
@@ -71,7 +71,7 @@ class Timeline:
     def blocks(self) -> Iterator[Floats]:
         for event in self._events:
             if isinstance(event, str):
-                yield self._conform(self._tape.get(event))
+                yield self._conform(self._spool.get(event))
             else:
                 yield from self._silence(event)
 
@@ -88,5 +88,5 @@ class Timeline:
         for start in range(0, count, size):
             yield np.zeros(min(size, count - start), np.float32)
 
-    def _conform(self, recording: Recording) -> Floats:
-        return resample(recording.take.samples, recording.sample_rate, self.sample_rate)
+    def _conform(self, stored: StoredTake) -> Floats:
+        return resample(stored.take.samples, stored.sample_rate, self.sample_rate)

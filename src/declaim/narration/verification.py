@@ -11,9 +11,9 @@ from declaim.core.script import Phrase, Word
 from declaim.core.speech import Delivery, Take
 from declaim.evaluation import recognition
 from declaim.evaluation.errors import differences
-from declaim.render.recording import Mishearing, Recording
 from declaim.render.segments import Segment
-from declaim.render.tape import Tape
+from declaim.render.spool import Spool
+from declaim.render.stored_take import Mishearing, StoredTake
 from declaim.render.voice import Voice
 from declaim.text import spoken_words
 from declaim.text.phrasing import halves
@@ -72,17 +72,17 @@ class Verifier:
         self._learned = recognition.Whisper()
         self._lock = threading.Lock()  # Each recogniser already uses every core.
 
-    def verify(self, segment: Segment, voice: Voice, delivery: Delivery, tape: Tape) -> Segment:
+    def verify(self, segment: Segment, voice: Voice, delivery: Delivery, spool: Spool) -> Segment:
         """A segment for the phrase's best take. Verdicts are cached as takes are."""
         phrase = segment.phrase
         if not segment.key or not phrase.words:
             return segment
         identity = " ".join([_RULES, segment.key, *(word.word for word in phrase.words)])
         key = hashlib.sha256(identity.encode()).hexdigest()
-        if tape.has(key):
+        if spool.has(key):
             return replace(segment, key=key)
 
-        take = tape.get(segment.key).take
+        take = spool.get(segment.key).take
         best = self._hear(phrase, take, voice.sample_rate)
         is_doubtful = any(_rank(take, best))
         for retake in _retakes(phrase, voice, delivery) if is_doubtful else ():
@@ -94,7 +94,7 @@ class Verifier:
         if best.loses_words:
             fault = "speech recognition heard words missing or added in every take"
             take = replace(take, faults=(*take.faults, fault))
-        tape.put(key, Recording(take, voice.sample_rate, best.mishearings))
+        spool.put(key, StoredTake(take, voice.sample_rate, best.mishearings))
         return replace(segment, key=key, retried=segment.retried or is_doubtful)
 
     def _hear(self, phrase: Phrase, take: Take, sample_rate: int) -> Hearing:

@@ -13,7 +13,7 @@ from declaim.core.script import Script
 from declaim.core.speech import Take
 from declaim.errors import AudioError, UsageError
 from declaim.render.level import VOICE_LUFS
-from declaim.render.recording import Recording
+from declaim.render.stored_take import StoredTake
 
 _FADE_SECONDS = 0.005
 
@@ -45,7 +45,7 @@ def find_clips(script: Script, given: Mapping[str, str | PathLike[str]]) -> dict
     return {name: files[name.casefold()] for name in clips_in(script)}
 
 
-def load_clip(path: Path, sample_rate: int) -> Recording:
+def load_clip(path: Path, sample_rate: int) -> StoredTake:
     """The clip in mono, as loud as the voices, with no click at either end."""
     samples = read_audio(path, sample_rate)
     if not len(samples):
@@ -56,4 +56,4 @@ def load_clip(path: Path, sample_rate: int) -> Recording:
     ramp = np.linspace(0, 1, size, dtype=np.float32)
     samples[:size] *= ramp
     samples[-size:] *= ramp[::-1]
-    return Recording(Take(samples, np.zeros((0, 2), np.float32)), sample_rate)
+    return StoredTake(Take(samples, np.zeros((0, 2), np.float32)), sample_rate)

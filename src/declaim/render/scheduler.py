@@ -22,6 +22,7 @@ import numpy as np
 from declaim.core.speech import Take
 from declaim.engine.acoustic import Request
 from declaim.engine.synthesizer import Synthesizer
+from declaim.errors import UsageError
 
 Result = TypeVar("Result")
 
@@ -50,7 +51,7 @@ class Task(NamedTuple):
 
     @property
     def phones(self) -> int:
-        return sum(len(word.phones) for word in self.request.words)
+        return sum(len(word.phonemes) for word in self.request.words)
 
     @property
     def seconds(self) -> float:
@@ -67,7 +68,7 @@ class Scheduler:
     """Runs work by deadline. Its threads end when none waits, so it needs no closing."""
 
     def __init__(self, threads: int | None = None) -> None:
-        self.threads = threads or usable_cores()
+        self.threads = thread_count(threads)
         self._queue: list[tuple[float, int, Callable[[], None]]] = []
         self._order, self._running, self._lock = count(), 0, threading.Lock()
 
@@ -145,6 +146,12 @@ class Scheduler:
                     return
                 *_, work = heapq.heappop(self._queue)
             work()
+
+
+def thread_count(asked: int | None) -> int:
+    if asked is not None and asked < 1:
+        raise UsageError(f"{asked} threads cannot speak; choose 1 or more")
+    return asked or usable_cores()
 
 
 def usable_cores() -> int:

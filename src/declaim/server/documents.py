@@ -19,7 +19,7 @@ from declaim.documents import parse_document
 from declaim.narration.options import Options
 from declaim.server import limits
 from declaim.server.http import Stream, read_body
-from declaim.server.limits import Places, Refusal
+from declaim.server.limits import Capacity, Refusal
 from declaim.server.narrations import Narrations
 from declaim.server.service import Service
 from declaim.text import read_script
@@ -29,7 +29,7 @@ _PREVIEW_PHRASES = 200
 
 def document_routes(service: Service, narrations: Narrations) -> APIRouter:
     """Each takes the document itself as its body."""
-    router, places = APIRouter(), Places(limits.DOCUMENTS, "documents")
+    router, capacity = APIRouter(), Capacity(limits.DOCUMENTS, "documents")
 
     async def script_in(request: Request, name: str) -> Script:
         data = await read_body(request, limits.UPLOAD_BYTES)
@@ -38,7 +38,7 @@ def document_routes(service: Service, narrations: Narrations) -> APIRouter:
 
     @router.post("/api/reading")
     async def reading(request: Request, name: str = "text.txt") -> Response:
-        with places.take():
+        with capacity.take():
             phrases = read_script(await script_in(request, name), service.lexicon)
             first = await asyncio.to_thread(list, islice(phrases, _PREVIEW_PHRASES + 1))
         listed = [
@@ -60,8 +60,8 @@ def document_routes(service: Service, narrations: Narrations) -> APIRouter:
         speed: Annotated[float, Query(ge=SLOWEST, le=FASTEST)] = 1.0,
     ) -> Response:
         async with AsyncExitStack() as held:
-            held.enter_context(places.take())
-            options = Options(
+            held.enter_context(capacity.take())
+            options = Options.of(
                 voice=await service.voice(voice),
                 threads=service.threads,
                 lexicon=service.lexicon,

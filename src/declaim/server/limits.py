@@ -25,7 +25,7 @@ class Refusal(DeclaimError):
         self.status, self.code, self.param = status, code, param
 
 
-class Places:
+class Capacity:
     """A count of what is under way, for the event loop's thread alone."""
 
     def __init__(self, most: int, what: str) -> None:

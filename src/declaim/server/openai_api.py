@@ -12,9 +12,9 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from declaim.core.speech import FASTEST, SLOWEST
+from declaim.output.streaming import ENCODERS, SAMPLE_RATE
 from declaim.render.speech import Speech
 from declaim.server import limits
-from declaim.server.encoders import ENCODERS, SAMPLE_RATE
 from declaim.server.http import Stream, read_body
 from declaim.server.limits import Refusal
 from declaim.server.service import OPENAI_VOICES, Service

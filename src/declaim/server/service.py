@@ -14,7 +14,7 @@ from declaim.render.scheduler import Scheduler
 from declaim.render.speech import Speech
 from declaim.render.voice import Voice
 from declaim.server import limits
-from declaim.server.limits import Places, Refusal
+from declaim.server.limits import Capacity, Refusal
 from declaim.text.lexicon import Lexicon
 from declaim.text.pauses import after_mark
 from declaim.voices import Card
@@ -41,7 +41,7 @@ class Service:
         self.cards = {name: card for name, (card, _) in voices.items()}
         self.default = next(iter(voices))
         self.threads, self.delivery, self.lexicon = threads, delivery, lexicon
-        self.listeners = Places(limits.LISTENERS, "requests")
+        self.listeners = Capacity(limits.LISTENERS, "requests")
         self.closing = asyncio.Event()
         self._scheduler = Scheduler(threads)
         self._loaders = {name: load for name, (_, load) in voices.items()}
@@ -102,7 +102,7 @@ class Service:
 
 def _opening(phrase: Phrase) -> list[Phrase]:
     """A long first phrase is cut where it pauses anyway, so that its start is heard sooner."""
-    sizes = [len(word.phones) for word in phrase.words]
+    sizes = [len(word.phonemes) for word in phrase.words]
     cuts = [
         at
         for at, word in enumerate(phrase.words[:-1], 1)

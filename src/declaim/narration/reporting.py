@@ -1,13 +1,16 @@
-"""The running account of a narration, from which its report is made."""
+"""Collects a narration's report while it is made."""
 
 import math
+import re
+from array import array
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from declaim.core.script import Phrase, Remark, Script
 from declaim.core.speech import TimedWord
-from declaim.narration.places import Places
 from declaim.output.encoding import ChapterMark
 from declaim.output.report import (
     AudioFile,
@@ -17,16 +20,17 @@ from declaim.output.report import (
     TimedChapter,
     WordTable,
 )
-from declaim.render.recording import Mishearing, Recording
 from declaim.render.segments import Segment
+from declaim.render.stored_take import Mishearing, StoredTake
 from declaim.render.voice import Voice
 
 
-class Ledger:
-    """Takes times within the file being made, and reports them within the whole programme."""
+class Reporter:
+    """It is given times within the file being made, and reports them within the whole programme."""
 
-    def __init__(self, script: Script, places: Places) -> None:
-        self._places = places
+    def __init__(self, script: Script, source: Path) -> None:
+        self._text = script.text
+        self._has_lines = source.suffix.lower() in ("", ".txt", ".text")
         self._offset = 0.0
         self._words = WordTable()
         self._counts = PhraseCounts()
@@ -37,12 +41,12 @@ class Ledger:
         self._differences: list[Difference] = []
 
     def add_remarks(self, phrase: Phrase) -> None:
-        self._omitted += [self._places.locate(remark, phrase) for remark in phrase.omitted]
-        self._problems += [self._places.locate(remark, phrase) for remark in phrase.problems]
+        self._omitted += [self._locate(remark, phrase) for remark in phrase.omitted]
+        self._problems += [self._locate(remark, phrase) for remark in phrase.problems]
 
-    def add_speech(self, segment: Segment, recording: Recording, start: float) -> list[TimedWord]:
+    def add_speech(self, segment: Segment, stored: StoredTake, start: float) -> list[TimedWord]:
         """Account for a phrase whose take begins at `start`, and return its words' times."""
-        phrase, take = segment.phrase, recording.take
+        phrase, take = segment.phrase, stored.take
         words = take.timed_words(phrase, start)
         offset = self._offset
         for word in words:
@@ -55,8 +59,8 @@ class Ledger:
             for word in words
             if word.end <= word.start and not take.faults
         ]
-        self._problems += [self._places.locate(fault, phrase) for fault in faults]
-        self._differences += [self._difference(item, words) for item in recording.mishearings]
+        self._problems += [self._locate(fault, phrase) for fault in faults]
+        self._differences += [self._difference(item, words) for item in stored.mishearings]
         self._counts.cached += segment.cached
         self._counts.spoken += not segment.cached
         self._counts.retried += segment.retried
@@ -90,6 +94,19 @@ class Ledger:
             omitted=tuple(self._omitted),
             words=self._words,
         )
+
+    def _locate(self, remark: Remark, phrase: Phrase) -> Remark:
+        """Add the line of a plain text. Other formats' text is extracted, so there the chapter."""
+        if remark.place:
+            return remark
+        span = remark.span or phrase.span
+        line = bisect_right(self._line_starts, span[0]) + 1
+        place = f"line {line}" if self._has_lines else f"chapter {phrase.chapter + 1}"
+        return replace(remark, span=span, place=place)
+
+    @cached_property
+    def _line_starts(self) -> "array[int]":
+        return array("L", (match.end() for match in re.finditer(r"\r\n?|\n", self._text)))
 
     def _time(self, seconds_in_file: float) -> float:
         return round(self._offset + seconds_in_file, 3)

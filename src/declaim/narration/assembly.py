@@ -1,4 +1,4 @@
-"""A Script to finished files: speak onto a tape, measure, then level and encode."""
+"""A Script to finished files: speak in a spool, measure, then level and encode."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -8,8 +8,8 @@ from itertools import accumulate, groupby
 from declaim.core.script import Phrase, Script
 from declaim.core.speech import Floats
 from declaim.narration.jobs import Job
-from declaim.narration.ledger import Ledger
 from declaim.narration.options import SPEAKING, WRITING, Options, Progress
+from declaim.narration.reporting import Reporter
 from declaim.narration.selection import chapter_title, find_first
 from declaim.narration.timeline import Timeline
 from declaim.output.chapters import write_podcast_chapters
@@ -17,19 +17,19 @@ from declaim.output.encoding import Encoding
 from declaim.output.mastering import master
 from declaim.output.subtitles import SubtitleWriter
 from declaim.render.segments import Segment
-from declaim.render.tape import Tape
+from declaim.render.spool import Spool
 
 
 @dataclass
-class Programme:
-    """Lays one document's segments out as audio, subtitles and chapters, and tells the ledger."""
+class Assembler:
+    """Lays one document's segments out as audio, subtitles and chapters, and reports them."""
 
     script: Script
     options: Options
     encoding: Encoding
     sample_rate: int
-    tape: Tape
-    ledger: Ledger
+    spool: Spool
+    reporter: Reporter
     progress: Progress
 
     def __post_init__(self) -> None:
@@ -55,7 +55,7 @@ class Programme:
     def _write_file(
         self, segments: Iterable[Segment], job: Job, encoding: Encoding, progress: Progress
     ) -> None:
-        timeline = Timeline(self.tape, self.sample_rate, self.options.speed)
+        timeline = Timeline(self.spool, self.sample_rate, self.options.delivery.speed)
         with ExitStack() as stack:
             subtitles = None
             if job.subtitles:  # They replace an earlier file only once the audio has.
@@ -73,7 +73,7 @@ class Programme:
         if job.podcast_chapters:
             write_podcast_chapters(job.podcast_chapters, timeline.chapters)
         marks = dict(zip(indices, timeline.chapters, strict=True))
-        self.ledger.add_file(job.audio, marks, timeline.seconds, lufs)
+        self.reporter.add_file(job.audio, marks, timeline.seconds, lufs)
 
     def _lay_out(
         self, segments: Iterable[Segment], timeline: Timeline, subtitles: SubtitleWriter | None
@@ -82,15 +82,15 @@ class Programme:
         indices: list[int] = []
         for segment in segments:
             phrase = segment.phrase
-            self.ledger.add_remarks(phrase)
+            self.reporter.add_remarks(phrase)
             if segment.key:
                 if phrase.chapter not in indices[-1:]:
                     indices.append(phrase.chapter)
                     timeline.begin_chapter(chapter_title(self.script, phrase.chapter))
-                recording = self.tape.get(segment.key)
-                start = timeline.play(segment.key, recording)
+                stored = self.spool.get(segment.key)
+                start = timeline.play(segment.key, stored)
                 if phrase.words:
-                    words = self.ledger.add_speech(segment, recording, start)
+                    words = self.reporter.add_speech(segment, stored, start)
                     if subtitles is not None:
                         subtitles.add(self.script.text, phrase, words)
             timeline.pause(phrase.pause_after)

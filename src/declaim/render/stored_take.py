@@ -1,4 +1,4 @@
-"""A take as it is stored, in the cache and on a narration's tape."""
+"""A take as it is stored, in the cache and in a narration's spool."""
 
 import json
 import struct
@@ -25,7 +25,9 @@ class Mishearing(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Recording:
+class StoredTake:
+    """A take with its sample rate, and what `--verify` heard otherwise in it."""
+
     take: Take
     sample_rate: int
     mishearings: tuple[Mishearing, ...] = ()

@@ -1,4 +1,4 @@
-"""Declaim's English words in the phoneme sets that Kokoro v1.0 was trained on.
+"""Declaim's words in the phoneme sets that Kokoro v1.0 was trained on.
 
 The conventions are those of misaki, Kokoro's own front end: A, I, O, Q, W and Y are diphthongs,
 T is a flapped t, and a stress mark stands directly before its vowel.
@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from declaim.core.phonemes import is_vowel
 from declaim.core.script import Mark, Word
 from declaim.languages.en.british.accent import as_string
+from recipes.teachers.kokoro_languages import kokoro_sounds
 
 _MARKS = {Mark.BREATH: ",", Mark.DASH: " —", Mark.WH_QUESTION: "?"}
 _VOWELS = "AIOQWYaiuæɑɒɔəɛɜɪʊʌᵻɐː"
@@ -79,8 +80,10 @@ def kokoro_phonemes(words: Sequence[Word], language: str | None = None) -> str:
     """
     pieces = []
     for word, following in zip(words, [*words[1:], None], strict=False):
-        accent = _ACCENTS[language or word.language]
-        sounds = _word_sounds(word, following if word.mark is Mark.NONE else None, accent)
+        if accent := _ACCENTS.get(language or word.language):
+            sounds = _word_sounds(word, following if word.mark is Mark.NONE else None, accent)
+        else:
+            sounds = kokoro_sounds(word)
         mark = _MARKS.get(word.mark, word.mark.value)
         pieces.append("“" * word.opens_quote + sounds + mark + "”" * word.closes_quote)
     return " ".join(pieces)

@@ -17,7 +17,9 @@ from declaim.errors import LexiconError
 # Other ways to write a phoneme, and sounds that the inventory lacks, each with the nearest.
 _VARIANTS = (
     "g:ɡ ʧ:tʃ ʤ:dʒ ʦ:ts ʣ:dz ɜ:ɝ ɜɹ:ɝ ɜr:ɝ ɜːɹ:ɝ ɜːr:ɝ ə˞:ɚ ɜ˞:ɝ ᵻ:ɪ ᵊ:ə ɘ:ə ɵ:ə ʉ:u ɯ:u ɤ:o ɶ:œ "
-    "ɫ:l ɭ:l ɻ:ɹ ɽ:ɾ ʀ:ʁ χ:x ʍ:w ʋ:v ɸ:f ɦ:h ħ:h ɱ:m ɳ:n ɴ:ŋ ɕ:ʃ ʂ:ʃ ʑ:ʒ ʐ:ʒ ʈ:t ɖ:d c:k q:k ʲ:j"
+    "ɫ:l ɭ:l ɻ:ɹ ɽ:ɾ ʀ:ʁ χ:x ʍ:w ʋ:v ɸ:f ɦ:h ħ:h ɱ:m ɳ:n ɴ:ŋ ɕ:ʃ ʂ:ʃ ʑ:ʒ ʐ:ʒ ʈ:t ɖ:d c:k q:k ʲ:j "
+    "ɞ:œ ᵿ:ʊ ε:ɛ a\u0303:ɐ̃ ʊ\u0303:ũ ɪ\u0303:ĩ ɟ:dʒ ɢ:ɡ ɓ:b ɗ:d ɠ:ɡ ʕ:ʔ ɰ:ɣ ɧ:x ɺ:ɾ ɬ:l ɮ:l "
+    "tɕ:tʃ dʑ:dʒ"
 )
 _PHONEMES = {unicodedata.normalize("NFD", each): each for each in (*VOWELS, *CONSONANTS)} | dict(
     variant.split(":") for variant in _VARIANTS.split()
@@ -54,8 +56,17 @@ def parse_transcription(text: str, alphabet: str) -> Phonemes:
 
 def parse_ipa(text: str) -> Phonemes:
     """One word's phonemes, never none. A ValueError holds the symbol at fault."""
-    text = _SYLLABIC.sub(r"ə\1", _TIES.sub("", text).replace(":", "ː"))
+    phonemes, unknown = nearest_phonemes(text)
+    if unknown or not phonemes:
+        raise ValueError(unknown[0] if unknown else text)
+    return _with_stress(phonemes)
+
+
+def nearest_phonemes(ipa: str) -> tuple[Phonemes, list[str]]:
+    """The nearest phonemes to any IPA, and the symbols that stand for none, such as tones."""
+    text = _SYLLABIC.sub(r"ə\1", _TIES.sub("", ipa).replace(":", "ː"))
     phonemes: list[str] = []
+    unknown: list[str] = []
     stress = ""
     for symbol in _SYMBOL.findall(unicodedata.normalize("NFD", text)):
         if symbol in _STRESSES:
@@ -63,15 +74,13 @@ def parse_ipa(text: str) -> Phonemes:
         elif symbol == "ː":
             phonemes += [last for last in phonemes[-1:] if not is_vowel(last)]
         elif symbol not in _PHONEMES:
-            raise ValueError(symbol)
+            unknown.append(symbol)
         elif is_vowel(_PHONEMES[symbol]):
             phonemes.append(stress + _PHONEMES[symbol])
             stress = ""
         else:
             phonemes.append(_PHONEMES[symbol])
-    if not phonemes:
-        raise ValueError(text)
-    return _with_stress(tuple(phonemes))
+    return tuple(phonemes), unknown
 
 
 def looks_like_ipa(text: str) -> bool:

@@ -2,13 +2,16 @@
 
 from functools import cache
 
-from declaim.errors import UsageError
+from declaim.languages.generic import load_generic
 from declaim.languages.language import Language
 
 
 @cache
 def load_language(code: str) -> Language:
-    """The language for a tag such as "en-GB", in any case. Plain "en" is American."""
+    """The language for a tag such as "en-GB", in any case. Plain "en" is American.
+
+    Other languages have one reading each, whatever the region: Portuguese is Brazil's.
+    """
     tag = code.lower().replace("_", "-")
     if tag in ("en-gb", "en-uk"):
         from declaim.languages.en.british.british import British
@@ -18,4 +21,4 @@ def load_language(code: str) -> Language:
         from declaim.languages.en.english import English
 
         return English()
-    raise UsageError(f"the language {code!r} cannot be read; choose en-US or en-GB")
+    return load_generic(tag.partition("-")[0])

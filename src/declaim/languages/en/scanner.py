@@ -36,7 +36,9 @@ _SOUNDS = {
 _PREFIXES = {"re": ("R", "IY1"), "de": ("D", "IY1"), "bi": ("B", "AY1"), "un": ("AH1", "N")}
 
 
-def scan(text: str, start: int, end: int, in_heading: bool = False) -> Iterator[Item]:
+def scan(
+    text: str, start: int, end: int, in_heading: bool = False, is_british: bool = False
+) -> Iterator[Item]:
     """The items of `text[start:end]`. Rules may look at the text around it."""
     position = start
     while position < end and (match := _NEXT.match(text, position, end)):
@@ -51,7 +53,7 @@ def scan(text: str, start: int, end: int, in_heading: bool = False) -> Iterator[
             return
         letters = _LETTERS.match(text, position, position + 12)
         trigger = letters[0].lower() if letters else ""
-        if reading := read_at(text, position, end, trigger, in_heading):
+        if reading := read_at(text, position, end, trigger, in_heading, is_british):
             items = _items_of(*reading)
         else:
             items = [item] if (item := unreadable_at(text, position, end)) else []

@@ -34,7 +34,7 @@ _LONGEST_MATCH = 400
 
 
 def read_at(
-    text: str, start: int, end: int, word: str, in_heading: bool
+    text: str, start: int, end: int, word: str, in_heading: bool, is_british: bool
 ) -> tuple[Found, Said] | None:
     """The best reading of what begins at `start`. `word` is the letters there, in lower case."""
     end = min(end, start + _LONGEST_MATCH)
@@ -42,7 +42,7 @@ def read_at(
     matches = [(m, each) for each in candidates if (m := each.pattern.match(text, start, end))]
     matches.sort(key=lambda pair: -pair[0].end())
     for match, each in matches:
-        found = Found(match, in_heading)
+        found = Found(match, in_heading, is_british)
         if (said := each.read(found)) is not None:
             return found, said
     return None

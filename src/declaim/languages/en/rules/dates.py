@@ -48,9 +48,10 @@ def month_first(found: Found) -> Said:
     is_certain = found["year"] or found["suffix"]
     if not is_certain and found.counts_things and (found.before.lower() == "in" or found["last"]):
         return None
-    said = f"{_month(found['month'])} {ordinal(int(found['day']))}"
+    the = "the " * (found.is_british and found.before.lower() not in DETERMINERS)
+    said = f"{_month(found['month'])} {the}{ordinal(int(found['day']))}"
     if found["last"]:
-        said += f" {found['join'].strip(' -–') or 'to'} {ordinal(int(found['last']))}"
+        said += f" {found['join'].strip(' -–') or 'to'} {the}{ordinal(int(found['last']))}"
     return said + (f"{found['comma']} {in_pairs(int(found['year']))}" if found["year"] else "")
 
 
@@ -75,26 +76,30 @@ def day_first(found: Found) -> Said:
     starts=DIGITS,
 )
 def year_first(found: Found) -> Said:
-    return _date(int(found[3]), int(found[4]), found[1]) + " at" * bool(found[5])
+    return _date(found, int(found[3]), int(found[4]), found[1]) + " at" * bool(found[5])
 
 
 @rule(rf"({_DAY})([-/.])({_DAY})\2({_YEAR}|(?<=/)\d\d)(?![-/.]\d){END}", starts=DIGITS)
 def numeric_date(found: Found) -> Said:
     month, day = int(found[1]), int(found[3])
-    if month > 12 or (found[2] == "." and day <= 12):
+    if month > 12 or ((found[2] == "." or found.is_british) and day <= 12):
         month, day = day, month
-    return _date(month, day, found[4]) if month <= 12 else None
+    return _date(found, month, day, found[4]) if month <= 12 else None
 
 
-@rule(rf"(1[0-2]|0?[1-9])/({_DAY}|{_YEAR})(?!/){_NO_MORE_DIGITS}", starts=DIGITS)
+@rule(rf"({_DAY})/({_DAY}|{_YEAR})(?!/){_NO_MORE_DIGITS}", starts=DIGITS)
 def month_and_day(found: Found) -> Said:
-    month, rest = _MONTHS[int(found[1]) - 1], int(found[2])
+    month, rest = int(found[1]), int(found[2])
+    if found.is_british and rest <= 12:
+        month, rest = rest, month
+    if month > 12:
+        return None
     if rest > 31:
-        return f"{month} {in_pairs(rest)}" if rest >= 1900 and rest != 2000 else None
+        return f"{_MONTHS[month - 1]} {in_pairs(rest)}" if rest >= 1900 and rest != 2000 else None
     is_cued = found.follows(rf"\b(?:[Oo]n|due|due by|until|till|since|dated|{CALENDAR_NAME},?) ")
     if not is_cued or found.text == "9/11" or found.precedes(" (?:of|cup|inch|acre|mile|tank)"):
         return None
-    return f"{month} {ordinal(rest)}"
+    return _date(found, month, rest)
 
 
 @rule(rf"{_capitalised([*_SHORT_NAMES])}{END}\.?", triggers=_SHORT_NAMES)
@@ -165,5 +170,9 @@ def _year(written: str) -> str:
     return two_digits(int(written)) if len(written) == 2 else in_pairs(int(written))
 
 
-def _date(month: int, day: int, written_year: str) -> str:
-    return f"{_MONTHS[month - 1]} {ordinal(day)}, {_year(written_year)}"
+def _date(found: Found, month: int, day: int, written_year: str = "") -> str:
+    said = f"{_MONTHS[month - 1]} {ordinal(day)}"
+    if found.is_british:
+        article = "the " * (found.before.lower() not in DETERMINERS)
+        said = f"{article}{ordinal(day)} of {_MONTHS[month - 1]}"
+    return f"{said}, {_year(written_year)}" if written_year else said

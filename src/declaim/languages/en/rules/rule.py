@@ -49,9 +49,10 @@ _NOT_NOUNS = (
 class Found:
     """A rule's match. Its context stops at the edges of the sentence."""
 
-    def __init__(self, match: re.Match[str], in_heading: bool) -> None:
+    def __init__(self, match: re.Match[str], in_heading: bool, is_british: bool = False) -> None:
         self.match = match
         self.in_heading = in_heading
+        self.is_british = is_british
         self.text = match[0]
         self.start, self.end = match.span()
 

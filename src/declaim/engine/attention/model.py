@@ -10,7 +10,7 @@ from declaim.engine.acoustic import Decoded, Rendering, Request, word_frames
 from declaim.engine.attention.audit import audit
 from declaim.engine.attention.decoding import Row, decode_rows
 from declaim.engine.attention.guard import Attempt, Outcome, guarded
-from declaim.engine.duration.pace import squeeze
+from declaim.engine.duration.prosody import squeeze
 from declaim.engine.runtime import Graph
 from declaim.text.timing import whole_frames
 from declaim.voices import Stored

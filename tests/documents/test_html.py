@@ -110,10 +110,10 @@ def test_nesting_just_under_the_limit_is_read(load, tag):
     [
         ("**A** _b_ `c` [d](https://example.com) \\* 2 < 3", ["A b c d * 2 < 3"]),
         ("> [!TIP]\n> Go\n> home.", ["Tip: Go home."]),
-        ("1. Tea\n1. Jam\n   - [x] Red", ["1. Tea", "2. Jam", "Red"]),
+        ("1. Tea\n1. Jam\n   - [x] Red", ["1. Tea", "2. Jam", "☑ Red"]),
         ("| A | B |\n|---|---|\n| 1 | 2 |", ["A: 1. B: 2."]),
         ("Say <your name> to <b>[[Page|them]]</b>.", ["Say your name to them."]),
-        ("## Dawn {#dawn}\n\n::: note\nGo.\n:::", ["Dawn", "Go."]),
+        ("## Dawn {#dawn}\n\n::: note\nGo.\n:::", ["Dawn", "Note: Go."]),
         ("    Indented prose is read.", ["Indented prose is read."]),
         ("---\n\nNo front matter.\n\n---\n\nNone.", ["No front matter.", "None."]),
     ],

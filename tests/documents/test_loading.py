@@ -11,7 +11,9 @@ from declaim.errors import DocumentError, NothingToSayError
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
-@pytest.mark.parametrize("text", ["café", "It’s fine.", "“Hi”", "£5", "A", "€5 — or so…\r\n"])
+@pytest.mark.parametrize(
+    "text", ["café", "It’s fine, isn’t it?", "“Hi”", "£5", "A", "It was €5 — or so…\r\n"]
+)
 def test_short_texts_decode_in_each_encoding(text, encoding):
     assert decode_text(text.encode(encoding), "a.txt") == text
 
@@ -68,7 +70,7 @@ def test_another_kind_of_archive(load, pack):
 
 def test_size_limits(load, monkeypatch, tmp_path):
     monkeypatch.setattr(inputs, "MAX_TEXT_BYTES", 10)
-    with pytest.raises(DocumentError, match="MB of text"):
+    with pytest.raises(DocumentError, match="larger than"):
         load("More than ten bytes.")
     (tmp_path / "long.txt").write_text("More than ten bytes.")
     with pytest.raises(DocumentError, match="larger than"):
@@ -87,7 +89,7 @@ def test_content_names_the_format_where_the_extension_does_not(load):
 def test_readers_are_imported_only_when_needed():
     code = (
         "import sys, declaim.documents as d; d.parse_plain_text('Hi.');"
-        "print([m for m in ('markdown_it', 'pypdfium2', 'charset_normalizer') if m in sys.modules])"
+        "print([m for m in ('markdown_it', 'pypdfium2', 'chardet') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 

@@ -157,7 +157,7 @@ def test_gutenberg_boilerplate_is_listed_and_not_read(parse):
     assert loaded.texts == ["We left.", "We came."]
     assert (loaded.script.title, loaded.script.author) == ("The Crossing", "A. Lane")
     reasons = [reason for reason, _ in loaded.omitted]
-    assert reasons == ["Project Gutenberg header", "Project Gutenberg licence", "picture"]
+    assert reasons == ["Project Gutenberg header", "picture", "Project Gutenberg licence"]
 
 
 def test_every_book_of_a_joined_file_is_kept(parse):

@@ -24,7 +24,7 @@ def test_a_turn_lasts_until_the_next_label_whatever_its_case(load):
         ("GUEST", "NOTE: Four."),
         ("HOST", "Five."),
     ]
-    assert loaded.omitted == [("speaker's name", "HOST"), ("speaker's name", "GUEST")]
+    assert loaded.omitted == [("speaker's name", name) for name in ("HOST", "GUEST", "Host")]
 
 
 def test_turns_need_no_full_stops(load):

@@ -2,19 +2,24 @@
 
 import argparse
 import json
+import math
+from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from itertools import chain, pairwise
 from pathlib import Path
 
-from declaim.cli.options import assignment, lexicon_from, read_standard_input
+from declaim.cli.documents import DECORATION, add_format_option, add_keep_option, tell_omissions
+from declaim.cli.options import assignment, lexicon_from
 from declaim.cli.terminal import Status, printable, tell_problems
+from declaim.core.inputs import STANDARD_INPUT, read_input, read_standard_input
 from declaim.core.script import Phrase, Remark, Script
-from declaim.narration.places import Places
 from declaim.narration.selection import chapter_title, require_words, select_chapters
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="a document; - reads plain text from standard input")
+    add("file", metavar="FILE", help="a document; - reads standard input")
     add("--lexicon", type=Path, metavar="FILE", help="words, and how to say them")
     add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
     add(
@@ -25,9 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VOICE",
         help="as in `narrate`, where it makes NAME a speaker",
     )
+    add_format_option(parser)
+    add_keep_option(parser)
     add = parser.add_mutually_exclusive_group().add_argument
     add("--json", action="store_true", help="one JSON object a phrase, with phones and spans")
     add("--guessed", action="store_true", help="the words whose sound was guessed, as a lexicon")
+    add("--omitted", action="store_true", help="all that is left out, with its place and kind")
     add("--contents", action="store_true", help="the chapters' numbers and titles")
 
 
@@ -39,11 +47,15 @@ def run(arguments: argparse.Namespace) -> int:
     script = select_chapters(_load(arguments), arguments.chapters)
     name = "standard input" if arguments.file == "-" else arguments.file
     phrases = require_words(read_script(script, lexicon), name)
+    phrases = _with_remarks(phrases, script)
+    omitted: list[Remark] = []
     problems: list[Remark] = []
-    phrases = _noting(phrases, Places(script, Path(arguments.file)), problems)
+    phrases = _noting(phrases, omitted, problems)
     lines: Iterable[str]
     if arguments.contents:
         lines = _contents(script)
+    elif arguments.omitted:
+        lines = (_omission(remark) for phrase in phrases for remark in phrase.omitted)
     elif arguments.guessed:
         lines = (line.rstrip("\n") for line in format_guessed(phrases))
     elif arguments.json:
@@ -53,22 +65,53 @@ def run(arguments: argparse.Namespace) -> int:
     for line in lines:
         print(line)
     tell_problems(problems, name)
+    tell_omissions(omitted)
     return Status.INCOMPLETE if problems else Status.DONE
 
 
 def _load(arguments: argparse.Namespace) -> Script:
-    from declaim.documents import load_document, parse_plain_text
+    from declaim.documents import parse_document
 
-    speakers = [name for name, _ in arguments.cast]
-    if arguments.file == "-":
-        return parse_plain_text(read_standard_input(), speakers=speakers)
-    return load_document(Path(arguments.file), speakers=speakers)
+    path = Path(arguments.file)
+    return parse_document(
+        read_standard_input() if path == STANDARD_INPUT else read_input(path),
+        path,
+        speakers=[name for name, _ in arguments.cast],
+        keep=arguments.keep,
+        read_as=arguments.read_as,
+    )
 
 
-def _noting(phrases: Iterable[Phrase], places: Places, problems: list[Remark]) -> Iterator[Phrase]:
+def _with_remarks(phrases: Iterable[Phrase], script: Script) -> Iterator[Phrase]:
+    """Put each of the script's remarks on the phrase that holds or follows it, or on the last."""
+    omitted, problems = deque(script.omitted), deque(script.problems)
+    for phrase, following in pairwise(chain(phrases, [None])):
+        assert phrase is not None
+        end = phrase.span[1] if following else math.inf
+        yield replace(
+            phrase,
+            omitted=(*_take_before(end, omitted), *phrase.omitted),
+            problems=(*_take_before(end, problems), *phrase.problems),
+        )
+
+
+def _take_before(offset: float, remarks: deque[Remark]) -> Iterator[Remark]:
+    while remarks and (remarks[0].span or (0, 0))[0] < offset:
+        yield remarks.popleft()
+
+
+def _noting(
+    phrases: Iterable[Phrase], omitted: list[Remark], problems: list[Remark]
+) -> Iterator[Phrase]:
     for phrase in phrases:
-        problems += [places.locate(problem, phrase) for problem in phrase.problems]
+        omitted += phrase.omitted
+        problems += phrase.problems
         yield phrase
+
+
+def _omission(remark: Remark) -> str:
+    columns = (remark.place, remark.kind or DECORATION, remark.reason, remark.text)
+    return "\t".join(map(printable, columns))
 
 
 def _contents(script: Script) -> Iterator[str]:
@@ -93,8 +136,5 @@ def _record(phrase: Phrase, script: Script) -> dict[str, object]:
         record["clip"] = phrase.clip
     for name, remarks in (("omitted", phrase.omitted), ("problems", phrase.problems)):
         if remarks:
-            record[name] = [
-                {"text": remark.text, "reason": remark.reason, "span": remark.span}
-                for remark in remarks
-            ]
+            record[name] = list(map(asdict, remarks))
     return record

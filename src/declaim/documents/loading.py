@@ -1,8 +1,7 @@
 """Opening a file and choosing its reader, which is imported only then."""
 
 import re
-import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,10 +10,14 @@ from declaim.core.script import Kind, Script
 from declaim.documents.formats.plain import read_plain
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.assembly import assemble, interpret
-from declaim.errors import DocumentError, NothingToSayError
+from declaim.errors import DocumentError, NothingToSayError, UsageError
 
-_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
-_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+TEXT_FORMATS = ("markdown", "html", "ssml", "script", "text")
+_BY_SUFFIX = {
+    **dict.fromkeys(".md .markdown .mdown .mkd .mdx .rmd .qmd".split(), "markdown"),
+    **dict.fromkeys(".html .htm .xhtml".split(), "html"),
+    **dict.fromkeys(".ssml .xml".split(), "ssml"),
+}
 _PROLOG = r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*){0,5}"
 _HTML_OPENING = re.compile(_PROLOG + r"<(?:!doctype html|html)[\s>]", re.I)
 _SSML_OPENING = re.compile(_PROLOG + r"<speak[\s>]")
@@ -23,72 +26,92 @@ _OTHER_FORMATS = {
     b"{\\rtf": "an RTF file",
 }
 _FORMATS = "save it as plain text, Markdown, HTML, EPUB, DOCX, PDF or SSML"
-_ONE_PDF_AT_A_TIME = threading.Lock()  # PDFium is not safe across threads.
 
 
 def load_document(
-    path: Path, *, speakers: Collection[str] = (), keep: Collection[Kind] = ()
+    path: Path,
+    *,
+    speakers: Collection[str] = (),
+    keep: str | Iterable[str] = (),
+    read_as: str | None = None,
 ) -> Script:
-    """Read a document. `speakers` are names that count as speakers even if they appear once.
+    """Read a document.
 
-    Raises DocumentError, or NothingToSayError if the document has no text.
+    `speakers` are names that count as speakers even if they appear once. `keep` names the kinds
+    of text to speak that are usually left out. `read_as` is one of TEXT_FORMATS, for a file whose
+    name misleads. Raises DocumentError, or NothingToSayError if the document has no text.
     """
-    return parse_document(read_input(path), path, speakers=speakers, keep=keep)
+    return parse_document(read_input(path), path, speakers=speakers, keep=keep, read_as=read_as)
 
 
 def parse_document(
-    data: bytes, path: Path, *, speakers: Collection[str] = (), keep: Collection[Kind] = ()
+    data: bytes,
+    path: Path,
+    *,
+    speakers: Collection[str] = (),
+    keep: str | Iterable[str] = (),
+    read_as: str | None = None,
 ) -> Script:
     """`load_document` for bytes. The path is not opened: it tells the format, and names faults."""
+    name, stem = ("standard input", "") if path == STANDARD_INPUT else (str(path), path.stem)
+    writer = Writer(parse_kinds(keep))
     if not data:
-        raise NothingToSayError(f"{path} is empty; give a file with text in it")
+        raise NothingToSayError(f"{name} is empty; give a file with text in it")
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature):
-            raise DocumentError(f"{path} is {kind}; {_FORMATS}")
-    suffix = path.suffix.lower()
+            raise DocumentError(f"{name} is {kind}; {_FORMATS}")
+    suffix = "" if read_as else path.suffix.lower()
     is_packed = suffix in (".epub", ".docx", ".pdf") or data.startswith((b"PK\3\4", b"%PDF-"))
-    text = "" if is_packed else decode_text(data, str(path))
-    writer = Writer(keep)
-    with _naming(path):
-        if suffix in (".ssml", ".xml") or _SSML_OPENING.match(text):
-            manuscript = _read_ssml(text, writer)
+    text = "" if is_packed else decode_text(data, name)
+    with _naming(name):
+        if is_packed:
+            manuscript = _read_packed(data, suffix, writer)
+            interpret(manuscript, speakers, is_script=None)
         else:
-            manuscript = (
-                _read_packed(data, suffix, writer)
-                if is_packed
-                else _read_text(text, suffix, writer)
-            )
-            interpret(manuscript, speakers)
+            manuscript = _read_text(text, read_as or _format_of(text, suffix), speakers, writer)
         if not manuscript.blocks:
-            reasons = ", ".join(dict.fromkeys(remark.reason for remark in manuscript.omitted))
-            besides = f" besides what is left out ({reasons})" if reasons else ""
-            raise NothingToSayError(f"{path} has no text to speak{besides}; check the file")
-        return assemble(manuscript, "" if path == STANDARD_INPUT else path.stem)
+            raise NothingToSayError(f"{name} has no text to speak{_advice(manuscript)}")
+        return assemble(manuscript, stem)
 
 
 def parse_plain_text(
-    text: str, *, speakers: Collection[str] = (), keep: Collection[Kind] = ()
+    text: str, *, speakers: Collection[str] = (), keep: str | Iterable[str] = ()
 ) -> Script:
     """Read plain text or a podcast script. Spans index `text`, which may have nothing to say."""
-    manuscript = read_plain(text, keep)
-    interpret(manuscript, speakers)
-    return assemble(manuscript, "")
+    return assemble(_read_text(text, None, speakers, Writer(parse_kinds(keep))), "")
+
+
+def parse_kinds(keep: str | Iterable[str]) -> frozenset[Kind]:
+    """Read a list such as "notes,captions", or "all"."""
+    listed = keep if isinstance(keep, str) else ",".join(keep)
+    names = listed.lower().replace(",", " ").split()
+    for name in names:
+        if name not in (*Kind, "all"):
+            raise UsageError(f"cannot keep {name!r}; choose from {', '.join(Kind)} or all")
+    return frozenset(Kind if "all" in names else map(Kind, names))
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _naming(name: str) -> Iterator[None]:
     try:
         yield
     except DocumentError as error:
-        raise DocumentError(one_line(f"{path}: {error}")) from error
+        raise DocumentError(one_line(f"{name}: {error}")) from error
+
+
+def _advice(manuscript: Manuscript) -> str:
+    """What to tell the user of a document in which nothing is left to speak."""
+    for problem in manuscript.problems[:1]:
+        return f" ({problem.place}: {problem.reason}); check the file"
+    kinds = ",".join(dict.fromkeys(remark.kind for remark in manuscript.omitted))
+    return f" besides what is left out; add --keep {kinds}" if kinds else "; check the file"
 
 
 def _read_packed(data: bytes, suffix: str, writer: Writer) -> Manuscript:
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and not data.startswith(b"PK")):
         from declaim.documents.formats.pdf import read_pdf
 
-        with _ONE_PDF_AT_A_TIME:
-            return read_pdf(data, writer)
+        return read_pdf(data, writer)
 
     from declaim.documents.formats import docx, epub
     from declaim.documents.formats.archive import Archive
@@ -101,19 +124,32 @@ def _read_packed(data: bytes, suffix: str, writer: Writer) -> Manuscript:
     raise DocumentError(f"this archive is neither an EPUB nor a DOCX; {_FORMATS}")
 
 
-def _read_ssml(text: str, writer: Writer) -> Manuscript:
-    from declaim.documents.formats.ssml import read_ssml
+def _format_of(text: str, suffix: str) -> str | None:
+    """None for plain text, which may or may not be a script."""
+    if _SSML_OPENING.match(text):
+        return "ssml"
+    return _BY_SUFFIX.get(suffix) or ("html" if _HTML_OPENING.match(text) else None)
 
-    return read_ssml(text, writer)
 
+def _read_text(
+    text: str, read_as: str | None, speakers: Collection[str], writer: Writer
+) -> Manuscript:
+    match read_as:
+        case "ssml":
+            from declaim.documents.formats.ssml import read_ssml
 
-def _read_text(text: str, suffix: str, writer: Writer) -> Manuscript:
-    if suffix in _MARKDOWN_SUFFIXES:
-        from declaim.documents.formats.markdown import read_markdown
+            return read_ssml(text, writer)  # Its markup says everything.
+        case "markdown":
+            from declaim.documents.formats.markdown import read_markdown
 
-        return read_markdown(text, writer)
-    if suffix in _HTML_SUFFIXES or _HTML_OPENING.match(text):
-        from declaim.documents.formats.html import read_html
+            manuscript = read_markdown(text, writer)
+        case "html":
+            from declaim.documents.formats.html import read_html
 
-        return read_html(text, writer)
-    return read_plain(text, writer.manuscript.keep)
+            manuscript = read_html(text, writer)
+        case "script" | "text" | None:
+            manuscript = read_plain(text, writer.manuscript.keep)
+        case _:
+            raise UsageError(f"cannot read as {read_as!r}; choose from {', '.join(TEXT_FORMATS)}")
+    interpret(manuscript, speakers, is_script={"script": True, "text": False}.get(read_as or ""))
+    return manuscript

@@ -1,10 +1,10 @@
 """What every reader produces: text cut into blocks, before chapters and speakers are known."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
-from declaim.core.script import Hint, Kind, Remark, Span
+from declaim.core.script import Hint, Kind, Passage, Reading, Remark, Span
 
 FOUND_HEADING = 8
 """The level of a chapter's heading that no markup shows."""
@@ -31,7 +31,17 @@ class Block:
     pause_after: float | None = None
     speed: float = 1.0
     hints: tuple[Hint, ...] = ()
+    """In the order of the text."""
+    passages: tuple[Passage, ...] = ()
     clip: str | None = None
+
+    def add_hints(self, hints: Iterable[Hint]) -> None:
+        """Of hints that overlap, the one that starts first stays."""
+        merged: list[Hint] = []
+        for hint in sorted([*self.hints, *hints], key=lambda hint: hint.span[0]):
+            if not merged or merged[-1].span[1] <= hint.span[0]:
+                merged.append(hint)
+        self.hints = tuple(merged)
 
 
 @dataclass(slots=True)
@@ -65,13 +75,16 @@ class Manuscript:
         if start >= end:
             return []
         pause = block.pause_after if end == block.end else None
-        return [replace(block, start=start, end=end, pause_after=pause)]
+        first = bisect_left(block.hints, start, key=lambda hint: hint.span[0])
+        last = bisect_right(block.hints, end, key=lambda hint: hint.span[1])
+        hints = block.hints[first:last]
+        return [replace(block, start=start, end=end, pause_after=pause, hints=hints)]
 
     def record(self, span: Span, kind: Kind, reason: str) -> bool:
         """List a span as left out, and return True. Return False if the user keeps its kind."""
         if kind in self.keep:
             return False
-        if text := one_line(self.text[slice(*span)]):
+        if text := one_line(self.text[slice(*span)]).strip("*_: "):
             self.omitted.append(Remark(text, reason, span, self.place_of(span[0]), kind))
         return True
 
@@ -89,6 +102,11 @@ class Manuscript:
                 spans.pop()
             kept += [block] if start == block.start else self.part(block, start, block.end)
         self.blocks = kept
+
+    def silence(self, block: Block, spans: Iterable[Span], kind: Kind, reason: str) -> None:
+        """Leave out spans of one block, unless they are kept, and keep its sentences whole."""
+        left_out = [span for span in spans if self.record(span, kind, reason)]
+        block.add_hints(Hint(span, Reading.SILENT) for span in left_out)
 
 
 class Writer:

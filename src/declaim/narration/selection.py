@@ -1,12 +1,13 @@
 """The part of a Script that is to be read."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
-from declaim.core.script import Phrase, Script
+from declaim.core.script import Phrase, Remark, Script
 from declaim.errors import NothingToSayError, UsageError
 
 _Item = TypeVar("_Item")
@@ -44,7 +45,16 @@ def select_chapters(script: Script, wanted: str | int | None) -> Script:
         chapter if number in numbers else replace(chapter, paragraphs=())
         for number, chapter in enumerate(script.chapters, 1)
     )
-    return replace(script, chapters=chapters)
+    starts = [chapter.paragraphs[0].span[0] for chapter in script.chapters[1:]]
+
+    def within(remarks: Iterable[Remark]) -> tuple[Remark, ...]:
+        return tuple(
+            x for x in remarks if bisect(starts, x.span[1] if x.span else 0) + 1 in numbers
+        )
+
+    return replace(
+        script, chapters=chapters, omitted=within(script.omitted), problems=within(script.problems)
+    )
 
 
 def chapter_title(script: Script, index: int) -> str:

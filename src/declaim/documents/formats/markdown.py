@@ -11,31 +11,43 @@ from mdit_py_plugins.footnote import footnote_plugin
 from declaim.core.script import Kind
 from declaim.documents.formats.html import PageReader
 from declaim.documents.formats.html_roles import FOOTNOTE_MARK, OMIT
+from declaim.documents.formats.markdown_rules import keep_words_plugin
 from declaim.documents.formats.tree import VOID_TAGS, nesting_error, parse_html
 from declaim.documents.limits import MAX_NESTING
 from declaim.documents.manuscript import Manuscript, Writer
 
+_FIELD = r"[\w-]+ ?[:=](?: .*)?\n"
 _FRONT_MATTER = re.compile(
-    r"\s*---[ \t]*\n(?=[\w-]+ ?:|#)(?:.*\n){1,200}?(?:---|\.\.\.)[ \t]*$", re.M
+    rf"\s*(?:---[ \t]*\n(?:#.*\n)*+{_FIELD}(?:{_FIELD}|(?:[ \t#-].*)?\n){{0,200}}?(?:---|\.\.\.)"
+    r"|\+\+\+\n(?:.*\n){1,200}?\+\+\+)[ \t]*$",
+    re.M,
 )
-_TOML_FRONT_MATTER = re.compile(r"\s*\+\+\+\n(?:.*\n){1,200}?\+\+\+$", re.M)
-_CONTAINER = re.compile(r"^:::.*|^\[(?:TOC|\[_?TOC_?\]|toc)\]$", re.M)
+_FIELD_NAME = re.compile(r"^(?:[a-z][\w-]*|Title|Author|Date) ?[:=]", re.M)
+_CALLOUTS = "note|tip|hint|info|important|warning|caution|danger|attention|error|example"
+_CALLOUT = re.compile(
+    rf"^(?:::+|!!!|\?\?\?\+?) ?\{{?\.?(?:callout-)?({_CALLOUTS})\b"
+    r"""(?: title=)?[ \["']*+(.*?)[\]"'}]*$""",
+    re.M | re.I,
+)
+_CONTAINER = re.compile(r"^:::++ ?(?:\{.*\}|[a-z][\w-]*)? ?:*|^\[(?:TOC|\[_?TOC_?\]|toc)\]$", re.M)
+_LABEL_LIKE_A_LINK = re.compile(
+    r"^(?= {0,3}\[[^\^\[\]\n]{1,60}\]:(?!\s*\S*(?:[/#:@]|\.\w))) *", re.M
+)
+_TIMES_SIGN = re.compile(r"(?<=\d)\*(?=\d)")
+_HEADING_WITHOUT_SPACE = re.compile(r"^(#{2,6})(?=[A-Z])", re.M)
+
 _ATTRIBUTES = re.compile(r" ?\{(?:[#.][A-Za-z]|-(?=\})|width=)[^{}]{0,200}\}")
-_TASK_BOX = re.compile(r"^\[[ xX]\] ")
+_TASK_BOX = re.compile(r"^\[([ xX])\] ")
 _ALERT = re.compile(r"^\[!(\w+)\][+-]?")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]")
 _HIGHLIGHT = re.compile(r"==(?=\w)([^=]{1,300})(?<=\S)==")
 _LOOSE_NOTE_MARK = re.compile(r"(\[\^[\w-]{1,30}\]|\^\[[^\[\]]{1,1000}\])")
-_HEADING_WITHOUT_SPACE = re.compile(r"^(#{2,6})(?=[A-Z])", re.M)
-_PLACEHOLDER = re.compile(r"<(\w[\w -]*)>")
+_PLACEHOLDER = re.compile(r"<(\w[\w -]*)>\s*")
 _CLOSING_TAG = re.compile(r"</(\w+)")
-_CODE_SIGNS = re.compile(r"[{}=<>\\|]|\w\(|\w_\w|^\$ | --?\w", re.M)
-_PROSE_FENCES = ("text", "txt", "plain", "plaintext")
 
 
 def read_markdown(text: str, writer: Writer) -> Manuscript:
-    text = _take_front_matter(re.sub(r"\r\n?", "\n", text), writer)
-    text = _HEADING_WITHOUT_SPACE.sub(r"\1 ", _CONTAINER.sub("", text))
+    text = _to_commonmark(_take_front_matter(re.sub(r"\r\n?", "\n", text), writer))
     if (brackets := text.find("[" * MAX_NESTING)) >= 0:
         raise nesting_error(text.count("\n", 0, brackets) + 1)
     markdown = _parser()
@@ -55,41 +67,51 @@ def read_markdown(text: str, writer: Writer) -> Manuscript:
 def _parser() -> MarkdownIt:
     # Past maxNesting the parser drops text, so a document is refused just before that.
     markdown = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_NESTING + 1})
-    markdown.enable(["table", "strikethrough"]).use(deflist_plugin)
+    markdown.enable(["table", "strikethrough"]).use(deflist_plugin).use(keep_words_plugin)
     return markdown.use(footnote_plugin, inline=False, move_to_end=False)
 
 
 def _take_front_matter(text: str, writer: Writer) -> str:
-    """Keep the title and author, and leave blank lines so that line numbers hold."""
-    match = _FRONT_MATTER.match(text) or _TOML_FRONT_MATTER.match(text)
-    if not match:
+    """Note the title and author, and leave blank lines so that line numbers hold."""
+    match = _FRONT_MATTER.match(text)
+    if not match or not _FIELD_NAME.search(match[0]):
         return text
     fields = {
         name.lower(): value.strip(" \"'[]") or None
         for name, value in re.findall(r"^(\w+) ?[:=] *(.*)", match[0], re.M)
     }
     writer.manuscript.title, writer.manuscript.author = fields.get("title"), fields.get("author")
-    writer.omit(match[0].strip("-+.\n "), Kind.FRONT_MATTER, "front matter", "line 1")
+    content = match[0].strip("-+.\n ")
+    if not writer.omit(content, Kind.FRONT_MATTER, "front matter", "line 1"):
+        for line in filter(None, map(str.strip, content.splitlines())):
+            writer.add(line, "line 1", literal=True)
     return "\n" * match[0].count("\n") + text[match.end() :]
 
 
+def _to_commonmark(text: str) -> str:
+    """Rewrite, line for line, other dialects and what CommonMark would take for markup."""
+    before, end_of_comments, after = text.rpartition("-->")
+    text = before + end_of_comments + after.replace("<!--", "")
+    text = _CALLOUT.sub(lambda callout: f"{callout[1].capitalize()}: {callout[2]}  ", text)
+    text = _LABEL_LIKE_A_LINK.sub(r"\\", _CONTAINER.sub("", text))
+    return _HEADING_WITHOUT_SPACE.sub(r"\1 ", _TIMES_SIGN.sub("×", text))
+
+
 def _prepare(token: Token, closed_tags: set[str]) -> None:
-    """Make a block's token render as the HTML that says how it is read."""
+    """Make a token render as the HTML that says how it is read."""
     line = token.map[0] + 1 if token.map else 0
     if token.level >= MAX_NESTING - 1:
         raise nesting_error(line)
     if line and token.nesting == 1:
         token.attrSet("data-line", line)
     if token.type in ("fence", "code_block"):
-        is_prose = token.info.strip() in _PROSE_FENCES or (
-            token.type == "code_block" and not _CODE_SIGNS.search(token.content)
-        )
-        reason = "" if is_prose else "code"
-        _make_html(token, f'<pre data-line={line} {OMIT}="{reason}">{escape(token.content)}</pre>')
+        _make_html(token, f"<pre data-line={line} {OMIT}=code>{escape(token.content)}</pre>")
     elif token.type == "footnote_reference_open":
         _make_html(token, f"<div data-line={line} {OMIT}=footnote>")
     elif token.type == "footnote_reference_close":
         _make_html(token, "</div>")
+    elif token.type == "html_block":
+        _prepare_inline(token, False, closed_tags)
     for index, child in enumerate(token.children or ()):
         _prepare_inline(child, index == 0, closed_tags)
 
@@ -98,14 +120,15 @@ def _prepare_inline(token: Token, is_first: bool, closed_tags: set[str]) -> None
     if token.type == "text":
         text = _ATTRIBUTES.sub("", token.content)
         if is_first:
-            text = _ALERT.sub(lambda alert: f"{alert[1].capitalize()}:", _TASK_BOX.sub("", text))
+            text = _ALERT.sub(lambda alert: f"{alert[1].capitalize()}:", text)
+            text = _TASK_BOX.sub(lambda box: "☐ " if box[1] == " " else "☑ ", text)
         text = _HIGHLIGHT.sub(r"\1", _WIKI_LINK.sub(r"\1", text))
         _make_html(token, _LOOSE_NOTE_MARK.sub(_omitted_mark(r"\1"), escape(text)))
     elif token.type == "footnote_ref":
         _make_html(token, _omitted_mark(escape(f"[^{token.meta['label']}]")))
     elif token.type in ("s_open", "s_close"):
         token.tag = "del"
-    elif token.type == "html_inline":
+    elif token.type in ("html_inline", "html_block"):
         # "<your name>" parses as a tag, but is the writer's own words.
         words = _PLACEHOLDER.fullmatch(token.content)
         if words and words[1].split()[0].lower() not in closed_tags:

@@ -5,21 +5,32 @@ from collections.abc import Collection
 from declaim.core.script import Script
 from declaim.documents.manuscript import MINOR_HEADING, Manuscript
 from declaim.documents.structure.chapters import group_chapters, has_chapters
+from declaim.documents.structure.citations import omit_citations
 from declaim.documents.structure.contents import omit_contents
 from declaim.documents.structure.cues import apply_cues
+from declaim.documents.structure.directions import omit_directions
 from declaim.documents.structure.gutenberg import omit_boilerplate
 from declaim.documents.structure.headings import find_headings
 from declaim.documents.structure.language import check_language
+from declaim.documents.structure.matter import omit_listed_matter
+from declaim.documents.structure.shapes import DIVISIONS, parse_heading
 from declaim.documents.structure.speakers import assign_speakers
 
 
-def interpret(manuscript: Manuscript, speakers: Collection[str]) -> None:
-    """Find what the writer showed by convention and not by markup."""
+def interpret(manuscript: Manuscript, speakers: Collection[str], is_script: bool | None) -> None:
+    """Find what the writer showed by convention and not by markup.
+
+    `is_script` is None unless the user has said whether the document is a script.
+    """
     omit_boilerplate(manuscript)
     omit_contents(manuscript)
+    omit_listed_matter(manuscript)
+    omit_citations(manuscript)
+    has_speakers = assign_speakers(manuscript, speakers, is_script)
+    if is_script is not False:
+        omit_directions(manuscript, has_speakers or bool(is_script))
+    apply_cues(manuscript, has_speakers)
     manuscript.title = manuscript.title or _sole_top_heading(manuscript)
-    is_script = assign_speakers(manuscript, speakers)
-    apply_cues(manuscript, is_script)
     if not has_chapters(manuscript):
         find_headings(manuscript)
 
@@ -34,7 +45,7 @@ def assemble(manuscript: Manuscript, fallback_title: str) -> Script:
         manuscript.title,
         manuscript.author,
         manuscript.cover,
-        omitted=tuple(manuscript.omitted),
+        omitted=tuple(sorted(manuscript.omitted, key=lambda remark: remark.span or (0, 0))),
         problems=tuple(manuscript.problems),
     )
 
@@ -44,4 +55,5 @@ def _sole_top_heading(manuscript: Manuscript) -> str | None:
         return None
     has_peer = any(0 < block.level <= level for block in manuscript.blocks[1:])
     title = manuscript.text_of(manuscript.blocks[0])
-    return None if has_peer or title.lower().startswith(("chapter ", "part ")) else title
+    heading = parse_heading(title)
+    return None if has_peer or (heading and heading.label in ("chapter", *DIVISIONS)) else title

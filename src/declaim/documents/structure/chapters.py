@@ -1,22 +1,16 @@
 """Blocks to chapters."""
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from itertools import pairwise
 
 from declaim.core.script import Chapter, Paragraph
 from declaim.documents.manuscript import MINOR_HEADING, Block, Manuscript
-from declaim.documents.structure.shapes import DIVISIONS, parse_heading
+from declaim.documents.structure.shapes import DIVISIONS, is_sentence, is_title, parse_heading
+from declaim.languages.document_words import words
 
-_MAX_FRONT_MATTER = 1000
-"""Characters before the first chapter that join it. More make a chapter of their own."""
-
-_FRONT_MATTER = re.compile(
-    r"cover|(?:half[- ]?)?title(?: ?page)?|copyright.*|imprint|dedication|epigraph"
-    r"|(?:table of )?contents",
-    re.I,
-)
+_MAX_TITLE_PAGE_LENGTH = 1000
+_FRONT_MATTER = words("title_pages") | words("imprints") | words("contents")
 
 
 def has_chapters(manuscript: Manuscript) -> bool:
@@ -83,19 +77,19 @@ def _title(manuscript: Manuscript, index: int) -> str:
 def _without_front_matter(
     manuscript: Manuscript, titles: dict[int, str], fallback: str
 ) -> dict[int, str]:
-    """Drop the starts of title pages and the like. Make one for a long untitled opening."""
+    """Drop the starts of title pages and the like. Make one for an untitled opening."""
     starts = list(titles)
     for position, (index, following) in enumerate(pairwise(starts)):
         title = titles[index]
         is_front = (
-            _FRONT_MATTER.fullmatch(title)
+            title.casefold() in _FRONT_MATTER
             or title.casefold() == (manuscript.title or "").casefold()
             or (_outranks_the_rest(manuscript, starts[position:]) and not parse_heading(title))
         )
-        if not is_front or not _is_slight(manuscript.blocks[:following]):
+        if not is_front or not _is_title_page(manuscript, following):
             break
         del titles[index]
-    if not titles or not _is_slight(manuscript.blocks[: min(titles)]):
+    if not titles or not _is_title_page(manuscript, min(titles)):
         return {0: manuscript.title or fallback} | titles
     return titles
 
@@ -105,10 +99,14 @@ def _outranks_the_rest(manuscript: Manuscript, starts: list[int]) -> bool:
     return 0 < first < min(others)
 
 
-def _is_slight(blocks: list[Block]) -> bool:
-    """Whether an opening is only front matter. Once someone speaks, a script has begun."""
-    length = sum(block.end - block.start for block in blocks)
-    return length <= _MAX_FRONT_MATTER and not any(block.opens_turn for block in blocks)
+def _is_title_page(manuscript: Manuscript, end: int) -> bool:
+    """Whether the blocks before `end` are short, and hold neither a sentence nor a turn."""
+    blocks = manuscript.blocks[:end]
+    if sum(block.end - block.start for block in blocks) > _MAX_TITLE_PAGE_LENGTH:
+        return False
+    texts = (manuscript.text_of(block) for block in blocks if not block.level)
+    has_prose = any(is_sentence(text) and not is_title(text[:-1]) for text in texts)
+    return not has_prose and not any(block.opens_turn for block in blocks)
 
 
 def _paragraph(block: Block) -> Paragraph:
@@ -119,5 +117,6 @@ def _paragraph(block: Block) -> Paragraph:
         pause_after=block.pause_after,
         speed=block.speed,
         hints=block.hints,
+        passages=block.passages,
         clip=block.clip,
     )

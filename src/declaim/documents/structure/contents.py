@@ -12,9 +12,10 @@ from declaim.documents.structure.shapes import (
     is_title,
     parse_heading,
 )
+from declaim.languages.document_words import any_of
 
-_TITLE = re.compile(r"(?:table of )?contents[.:]?", re.I)
-_LEADER = re.compile(r"(?: ?[.·…_]){3,} ?(?:\d{1,4}|[ivxl]{1,6})$")
+_TITLE = re.compile(rf"{any_of('contents')}[.:]?", re.I)
+_LEADER = re.compile(r"(?: ?[.·…_]){3,} ?(?:(\d{1,4})|[ivxl]{1,6})$")
 _PAGE = re.compile(r"(?<=[^\W\d]{2}) \d{1,4}$")
 _SECTION_NUMBER = re.compile(r"^(?:[\d.]+|[IVXL]+\.) ")
 _MAX_ENTRY_LENGTH = 400
@@ -73,12 +74,22 @@ class _Finder:
             if is_titled or index in self._listed or self._has_leader(index):
                 first = index + is_titled
                 last = self._end_of_entries(first)
-                proven = sum(self._recurs(n) or self._has_leader(n) for n in range(first, last))
-                enough = max(2 if is_titled else 3, (last - first) / 2)
-                if proven >= enough and (is_titled or not is_introduced):
+                entries = range(first, last)
+                if self._is_table(entries, is_titled) and (is_titled or not is_introduced):
                     yield index, last
                 end = max(end, last)
             index = end
+
+    def _is_table(self, entries: range, is_titled: bool) -> bool:
+        """Dots that lead to a number are not enough, since a price list has them too."""
+        leaders = (_LEADER.search(self._texts[index]) for index in entries)
+        pages = [int(leader[1]) for leader in leaders if leader and leader[1]]
+        if pages != sorted(pages):
+            return False
+        proven = sum(self._recurs(index, by_title=not is_titled) for index in entries)
+        if is_titled:
+            return proven >= max(2, len(entries) / 2) or len(pages) >= (2 if proven else 5)
+        return proven >= max(3, len(entries) / 2)
 
     def _end_of_entries(self, index: int) -> int:
         """Entries end at prose, or where the book begins by repeating one of them."""
@@ -97,8 +108,9 @@ class _Finder:
     def _has_leader(self, index: int) -> bool:
         return self._entries[index] != self._texts[index]
 
-    def _recurs(self, index: int) -> bool:
-        return any(self._last_use.get(name, 0) > index for name in self._names(index))
+    def _recurs(self, index: int, by_title: bool = False) -> bool:
+        names = self._names(index)[: 1 if by_title else None]
+        return any(self._last_use.get(name, 0) > index for name in names)
 
     def _names(self, index: int) -> list[str]:
         """What a heading and its entry have in common: the title, or the label and number."""

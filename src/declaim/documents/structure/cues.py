@@ -1,28 +1,29 @@
-"""Instructions in brackets: `[pause 2s]`, `[clip intro]`, and a script's stage directions."""
+"""Instructions in brackets: `[pause 2s]` and `[clip intro]`."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
-from declaim.core.script import Hint, Kind, Reading
+from declaim.core.script import Hint, Reading
 from declaim.documents.limits import MAX_PAUSE_SECONDS
-from declaim.documents.manuscript import Block, Manuscript, one_line
+from declaim.documents.manuscript import Block, Manuscript, one_line, trim
 from declaim.errors import DocumentError
+from declaim.languages.document_words import any_of
 
-_BRACKETED = re.compile(r"[*_]{0,2}(?:\[([^\[\]]{1,300})\]|\(([^()]{1,300})\))[*_]{0,2}")
+BRACKETED = re.compile(r"[*_]{0,2}(?:\[([^\[\]]{1,300})\]|\(([^()]{1,300})\))[*_]{0,2}")
 _CLIP = re.compile(r"clip[ :=]+(\S+)", re.I)
 _DURATION = re.compile(
     r"(\d+(?:[.,]\d+)?|\.\d+)[ -]?(?:(ms|millisecond)|(m|min|minute)|s|sec|second)?s?\.?", re.I
 )
 _PAUSE = re.compile(r"pause(?:[ :=]+(?:for |- )?|(?=\d))(\S*\d.*)|(\d\S*(?: \w+)?) pause", re.I)
 _WORDED_PAUSES = {"pause": 1.0, "short pause": 0.5, "brief pause": 0.5, "long pause": 2.0}
-_DIRECTION = re.compile(
-    r"\b(?:laugh(?:s|ing|ter)?|chuckl(?:es?|ing)|giggles?|sigh(?:s|ing)?|gasps?|coughs?|applause"
-    r"|clears throat|whisper(?:s|ing)|smil(?:es|ing)|nods|pauses|crosstalk|inaudible|sfx|jingle"
-    r"|sound effects?|fades?(?: in| out)|(?:intro|outro|theme) music)\b|^(?:music|beat)$",
-    re.I,
-)
-_MAX_DIRECTION_WORDS = 4
+_NAMES_A_KEY = re.compile(rf"\b{any_of('before_named_things')} $", re.I)
+
+
+def is_cue(text: str) -> bool:
+    """Whether the text between two brackets asks for a pause or a clip."""
+    return text.lower() in _WORDED_PAUSES or bool(_PAUSE.fullmatch(text) or _CLIP.fullmatch(text))
 
 
 def parse_duration(text: str, place: str) -> float:
@@ -37,18 +38,19 @@ def parse_duration(text: str, place: str) -> float:
 
 
 def apply_cues(manuscript: Manuscript, is_script: bool) -> None:
+    """Turn cues into pauses and clips. In a script, "(pause)" is a cue too."""
     blocks: list[Block] = []
     for block in manuscript.blocks:
         for piece in _cut_at_clips(manuscript, block):
             if not piece.clip:
-                piece.hints = tuple(_hints(manuscript, piece, is_script))
+                piece.add_hints(_pauses(manuscript, piece, is_script))
             _add(manuscript, blocks, piece)
     manuscript.blocks = blocks
 
 
 def _cut_at_clips(manuscript: Manuscript, block: Block) -> Iterator[Block]:
     start = block.start
-    for match in _BRACKETED.finditer(manuscript.text, block.start, block.end):
+    for match in BRACKETED.finditer(manuscript.text, block.start, block.end):
         if clip := _CLIP.fullmatch(one_line(match[1] or "")):
             if "/" in clip[1] or "\\" in clip[1]:
                 raise DocumentError(
@@ -56,64 +58,52 @@ def _cut_at_clips(manuscript: Manuscript, block: Block) -> Iterator[Block]:
                     " the file for that name on the command line"
                 )
             yield from manuscript.part(block, start, match.start())
-            yield replace(block, start=match.start(), end=match.end(), level=0, clip=clip[1])
+            yield replace(
+                block, start=match.start(), end=match.end(), level=0, hints=(), clip=clip[1]
+            )
             start = match.end()
     yield from [block] if start == block.start else manuscript.part(block, start, block.end)
 
 
-def _hints(manuscript: Manuscript, block: Block, is_script: bool) -> Iterator[Hint]:
-    for match in _BRACKETED.finditer(manuscript.text, block.start, block.end):
+def _pauses(manuscript: Manuscript, block: Block, is_script: bool) -> Iterator[Hint]:
+    for match in BRACKETED.finditer(manuscript.text, block.start, block.end):
         is_square = bool(match[1])
-        if not is_square and not is_script:
-            continue
         cue = one_line(match[1] or match[2])
-        if (seconds := _WORDED_PAUSES.get(cue.lower())) is not None:
+        seconds = _WORDED_PAUSES.get(cue.lower())
+        if seconds is not None and (is_square or is_script) and not _is_a_word(match, block):
             yield Hint(match.span(), Reading.PAUSE, seconds=seconds)
         elif is_square and (pause := _PAUSE.fullmatch(cue)):
             seconds = parse_duration(pause[1] or pause[2], block.place)
             yield Hint(match.span(), Reading.PAUSE, seconds=seconds)
-        elif (
-            is_script
-            and _is_direction(match, cue)
-            and manuscript.record(match.span(), Kind.DIRECTIONS, "stage direction")
-        ):
-            yield Hint(match.span(), Reading.SILENT)
 
 
-def _is_direction(match: re.Match[str], cue: str) -> bool:
-    """Square brackets on a line of their own, or a few words that name a sound."""
-    text, (start, end) = match.string, match.span()
-    before, after = text[max(start - 20, 0) : start], text[end : end + 20]
-    is_alone = before.rstrip(" \t")[-1:] in "\r\n" and after.lstrip(" \t")[:1] in "\r\n"
-    if match[1] and is_alone:
-        return True
-    is_brief = is_alone or bool(match[1]) or len(cue.split()) <= _MAX_DIRECTION_WORDS
-    return is_brief and bool(_DIRECTION.search(cue))
+def _is_a_word(match: re.Match[str], block: Block) -> bool:
+    """Whether it names a key or a button, as in "press the [Pause] key"."""
+    before = match.string[max(match.start() - 12, block.start) : match.start()]
+    after = match.string[match.end() : min(match.end() + 2, block.end)]
+    if match[1] == "Pause":
+        return before.rstrip(" ")[-1:].isalpha() or after.lstrip(" ")[:1].islower()
+    return (match[1] or "").lower() == "pause" and bool(_NAMES_A_KEY.search(before))
 
 
 def _add(manuscript: Manuscript, blocks: list[Block], block: Block) -> None:
-    """Add a block. Pauses at its ends become the pauses between paragraphs."""
-    hints = list(block.hints)
-    first = 0
-    while first < len(hints) and hints[first].span[0] == block.start:
-        if hints[first].reading is Reading.PAUSE:
+    """Add a block without the markup at its ends. Pauses there go between the paragraphs."""
+    text, start, end = manuscript.text, block.start, block.end
+    markup = deque(x for x in block.hints if x.reading in (Reading.PAUSE, Reading.SILENT))
+    while markup and markup[0].span[0] <= start:
+        if markup[0].reading is Reading.PAUSE:
             if not blocks:
                 break
-            rest_after(blocks[-1], hints[first].seconds)
-        remainder = manuscript.part(block, hints[first].span[1], block.end)
-        if not remainder:
-            return
-        block, first = remainder[0], first + 1
-    while first < len(hints) and hints[-1].span[1] == block.end:
-        remainder = manuscript.part(block, block.start, hints[-1].span[0])
-        if not remainder:
-            break
-        remainder[0].pause_after = block.pause_after
-        block, hint = remainder[0], hints.pop()
+            rest_after(blocks[-1], markup[0].seconds)
+        start, _ = trim(text, markup.popleft().span[1], end)
+    while markup and markup[-1].span[1] >= end and markup[-1].span[0] > start:
+        hint = markup.pop()
+        _, end = trim(text, start, hint.span[0])
         if hint.reading is Reading.PAUSE:
             rest_after(block, hint.seconds)
-    block.hints = tuple(hints[first:])
-    blocks.append(block)
+    for part in manuscript.part(block, start, end):
+        part.pause_after = block.pause_after
+        blocks.append(part)
 
 
 def rest_after(block: Block, seconds: float) -> None:

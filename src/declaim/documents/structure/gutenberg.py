@@ -13,13 +13,19 @@ _START = re.compile(
     re.I,
 )
 _END = re.compile(
-    r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|^End of (?:the |this )?Project Gutenberg",
+    r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG"
+    r"|^End of (?:the |this )?Project Gutenberg(?:['’]s| E-?(?:book|text))",
     re.I | re.M,
 )
-_FIRST_MENTION = re.compile(r"(?:The )?Project Gutenberg|This e-?book is for the use of", re.I)
+_HEADER_OPENING = re.compile(
+    r"(?:The )?Project Gutenberg(?: E-?(?:book|text)(?: of|,)|['’]s [^.]{1,200}, by )"
+    r"|This e-?book is for the use of",
+    re.I,
+)
 _CREDIT = re.compile(r"(?:Produced|E-?text prepared|Transcribed|This e-?\w+ was \w+) (?:by|from)\b")
 _PICTURE = re.compile(r"\[Illustration\b[^\[\]]{0,1000}\]")
 _NAME = re.compile("Gutenberg|GUTENBERG")
+_LEGAL_WORD = re.compile(r"terms|licen[cs]e|copyright|e-?book|e-?text|donat|http", re.I)
 _LONGEST_LICENCE_GAP = 4000
 _LONGEST_LICENCE_TAIL = 600
 
@@ -47,11 +53,13 @@ def _boilerplate(manuscript: Manuscript) -> Iterator[tuple[Span, Kind, str]]:
     for marker in _START.finditer(text):
         if marker.start() < position:
             continue
-        opening = _END if position else _FIRST_MENTION
+        opening = _END if position else _HEADER_OPENING
         found = opening.search(text, position, marker.start())
         position = _after_credits(manuscript, marker.end())
         yield ((found or marker).start(), position), Kind.FRONT_MATTER, "Project Gutenberg header"
     while end := _END.search(text, position):
+        if not position and not end[0].startswith("*"):
+            return  # With neither header nor stars, it may be a sentence about the project.
         position = _licence_end(manuscript, end.end())
         yield (end.start(), position), Kind.BACK_MATTER, "Project Gutenberg licence"
 
@@ -61,7 +69,8 @@ def _licence_end(manuscript: Manuscript, offset: int) -> int:
     while mention := _NAME.search(manuscript.text, offset, offset + _LONGEST_LICENCE_GAP):
         offset = mention.end()
     if len(manuscript.text) - offset < _LONGEST_LICENCE_TAIL:
-        return len(manuscript.text)
+        for word in _LEGAL_WORD.finditer(manuscript.text, offset):
+            offset = word.end()
     index = bisect_left(manuscript.blocks, offset, key=lambda block: block.end)
     ends = [block.end for block in manuscript.blocks[index : index + 1]]
     return next((end for end in ends if end - offset < _LONGEST_LICENCE_TAIL), offset)

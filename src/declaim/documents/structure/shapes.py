@@ -3,45 +3,41 @@
 import re
 from dataclasses import dataclass
 
+from declaim.languages.document_words import alternatives, any_of, numbers, words
+
 MAX_HEADING_LENGTH = 120
 
 BULLET = re.compile(r"[-*+–](?=\s)\s+(?=\S)|[•◦▪▫■●○‣⁃·\uf0b7\uf0a7]\s*(?=\S)")
 ITEM_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z]|[IVXL]{1,7}|[ivx]{1,5})[.)]\s+\S")
 RULE = re.compile(r"(?:[-*_=~#•·—–]\s*){3,}|[⁂#§❦]")
 
-DIVISIONS = frozenset({"part", "book", "volume"})
+DIVISIONS = words("parts")
 """Labels of headings that hold chapters."""
-SUBDIVISIONS = frozenset({"section", "scene"})
-_LABELS = "chapter|adventure|stave|letter|act|canto|episode|lesson|story|lecture|segment"
+SUBDIVISIONS = words("sections")
 
-_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBER_WORDS = {
-    **{
-        word: n for n, word in enumerate(f"{_UNITS} sixteen seventeen eighteen nineteen".split(), 1)
-    },
-    **{word: n for n, word in enumerate(_ORDINALS.split(), 1)},
-    **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
+    **numbers("cardinals"),
+    **numbers("ordinals"),
+    **{word: 10 * n for word, n in numbers("tens").items()},
 }
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
-_WORD = "|".join(_NUMBER_WORDS)
+_WORD = alternatives(_NUMBER_WORDS)
 _ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
-_NUMBER = rf"(?P<number>\d{{1,4}}|{_ROMAN}|(?:{_WORD})(?:[- ](?:{_WORD}))?)(?<=\w)(?![\w'’]|[.,]\d)"
+_NUMBER = rf"(?P<number>\d{{1,4}}|{_ROMAN}|{_WORD}(?:[- ]{_WORD})?)(?<=\w)(?![\w'’]|[.,]\d)"
+_LABEL = rf"(?P<label>{any_of('chapters', 'parts', 'sections')})"
 _TITLE = r"(?P<separator> ?[-.:)—–]+)? ?(?P<title>.*)"
-_LABELLED = re.compile(
-    rf"(?P<label>{_LABELS}|{'|'.join(DIVISIONS | SUBDIVISIONS)}) (?:the )?{_NUMBER}{_TITLE}", re.I
+_LABELLED = re.compile(rf"{_LABEL} (?:the )?{_NUMBER}{_TITLE}", re.I)
+_ORDINAL_FIRST = re.compile(
+    rf"(?P<number>{alternatives(numbers('ordinals'))}) {_LABEL}(?=$| ?[-.:—–]){_TITLE}", re.I
 )
 _NUMBERED = re.compile(_NUMBER + _TITLE, re.I)
 _NAMED = re.compile(
-    r"(?:prologue|epilogue|preface|foreword|afterword|introduction|conclusion|interlude|postscript"
-    r"|acknowledge?ments|about the author|author['’]s note|appendix(?: \w{1,3})?)"
+    rf"(?:{any_of('named_chapters')}|{any_of('appendices')}(?: \w{{1,3}})?)"
     r"(?:\.| ?[-.:—–]+ ?(?P<title>.+))?",
     re.I,
 )
-_SMALL_WORDS = frozenset(
-    "a an and as at but by for from in into is nor of on or over the to upon vs with".split()
-)
+_SMALL_WORDS = words("small_words")
+_SENTENCE_WORD = re.compile(rf"(?<![\w'’]){any_of('sentence_words')}(?![\w'’.])", re.I)
 _CLOSERS = "\"'”’»)]_*"
 _OPENERS = "\"'“‘«([_*—¿¡"
 _ABBREVIATION = re.compile(r"(?:\b[A-Z][a-z]{0,3}|\w\.\w|\b(?:vs|etc|approx|no|pp?|cf))\.$")
@@ -63,7 +59,7 @@ def parse_heading(text: str) -> Heading | None:
     text = text.strip("#*_= ")
     if match := _NAMED.fullmatch(text):
         return Heading("", None, text) if is_title(match["title"] or text.title()) else None
-    if match := _LABELLED.fullmatch(text):
+    if match := _LABELLED.fullmatch(text) or _ORDINAL_FIRST.fullmatch(text):
         title = match["title"]
         is_named = match["separator"] and not title[:1].islower() and not _is_prose(title)
         if not title or is_named or is_title(title):
@@ -83,16 +79,26 @@ def is_title(text: str) -> bool:
     """Whether a line is short, in capitals or title case, and not part of a sentence."""
     if not 0 < len(text) <= MAX_HEADING_LENGTH or text[0] in _OPENERS or text[-1] in ",;:-—":
         return False
-    words = text.split()
+    parts = text.split()
     if text.isupper():
-        return len(words) <= 14 and text[-1] not in "\"”’'"
-    capitalized = all(not word[0].islower() or word in _SMALL_WORDS for word in words)
-    finished = words[-1] not in _SMALL_WORDS and text.rstrip(_CLOSERS)[-1:] not in (".", "!")
-    return text[0].isupper() and capitalized and finished and len(words) <= 12
+        return len(parts) <= 14 and text[-1] not in "\"”’'"
+    capitalized = all(not word[0].islower() or word in _SMALL_WORDS for word in parts)
+    finished = parts[-1] not in _SMALL_WORDS and text.rstrip(_CLOSERS)[-1:] not in (".", "!")
+    return text[0].isupper() and capitalized and finished and len(parts) <= 12
 
 
 def ends_sentence(text: str) -> bool:
     return text.rstrip(_CLOSERS).endswith((".", "!", "?", "…"))
+
+
+def is_sentence(text: str) -> bool:
+    """Whether it ends like a sentence, and is more than a tag such as "A novel."."""
+    return ends_sentence(text) and len(text.split()) > 3
+
+
+def count_sentence_words(text: str) -> int:
+    """Words such as "is" and "we", which a title, a direction or an index's entry seldom has."""
+    return len(_SENTENCE_WORD.findall(text))
 
 
 def ends_in_abbreviation(text: str) -> bool:
@@ -122,6 +128,8 @@ def _number(text: str) -> int:
     text = text.lower()
     if text.isdecimal():
         return int(text)
+    if text in _NUMBER_WORDS:
+        return _NUMBER_WORDS[text]
     if all(letter in _ROMAN_DIGITS for letter in text):
         values = [_ROMAN_DIGITS[letter] for letter in text]
         following = [*values[1:], 0]

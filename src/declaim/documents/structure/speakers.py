@@ -1,164 +1,177 @@
-"""`NAME:` lines, which give each turn of a script to a speaker."""
+"""`NAME:` labels, which give each turn of a script to a speaker.
+
+A label that is taken for a speaker is not spoken, so it must be cast, a role or a person's name.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from declaim.core.script import Kind
+from declaim.core.script import Kind, Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
-from declaim.documents.structure.shapes import ends_sentence, parse_heading
+from declaim.documents.structure import names
+from declaim.documents.structure.names import Likeness
+from declaim.documents.structure.shapes import ends_sentence, is_title
+from declaim.languages.document_words import any_of
 
 _TIME = r"[\[(]?\d{1,2}(?::\d\d){1,2}[\])]?"
-_ASIDE = r"\([^()\r\n]{1,60}\)|\[[^\[\]\r\n]{1,60}\]"
+_EMOJI = (
+    r"[\u2600-\u27bf\U0001f300-\U0001faff][\u200d\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]{0,8}"
+)
+_NAME = r"[^\W\d_][\w.'’&#-]{0,30}(?: [\w.'’&#-]{1,30}){0,3}?"
+_ASIDE = r"\([^()\r\n]{1,60}\)|\[[^\[\]\r\n]{1,60}\]|, [A-Z][A-Z. -]{2,50}"
+_BOLD = r"[*_]{0,3}"
 _LABEL = re.compile(
-    rf"(?:^|(?<=\r))[ \t]{{0,20}}(?:\x1b\[[\d;]{{0,30}}m)?(?P<time>{_TIME} {{1,3}})?[*_]{{0,2}}"
-    r"(?P<name>[^\W\d_][\w.'’&#-]{0,30}(?: [\w.'’&#-]{1,30}){0,3}?)"
-    rf"[*_]{{0,2}} ?(?P<aside>{_ASIDE})?[*_]{{0,2}}:"
-    r"(?:[*_]{1,2}(?=\s|$))?(?=\s|$|[A-Z\"“][a-z ])",
+    rf"(?:^|(?<=\r))[ \t]{{0,20}}(?:\x1b\[[\d;]{{0,30}}m)?{_BOLD}(?:{_EMOJI} ?)?"
+    rf"(?:{_TIME}{_BOLD} {{1,3}})?{_BOLD}(?P<bracket>\[)?(?P<name>{_NAME})(?(bracket)\])"
+    rf"{_BOLD}(?: {{1,3}}(?P<time>{_TIME}))?(?P<aside> ?{_BOLD}(?:{_ASIDE}){_BOLD})?"
+    r"(?:(?P<colon>:)(?:[*_]{1,3}(?=\s|$))?(?=\s|$|[A-Z\"“][a-z ])"
+    r"|(?=[ \t]*[\r\n]|\Z)|(?<=[\]*])(?= ))",
     re.M,
 )
-_ROLE = re.compile(
-    r"(?:co-?)?(?:host|guest|narrator|speaker|interviewer|interviewee|moderator|announcer|caller)"
-    r"(?: ?#?(?:\d+|\w|one|two|three))?"
-)
-_NOT_NAMES = frozenset(
-    """
-    abstract action address advantages agenda aim also analysis answer attention author background
-    bcc benefits bonus breaking by cast category caution cause cc characters conclusion cons
-    contact context copyright correction cost credits danger date day deadline definition
-    description details directions disadvantages disclaimer duration edit editor email episode
-    error example examples exercise explanation fact features figure finally first fix format from
-    fyi goal guests hint hosts idea impact important info ingredients input instructions intro
-    issue item key keywords language length lesson link location materials meaning method music
-    myth name nb n.b. next note notes notice objective option outcome output outro overview phase
-    phone point pps price problem proof pros ps p.s. purpose question quote re reason reference
-    references remark remember reminder result results rule runtime scene second see setting sfx
-    solution sound source sources spoiler status step subject subtitle summary table tags takeaway
-    takeaways task theme theorem third time tip tips title tldr to todo tone topic total
-    translation type update usage version warning website week what when where who why
-    """.split()
-)
-_TALK = re.compile(r"\?|\b(?:I|you|we|hello|hi|hey|thanks|welcome|yes|goodbye|morning)\b", re.I)
-_OPENING_BLOCKS = 8
+_TALK = re.compile(rf"\?|(?<![\w'’]){any_of('talk')}(?![\w'’])", re.I)
+_OPENING_BLOCKS = 12
 _MIN_SHARE = 0.25
+"""Of the blocks of a document that does not open as a script, so many must start a turn."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Label:
-    match: re.Match[str]
+    name: str
+    aside: str
+    """What stands in brackets after the name: another name, or a direction."""
     block: int
+    span: Span
+    aside_start: int
     speech: str
-    """What follows, to the next label or the end of the paragraph."""
-
-    @property
-    def name(self) -> str:
-        return self.match["name"]
+    """The start of what follows, to the next label or the end of the paragraph."""
 
     @property
     def key(self) -> str:
         return self.name.casefold()
 
+    @property
+    def alias(self) -> str | None:
+        """The other half of "Host (Sam)" or "Sam (Host)"."""
+        return self.aside if names.are_one_person(self.name, self.aside) else None
 
-def assign_speakers(manuscript: Manuscript, cast: Collection[str]) -> bool:
-    """Cut blocks into turns, without their labels. Return whether the document is a script."""
-    names = {one_line(name).casefold(): name for name in cast}
-    labels = [label for label in _labels(manuscript) if label.key in names or _is_name(label.name)]
-    for label in _speaking(labels, names.keys(), len(manuscript.blocks)):
-        names.setdefault(label.key, label.name)
-    labels = [label for label in labels if label.key in names]
-    if labels:
-        _list_labels(manuscript, labels)
-        manuscript.blocks = list(_turns(manuscript, labels, names))
-    return bool(labels)
+    @property
+    def talks(self) -> bool:
+        return bool(_TALK.search(self.speech))
+
+    @property
+    def is_speech(self) -> bool:
+        """Whether something is said, which is not so in "Host: Jane Doe" or "Size: 3 kg"."""
+        text = self.speech
+        if self.talks or text.endswith(("]", "—", "--")):
+            return True
+        if len(text.split()) > 1 and not text.isupper() and is_title(text.rstrip(".")):
+            return False
+        return ends_sentence(text) or (self.name.isupper() and len(text.split()) > 2)
+
+
+def assign_speakers(manuscript: Manuscript, cast: Collection[str], is_script: bool | None) -> bool:
+    """Cut blocks into turns, without their labels. Return whether anyone speaks.
+
+    If `is_script` is true every label is a speaker, and if it is false only those that are cast.
+    """
+    spellings = {one_line(name).casefold(): name for name in cast}
+    labels = list(_labels(manuscript))
+    found = _find_speakers(manuscript, labels, spellings) if is_script is None else []
+    chosen = set(labels if is_script else found)
+    labels = [x for x in labels if x in chosen or _is_cast(x, spellings)]
+    if not labels:
+        return False
+    speakers = names.identify([(label.name, label.alias) for label in labels], spellings)
+    manuscript.blocks = list(_turns(manuscript, labels, speakers))
+    manuscript.omit(cut for label in labels for cut in _cuts(label))
+    return True
+
+
+def _is_cast(label: _Label, cast: Collection[str]) -> bool:
+    return label.key in cast or (label.alias or "").casefold() in cast
 
 
 def _labels(manuscript: Manuscript) -> Iterator[_Label]:
     for index, block in enumerate(manuscript.blocks):
-        text = manuscript.text[block.start : block.end]
-        if block.literal or ":" not in text:
+        if block.literal:
             continue
-        matches = list(_LABEL.finditer(text))
+        text = manuscript.text[block.start : block.end]
+        matches = [match for match in _LABEL.finditer(text) if _is_marked(match, block)]
         ends = [*(match.start() for match in matches[1:]), len(text)]
         for match, end in zip(matches, ends, strict=False):
             speech = text[match.end() : end].strip()
             for below in manuscript.blocks[index + 1 : index + 2]:
                 speech = speech or manuscript.text[below.start : below.end]
-            if not block.level or match.end() == len(text):
-                yield _Label(match, index, speech)
+            span = (block.start + match.start(), block.start + match.end())
+            aside = (match["aside"] or "").strip(" *_,()[]")
+            aside_start = block.start + match.start("aside") if aside else span[1]
+            yield _Label(match["name"], aside, index, span, aside_start, speech)
 
 
-def _is_name(name: str) -> bool:
-    words = name.split()
-    if words[0][0].islower() or words[-1][0].islower():
-        return bool(_ROLE.fullmatch(name))
-    ends = {words[0].casefold(), words[-1].casefold()}
-    heading = parse_heading(name)
-    return not ends & _NOT_NAMES and not (heading and (heading.label or heading.title))
+def _is_marked(match: re.Match[str], block: Block) -> bool:
+    """A label without a colon has a time stamp, or is a role in brackets or capitals."""
+    if match["colon"]:
+        return not block.level or match.end() == len(match.string)
+    is_set_off = match["bracket"] or match["name"].isupper()
+    return not block.level and bool(match["time"] or (is_set_off and names.is_role(match["name"])))
 
 
-def _speaking(labels: list[_Label], cast: Collection[str], block_count: int) -> list[_Label]:
-    """The labels that are speakers. A label wrongly taken for one would lose its word."""
-    counts = Counter(label.key for label in labels)
-    sentences = Counter(label.key for label in labels if _is_speech(label))
-    regular = [
-        label
-        for label in labels
-        if label.key in cast
-        or (sentences[label.key] and _ROLE.fullmatch(label.key))
-        or (counts[label.key] > 1 and 2 * sentences[label.key] >= counts[label.key])
-    ]
-    if not regular:
-        is_all_talk = len(labels) == len(sentences) >= max(2, block_count - 1)
-        return labels if is_all_talk and any(_TALK.search(x.speech) for x in labels) else []
-    opens = len(regular) > 1 and regular[0].block < _OPENING_BLOCKS
-    if not opens and len(regular) < _MIN_SHARE * block_count:
+def _find_speakers(
+    manuscript: Manuscript, labels: list[_Label], cast: Collection[str]
+) -> list[_Label]:
+    """The labels that are speakers, if the document reads as a script."""
+    spoken = [label for label in labels if label.is_speech]
+    likeness = names.judge({label.name for label in spoken}, manuscript.text)
+    aliased = (name for x in labels if x.alias for name in (x.name, x.alias))
+    likeness |= dict.fromkeys([*map(str.casefold, aliased), *cast], Likeness.ROLE)
+    people = [label for label in labels if label.key in likeness]
+    first = next((n for n, label in enumerate(people) if label.is_speech), len(people))
+    people = people[first:]  # Before the first speech, "Host: Jane Doe" is a credit.
+
+    turns = Counter(label.key for label in people)
+    speeches = Counter(label.key for label in people if label.is_speech)
+    talkers = {label.key for label in people if label.talks}
+    recurring = {key for key, count in turns.items() if 2 * speeches[key] >= count > 1}
+    is_exchange = len(turns) > 1 and len(people) >= len(manuscript.blocks) - 1 and bool(talkers)
+    regular = set(speeches) if is_exchange else recurring
+    leads = {key for key in speeches if likeness[key] is Likeness.ROLE}
+    leads |= {key for key in regular if likeness[key] is Likeness.NAME}
+    if len(regular) > 1:
+        leads |= regular & talkers
+    lead_turns = [label for label in people if label.key in leads]
+    if not lead_turns:
         return []
-    styles = {label.name.isupper() for label in regular}
-    return regular + [
-        label
-        for label in labels
-        if label.name.isupper() in styles
-        and sentences[label.key]
-        and not label.speech[:1].islower()
-    ]
+    has_role = any(likeness[key] is Likeness.ROLE for key in leads)
+    opens = lead_turns[0].block < _OPENING_BLOCKS and (has_role or len(lead_turns) > 1)
+    if not opens and len(lead_turns) < _MIN_SHARE * len(manuscript.blocks):
+        return []
+    if not talkers and len(people) <= 2 * (len(spoken) - speeches.total()):
+        return []  # "Speaker:" among "Screen:" and "Battery:" is the field of a review.
+    certain = {key for key in speeches if likeness[key] is not Likeness.POSSIBLE}
+    speakers = certain | talkers | recurring
+    return [label for label in people if label.key in speakers]
 
 
-def _is_speech(label: _Label) -> bool:
-    """Whether what follows is something said, and not the value of a field such as "Size:"."""
-    text = label.speech
-    if label.name.isupper() and len(text[:200].split()) > 2:
-        return True
-    return ends_sentence(text) or text.endswith(("]", "—", "--")) or bool(_TALK.search(text[:200]))
-
-
-def _list_labels(manuscript: Manuscript, labels: list[_Label]) -> None:
-    """List each name once, and every time stamp and direction that a label carries."""
-    seen = set()
-    for label in labels:
-        block = manuscript.blocks[label.block]
-        reasons = {"time": "time stamp", "name": "speaker's name", "aside": "stage direction"}
-        for group, reason in reasons.items():
-            if label.match[group] and not (group == "name" and label.key in seen):
-                start, end = label.match.span(group)
-                span = (block.start + start, block.start + end)
-                manuscript.record(
-                    span, Kind.DIRECTIONS if group == "aside" else Kind.LABELS, reason
-                )
-        seen.add(label.key)
-
-
-def _turns(manuscript: Manuscript, labels: list[_Label], names: dict[str, str]) -> Iterator[Block]:
+def _turns(manuscript: Manuscript, labels: list[_Label], speakers: list[str]) -> Iterator[Block]:
     """A speaker goes on until the next label. Headings are the narrator's."""
-    waiting = labels[::-1]
+    waiting = list(zip(labels, speakers, strict=True))[::-1]
     speaker = None
     for index, block in enumerate(manuscript.blocks):
         start = block.start
-        while waiting and waiting[-1].block == index:
-            label = waiting.pop()
-            block.speaker = speaker
-            yield from manuscript.part(block, start, block.start + label.match.start())
-            start, speaker = block.start + label.match.end(), names[label.key]
+        while waiting and waiting[-1][0].block == index:
+            label, following = waiting.pop()
+            yield from manuscript.part(replace(block, speaker=speaker), start, label.span[0])
+            start, speaker = label.span[0], following
             block.opens_turn = True
         block.speaker = None if block.level else speaker
         yield from manuscript.part(block, start, block.end)
+
+
+def _cuts(label: _Label) -> Iterator[tuple[Span, Kind, str]]:
+    start, end = label.span
+    middle = end if label.alias else label.aside_start
+    yield (start, middle), Kind.LABELS, "speaker's name"
+    if middle < end:
+        yield (middle, end), Kind.DIRECTIONS, "stage direction"

@@ -1,0 +1,39 @@
+"""How a document is read: the options for it, and the account of what is left out."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterable
+
+from declaim.cli.terminal import tell
+from declaim.core.script import Kind, Remark
+
+DECORATION = "symbols"
+"""The kind of emoji and ornaments, which have no words to keep."""
+
+
+def add_format_option(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--as",
+        dest="read_as",
+        metavar="FORMAT",
+        help="markdown, html, ssml, script or text, where no file name tells it",
+    )
+
+
+def add_keep_option(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--keep",
+        action="append",
+        default=[],
+        metavar="KIND,...",
+        help=f"speak what is usually left out: {', '.join(Kind)} or all",
+    )
+
+
+def tell_omissions(omitted: Iterable[Remark]) -> None:
+    """Count what is left out by kind, in one line."""
+    counts = Counter(remark.kind or DECORATION for remark in omitted)
+    if counts:
+        listed = ", ".join(f"{kind} {count:,}" for kind, count in counts.most_common())
+        advice = ", and --keep KIND speaks them" * (counts.keys() != {DECORATION})
+        tell(f"left out: {listed}; `declaim read --omitted` lists them{advice}")

@@ -1,0 +1,73 @@
+"""Citation marks in running text: "[3]", "(Okoro et al., 2019)", "[citation needed]"."""
+
+import re
+from collections.abc import Iterator
+
+from declaim.core.script import Kind, Span
+from declaim.documents.manuscript import Block, Manuscript
+from declaim.languages.document_words import any_of
+
+_NUMBER = r"[1-9]\d{0,2}"
+_NUMBERS = rf"\[{_NUMBER}(?:\s?[,;–-]\s?{_NUMBER}){{0,20}}(?:,\s?pp?\.\s?[\d–-]{{1,9}})?\]"
+_SURNAME = r"(?:(?:van|von|de|der|den|la|le)\s){0,2}[A-ZÀ-ÞĀ-Ž][\w'’-]{1,30}"
+_AUTHORS = rf"{_SURNAME}(?:(?:,?\s(?:and|&)|,)?\s{_SURNAME}){{0,5}}(?:,?\set\sal\.?)?"
+_YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
+_PAGES = r"(?:(?:,\s?pp?\.|:)\s?\d[\d–-]{0,8})?"
+_LEAD = rf"(?:{any_of('citation_leads')},?\s){{0,2}}"
+_WORK = rf"{_LEAD}{_AUTHORS},?\s{_YEAR}(?:[,;]\s?{_YEAR}){{0,5}}{_PAGES}"
+_MARK = re.compile(
+    rf"(?P<numbers>{_NUMBERS}(?:[,–-]?\s?{_NUMBERS}){{0,20}})"
+    rf"|[(\[](?P<works>{_WORK}(?:[;,]\s?{_WORK}){{0,20}}+)[)\]]"
+    rf"|\[{any_of('editorial_marks')}\]|\[-?@\w[^\[\]]{{0,200}}\]|【\d[^【】]{{0,60}}】"
+)
+_SURELY_A_WORK = re.compile(r"\bet\sal\b|\bpp?\.\s?\d|\d{4}[a-h]\b|\s&\s[^;]*,\s\d{4}")
+_NAME = re.compile(r"[A-ZÀ-ÞĀ-Ž][\w'’-]+")
+_NEEDS_AN_OBJECT = re.compile(rf"(?:\b{any_of('before_named_things')}|[=∈:(])\s?$", re.I)
+
+
+def omit_citations(manuscript: Manuscript) -> None:
+    """ "[2]" and "(Paris, 1889)" are citations only where the document shows that it cites."""
+    marks = [(block, list(_marks(manuscript.text, block))) for block in manuscript.blocks]
+    found = [mark for _, in_block in marks for mark in in_block]
+    listed = " ".join(x.text for x in manuscript.omitted if x.kind == Kind.REFERENCES)
+    cited_names = set(_NAME.findall(listed))
+    cites_works = any(_SURELY_A_WORK.search(mark["works"] or "") for mark in found)
+    numbered = [mark for mark in found if mark["numbers"]]
+    cites_numbers = bool(listed) or _count_up(numbered) or _has_numbered_list(manuscript)
+
+    def is_citation(mark: re.Match[str]) -> bool:
+        if mark["numbers"]:
+            return cites_numbers or mark.string[mark.start() - 1] in ".,;!?”"
+        if works := mark["works"]:
+            is_listed = _NAME.findall(works)[0] in cited_names
+            return is_listed or bool(_SURELY_A_WORK.search(works)) or (cites_works and "," in works)
+        return True
+
+    for block, in_block in marks:
+        spans = [_with_space(mark) for mark in in_block if is_citation(mark)]
+        manuscript.silence(block, spans, Kind.CITATIONS, "citation")
+
+
+def _marks(text: str, block: Block) -> Iterator[re.Match[str]]:
+    """Not a mark that opens a paragraph, or that its sentence needs, as in "shown in [3]"."""
+    for mark in _MARK.finditer(text, block.start, block.end):
+        before = text[max(mark.start() - 12, block.start) : mark.start()]
+        if before and not _NEEDS_AN_OBJECT.search(before):
+            yield mark
+
+
+def _count_up(marks: list[re.Match[str]]) -> bool:
+    """Whether the first marks are 1 and 2, and one of them closes a clause."""
+    numbers = list(dict.fromkeys(n for mark in marks[:9] for n in re.findall(r"\d+", mark[0])))
+    is_closing = any(mark.string.startswith((".", ","), mark.end()) for mark in marks)
+    is_spaced = any(mark.string[mark.start() - 1].isspace() for mark in marks)
+    return len(marks) > 1 and numbers[:2] == ["1", "2"] and is_closing and is_spaced
+
+
+def _has_numbered_list(manuscript: Manuscript) -> bool:
+    """A list of references that is kept, or that has no heading."""
+    return any(manuscript.text.startswith("[1] ", block.start) for block in manuscript.blocks)
+
+
+def _with_space(mark: re.Match[str]) -> Span:
+    return mark.start() - mark.string[mark.start() - 1].isspace(), mark.end()

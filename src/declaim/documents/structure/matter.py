@@ -1,0 +1,113 @@
+"""Front and back matter: references, an index, a copyright page and a colophon.
+
+Each is known by its heading together with text to match, since "Sources" or "Copyright" may also
+head a chapter of prose.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
+
+from declaim.core.script import Kind, Span
+from declaim.documents.manuscript import Manuscript
+from declaim.documents.structure.shapes import count_sentence_words, parse_heading
+from declaim.languages.document_words import any_of, words
+
+_MAX_HEADING_LENGTH = 40
+_NUMBERING = re.compile(r"^(?:[\d.]+|[IVXL]+\.) ")
+_DATED = re.compile(r"\b(?:1[5-9]|20)\d\d|https?://|\bdoi\b|\bn\.d\.")
+_CITED = re.compile(
+    r"^\[?\d+[\].] |^[A-Z][\w'’-]+, [A-Z]|\b[A-Z]\. ?[A-Z]|\(\d{4}[a-z]?\)|[.,] \d{4}[a-z]?[.;]"
+    r"|https?://|\bdoi\b|\bet al\b"
+)
+_INDEXED = re.compile(r"[, ] ?\d{1,4}(?:[–-]\d{1,4})?[a-z]{0,2}[.;]?$|[,.] [Ss]ee \w")
+_IMPRINT = re.compile(rf"(?:^|(?<=[.\n])|(?<=\. )){any_of('imprint_phrases')}", re.I)
+_MAX_GAP = 3
+"""So many short lines that match nothing may stand between entries."""
+_MAX_GAP_LINE_LENGTH = 100
+
+
+@dataclass(frozen=True, slots=True)
+class _Matter:
+    headings: frozenset[str]
+    kind: Kind
+    reason: str
+    count_entries: Callable[[str], int]
+    fewest_entries: int
+
+
+def _count_references(text: str) -> int:
+    is_prose = count_sentence_words(text) > 1 + len(_DATED.findall(text)) // 2 and text[0] != "["
+    return bool(_DATED.search(text) and _CITED.search(text)) and not is_prose
+
+
+def _count_index_entries(text: str) -> int:
+    lines = (line.strip() for line in text.splitlines())
+    return sum(
+        bool(_INDEXED.search(line[-60:])) for line in lines if not count_sentence_words(line)
+    )
+
+
+def _count_imprint_phrases(text: str) -> int:
+    return len(_IMPRINT.findall(text))
+
+
+_MATTER = (
+    _Matter(words("references"), Kind.REFERENCES, "reference list", _count_references, 1),
+    _Matter(words("indexes"), Kind.BACK_MATTER, "index", _count_index_entries, 2),
+    _Matter(words("imprints"), Kind.FRONT_MATTER, "copyright page", _count_imprint_phrases, 2),
+    _Matter(words("colophons"), Kind.BACK_MATTER, "colophon", _count_imprint_phrases, 1),
+)
+_BY_HEADING = {heading: matter for matter in _MATTER for heading in matter.headings}
+
+
+def omit_listed_matter(manuscript: Manuscript) -> None:
+    manuscript.omit(list(_cuts(manuscript)))
+
+
+def _cuts(manuscript: Manuscript) -> Iterator[tuple[Span, Kind, str]]:
+    blocks = manuscript.blocks
+    listed = {
+        bisect_right(blocks, offset, key=lambda block: block.end): title
+        for offset, title in manuscript.starts
+    }
+    done = 0
+    for index, block in enumerate(blocks):
+        is_short = block.end - block.start <= _MAX_HEADING_LENGTH
+        headed = _matter_of(manuscript.text_of(block)) if is_short else None
+        matter = headed or _matter_of(listed.get(index, ""))
+        if not matter or index < done:
+            continue
+        first = index + bool(headed)
+        end, count = _entries(manuscript, first, matter, listed)
+        if count >= matter.fewest_entries:
+            yield (block.start, blocks[end - 1].end), matter.kind, matter.reason
+            done = end
+
+
+def _matter_of(heading: str) -> _Matter | None:
+    return _BY_HEADING.get(_NUMBERING.sub("", heading.strip("#*_:. ")).casefold())
+
+
+def _entries(
+    manuscript: Manuscript, first: int, matter: _Matter, chapter_starts: Container[int]
+) -> tuple[int, int]:
+    """The block after the last entry of a list that starts at `first`, and the entries' number."""
+    end, total = first, 0
+    for index in range(first, len(manuscript.blocks)):
+        block = manuscript.blocks[index]
+        text = manuscript.text[block.start : block.end]
+        is_heading = len(text) > 1 and (block.level or parse_heading(text) is not None)
+        count = 0 if block.level else matter.count_entries(text)
+        if (index > first and index in chapter_starts) or _matter_of(text[:_MAX_HEADING_LENGTH]):
+            break
+        if count:
+            end, total = index + 1, total + count
+        elif is_heading or index - end >= _MAX_GAP or not _is_brief(text):
+            break
+    return end, total
+
+
+def _is_brief(text: str) -> bool:
+    return len(text) <= _MAX_GAP_LINE_LENGTH and not count_sentence_words(text)

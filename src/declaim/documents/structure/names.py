@@ -1,0 +1,112 @@
+"""Whether a label names a person, and which labels name the same one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from enum import Enum, auto
+
+from declaim.documents.structure.shapes import parse_heading
+from declaim.languages.document_words import any_of, is_common_word, is_given_name, words
+
+_ORDER = rf"(?: ?#?\d+| [a-z]| {any_of('cardinals')})?"
+_ROLE = re.compile(rf"(?:[\w-]+ )?{any_of('roles')}{_ORDER}", re.I)
+_CHARACTER = re.compile(rf"(?:[\w-]+ )?{any_of('characters')}{_ORDER}", re.I)
+_INTRODUCED = re.compile(rf"\b(?i:{any_of('introductions', 'titles')})[.,]? (?=([A-Z][\w-]+))")
+
+
+class Likeness(Enum):
+    """How surely a label is a person."""
+
+    ROLE = auto()
+    """One turn of "Host" shows a script."""
+    NAME = auto()
+    POSSIBLE = auto()
+    """A rare word or a character, such as "Okoro" or "Patient": a person only if it talks."""
+
+
+def is_role(label: str) -> bool:
+    return bool(_ROLE.fullmatch(label))
+
+
+def judge(labels: Collection[str], text: str) -> dict[str, Likeness]:
+    """Those of a text's labels that may be people, by their lower-case forms."""
+    found = {label.casefold(): likeness for label in labels if (likeness := _likeness(label))}
+    if labels:
+        known = {name.casefold() for name in _INTRODUCED.findall(text)}
+        known.update(key.split()[-1] for key, kind in found.items() if kind is Likeness.NAME)
+        for key in known.intersection(map(str.casefold, labels)):
+            if found.get(key) is not Likeness.ROLE:
+                found[key] = Likeness.NAME
+    return found
+
+
+def are_one_person(label: str, aside: str) -> bool:
+    """Whether "label (aside)" is a role with a name, or a name with a role."""
+    if is_role(label):
+        return _likeness(aside) in (Likeness.NAME, Likeness.POSSIBLE)
+    return is_role(aside) and label[0].isupper()
+
+
+def identify(labels: Sequence[tuple[str, str | None]], cast: Mapping[str, str]) -> list[str]:
+    """One name a person, for labels with their aliases: as cast, or else as first written.
+
+    `cast` holds the user's spellings by their lower-case forms.
+    """
+    people = [alias if alias and is_role(name) else name for name, alias in labels]
+    holders: dict[str, set[str]] = defaultdict(set)
+    for (name, alias), person in zip(labels, people, strict=True):
+        if alias:
+            holders[(name if is_role(name) else alias).casefold()].add(person.casefold())
+    keys = {person.casefold() for person in people} | cast.keys()
+    for key in keys:
+        for short in _short_forms(key):
+            holders[short].add(key)
+
+    def owner(key: str) -> str:
+        """ "Host" or "Lane" stands for a person if only one has that role or name."""
+        others = holders.get(key, set())
+        others = others - {short for other in others for short in _short_forms(other)}
+        other = others.pop() if len(others) == 1 else key
+        return key if other == key or {key, other} <= cast.keys() else owner(other)
+
+    owners = {key: owner(key) for key in keys}
+    names = {owners[key]: spelling for key, spelling in cast.items()}
+    return [names.setdefault(owners[person.casefold()], person) for person in people]
+
+
+def _short_forms(name: str) -> set[str]:
+    """ "dr. maya lane" may be called "maya", "lane", "maya lane" or "dr. lane"."""
+    parts = name.split()
+    if len(parts) == 1 or is_role(name) or _CHARACTER.fullmatch(name):
+        return set()
+    title = [parts.pop(0)] if _is_title(parts[0]) else []
+    forms = {parts[0], parts[-1], " ".join(parts)}
+    return (forms | {" ".join([*title, form]) for form in forms}) - {name}
+
+
+def _likeness(label: str) -> Likeness | None:
+    if is_role(label):
+        return Likeness.ROLE
+    parts = label.split()
+    if not parts or parts[0][0].islower() or parts[-1][0].islower() or parse_heading(label):
+        return None
+    if _CHARACTER.fullmatch(label):
+        return Likeness.POSSIBLE
+    if len(label) < 2 or not all(part[0].isalpha() for part in parts):
+        return None
+    rare = [not _is_everyday(part) for part in parts]
+    if (is_given_name(parts[0]) and all(rare)) or (len(parts) > 1 and _is_title(parts[0])):
+        return Likeness.NAME
+    is_possible = all(rare) or is_given_name(parts[0]) or is_given_name(parts[-1])
+    return Likeness.POSSIBLE if is_possible else None
+
+
+def _is_everyday(word: str) -> bool:
+    """By the first part of such words as "Don't" and "Follow-up"."""
+    word = word.replace(".", "").casefold()
+    is_contraction = word.endswith(("n't", "n’t", "'s", "’s"))
+    return is_contraction or is_common_word(word.split("-")[0]) or word in words("note_labels")
+
+
+def _is_title(word: str) -> bool:
+    return word.casefold().rstrip(".") in words("titles")

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x1100)) if unicodedata.category(c)[0] == "M")
 _LETTERS = rf"(?:[^\W\d_ºª²³¹]|[{_MARKS}]){{1,60}}"
 _WORD = re.compile(rf"{_LETTERS}(?:['’-]{_LETTERS}){{,4}}")
+_ELIDED_BEFORE_NUMBER = re.compile(r"([A-Za-z]{1,6})['’](?=[\dIVX])")
 _NUMBER_OR_SIGN = re.compile(r"\d{1,12}(?:[.,]\d{1,6}){,3}|[%&+=@€$£°§]")
 _PUNCTUATION = re.compile(r"[ ,;!?¿¡\"“”«»)]*")
 _INITIAL = re.compile(r"\.(?:-?[A-ZÀ-Þ]\.| [A-ZÀ-Þ]\.| ?[a-z,]| (?P<name>[A-ZÀ-Þ]\w+))")
@@ -32,9 +33,10 @@ _BESIDE_A_CAPITAL = re.compile(
 )
 # espeak-ng spells those with no vowel by itself.
 _TWO_CAPITALS = re.compile("(?!OK)(?=.?[AEIOU])[A-Z]{2}")
+_SPELLING = re.compile(r"\b[A-Z] <")
 _SHOUTED = re.compile(r"\b[A-ZÀ-Þ]{2,}\W{1,3}<|>\W{1,3}[A-ZÀ-Þ]{2,}\b")
 # In a few languages espeak-ng gives these in place of IPA.
-_ASCII_SOUNDS = str.maketrans("SZNXAΦ", "ʃʒŋxɑf")
+_ASCII_SOUNDS = str.maketrans("SZNXAΦ", "ʃʒŋxɑf") | {ord("c"): "tʃ"}
 _VOICES = {"no": "nb", "zh": "cmn"}
 _NEUTRAL_VOWEL = ("ə",)
 
@@ -75,6 +77,9 @@ class GenericLanguage(Language):
     def _items_at(self, text: str, start: int, limit: int) -> list[Item]:
         if self._rules and (reading := self._rules.read_at(text, start, limit)):
             return _items(reading[0], start, reading[1])
+        elided = _ELIDED_BEFORE_NUMBER.match(text, start, limit)
+        if elided and self._rules and (reading := self._rules.read_at(text, elided.end(), limit)):
+            return _items(f"{elided[1]}'{reading[0]}", start, reading[1])
         if (word := _WORD.match(text, start, limit)) and (letters := self._readable(word[0])):
             return self._word(text, start, start + len(letters))
         if not self._rules and (sign := _NUMBER_OR_SIGN.match(text, start, limit)):
@@ -95,7 +100,7 @@ class GenericLanguage(Language):
         around = f"{text[max(start - 20, 0) : start]}<>{text[end : end + 20]}"
         is_word = word in self.sentence_openers
         if len(word) == 1:
-            initial = _INITIAL.match(text, end)
+            initial = None if _SPELLING.search(around) else _INITIAL.match(text, end)
             # In "plan B. Then", the dot ends a sentence.
             has_dot = initial and (initial["name"] or "").lower() not in self.sentence_openers
             is_letter = not is_word or (

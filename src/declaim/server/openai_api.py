@@ -1,10 +1,9 @@
 """`/v1`: OpenAI's speech API, its lists, and speech with word times."""
 
-import asyncio
 import json
 from base64 import b64encode
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, aclosing
 from dataclasses import asdict
 from typing import Any, Literal
 
@@ -12,17 +11,16 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from declaim.core.speech import FASTEST, SLOWEST
-from declaim.output.streaming import ENCODERS, SAMPLE_RATE
-from declaim.render.speech import Speech
+from declaim.output.encoding import STREAMS
 from declaim.server import limits
 from declaim.server.http import Stream, read_body
 from declaim.server.limits import Refusal
-from declaim.server.service import OPENAI_VOICES, Service
+from declaim.server.service import OPENAI_VOICES, Piece, Service
 
 MODELS = ("declaim", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")
 """All are the same, and any other name is taken too."""
-
-Pieces = AsyncIterator[tuple[Speech, bytes]]
+SAMPLE_RATE = 24000
+"""OpenAI's clients take raw samples to be at this rate."""
 
 
 class _VoiceId(BaseModel):
@@ -83,20 +81,16 @@ async def _respond(service: Service, request: Request, timed: bool) -> Response:
         delivery = service.paced(asked.speed)
         voice.check(delivery)
         phrases = await service.read(voice, asked.input)
-        encoder = ENCODERS[asked.response_format]()
-        held.push_async_callback(asyncio.to_thread, encoder.close)
-        pieces = service.speak(
-            voice,
-            phrases,
-            delivery,
-            lambda speech, is_last: (speech, encoder.encode(speech, is_last)),
-        )
+        media_type, open_stream = STREAMS[asked.response_format]
+        encode = held.enter_context(open_stream(SAMPLE_RATE))
+        speaking = service.speak(voice, phrases, delivery, encode, SAMPLE_RATE)
+        pieces = await held.enter_async_context(aclosing(speaking))
         if timed:
             chunks, media_type = _with_times(pieces, asked.response_format), "application/json"
         elif asked.stream_format == "sse":
             chunks, media_type = _as_events(pieces), "text/event-stream"
         else:
-            chunks, media_type = (data async for _, data in pieces), encoder.media_type
+            chunks = (piece.data async for piece in pieces)
         headers = {"X-Declaim-Unspoken": str(sum(len(phrase.problems) for phrase in phrases))}
         return Stream(chunks, media_type, held.pop_all(), service.closing, headers)
 
@@ -112,35 +106,40 @@ def _parse(body: bytes) -> SpeechRequest:
     return asked
 
 
-async def _as_events(pieces: Pieces) -> AsyncGenerator[bytes, None]:
+async def _as_events(pieces: AsyncIterator[Piece]) -> AsyncGenerator[bytes, None]:
     """Usage counts words as its tokens, and hundredths of a second as the output's."""
 
     def event(**fields: Any) -> bytes:
         return f"data: {json.dumps(fields)}\n\n".encode()
 
     words, seconds, problems = 0, 0.0, []
-    async for speech, data in pieces:
-        words, seconds = words + len(speech.words), seconds + speech.seconds
-        problems += [asdict(problem) for problem in speech.problems]
-        if data:
-            yield event(type="speech.audio.delta", audio=b64encode(data).decode())
+    async for piece in pieces:
+        words, seconds = words + len(piece.words), seconds + piece.seconds
+        problems += [asdict(problem) for problem in piece.problems]
+        if piece.data:
+            yield event(type="speech.audio.delta", audio=b64encode(piece.data).decode())
     output = round(100 * seconds)
     usage = {"input_tokens": words, "output_tokens": output, "total_tokens": words + output}
     yield event(type="speech.audio.done", usage=usage, problems=problems)
 
 
-async def _with_times(pieces: Pieces, audio_format: str) -> AsyncGenerator[bytes, None]:
-    made = [piece async for piece in pieces]
-    speech = Speech.joined([speech for speech, _ in made])
-    answer = {
-        "audio": b64encode(b"".join(data for _, data in made)).decode(),
-        "format": audio_format,
-        "sample_rate": SAMPLE_RATE,
-        "seconds": round(speech.seconds, 3),
-        "words": [
-            {"word": w.word, "start": round(w.start, 3), "end": round(w.end, 3), "span": w.span}
-            for w in speech.words
-        ],
-        "problems": [asdict(problem) for problem in speech.problems],
-    }
-    yield json.dumps(answer).encode()
+async def _with_times(
+    pieces: AsyncIterator[Piece], audio_format: str
+) -> AsyncGenerator[bytes, None]:
+    """One JSON object, whose audio is sent as it is made."""
+    words: list[dict[str, Any]] = []
+    seconds, problems, unsent = 0.0, [], b""
+    yield b'{"audio": "'
+    async for piece in pieces:
+        for word in piece.words:
+            start, end = round(seconds + word.start, 3), round(seconds + word.end, 3)
+            words.append({"word": word.word, "start": start, "end": end, "span": word.span})
+        seconds += piece.seconds
+        problems += [asdict(problem) for problem in piece.problems]
+        unsent += piece.data
+        whole = len(unsent) // 3 * 3  # Base64 would pad any other length.
+        text, unsent = b64encode(unsent[:whole]), unsent[whole:]
+        yield text
+    rest = {"format": audio_format, "sample_rate": SAMPLE_RATE, "seconds": round(seconds, 3)}
+    fields = json.dumps({**rest, "words": words, "problems": problems}).removeprefix("{")
+    yield b64encode(unsent) + f'", {fields}'.encode()

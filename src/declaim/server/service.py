@@ -2,14 +2,16 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from declaim.core.script import Phrase
-from declaim.core.speech import Delivery, Take, possible_speed
+from declaim.audio.resampling import resample
+from declaim.core.script import Phrase, Remark
+from declaim.core.speech import Delivery, Take, TimedWord, possible_speed
+from declaim.output.formats.base import Encode
 from declaim.render.scheduler import Scheduler
 from declaim.render.speech import Speech
 from declaim.render.voice import Voice
@@ -27,6 +29,15 @@ OPENAI_VOICES = {
 }
 _FEWEST_PHONES_IN_A_PART = 20
 _LONG_OPENING_PHONES = 70
+
+
+class Piece(NamedTuple):
+    """A stretch of encoded speech. Its words' times count from its own start."""
+
+    data: bytes
+    seconds: float
+    words: tuple[TimedWord, ...]
+    problems: tuple[Remark, ...]
 
 
 class Service:
@@ -73,25 +84,34 @@ class Service:
         voice: Voice,
         phrases: Sequence[Phrase],
         delivery: Delivery,
-        finish: Callable[[Speech, bool], Result],
-    ) -> AsyncIterator[Result]:
-        """What `finish` makes of each stretch of speech, told whether it is the last.
+        encode: Encode,
+        sample_rate: int,
+    ) -> AsyncGenerator[Piece, None]:
+        """Nothing is made until the reader asks for it, so a listener who leaves costs no more."""
 
-        Nothing is made until the reader asks for it, so a listener who leaves costs no more.
-        """
-
-        def make(phrase: Phrase, take: Take) -> Result:
-            pause = phrase.pause_after / delivery.speed
-            return finish(Speech.of(phrase, take, voice.sample_rate, pause), phrase is phrases[-1])
+        def finish(phrase: Phrase, take: Take) -> Piece:
+            speech = Speech.of(phrase, take, voice.sample_rate, phrase.pause_after / delivery.speed)
+            # Speech starts and ends in silence, so each piece can be resampled alone.
+            samples = resample(speech.samples, voice.sample_rate, sample_rate).clip(-1, 1)
+            data = encode(samples, phrase is phrases[-1])
+            return Piece(data, speech.seconds, speech.words, speech.problems)
 
         phrases = [*_opening(phrases[0]), *phrases[1:]]
         tasks = (voice.task(phrase, delivery) for phrase in phrases)
         with closing(self._scheduler.schedule(tasks, live=True)) as takes:
-            for phrase, take in zip(phrases, takes, strict=True):
-                yield await self._run(partial(make, phrase, await asyncio.wrap_future(take)))
+            for phrase in phrases:
+                # No name holds the take, so a listener who stalls keeps only its bytes in memory.
+                yield await self._run(finish, phrase, await asyncio.wrap_future(next(takes)))
 
-    async def _run(self, work: Callable[[], Result]) -> Result:
-        return await asyncio.wrap_future(self._scheduler.run(work))
+    async def _run(self, work: Callable[..., Result], *arguments: object) -> Result:
+        """Short work. If it has begun, even a cancelled caller waits: its encoder is in use."""
+        future = self._scheduler.run(partial(work, *arguments))
+        try:
+            return await asyncio.wrap_future(future)
+        except asyncio.CancelledError:
+            if not future.cancel():
+                await asyncio.to_thread(future.exception)
+            raise
 
     def _load(self, name: str) -> Voice:
         with self._loading:

@@ -15,10 +15,10 @@ from wyoming.ping import Pong
 from wyoming.tts import SynthesizeStopped
 
 import declaim
-from declaim.audio.blocks import to_pcm16
 from declaim.core.script import Phrase
 from declaim.documents import parse_document
 from declaim.errors import DeclaimError, NothingToSayError
+from declaim.output.formats.wav import encode_pcm
 from declaim.render.voice import Voice
 from declaim.server import limits
 from declaim.server.limits import Refusal
@@ -84,11 +84,8 @@ class _Utterance:
                 await _send(self._writer, AudioStart(*layout))
             if not phrases:
                 return
-            async for data in service.speak(
-                self._voice,
-                phrases,
-                service.delivery,
-                lambda made, _: to_pcm16(made.samples).tobytes(),
+            async for data, *_ in service.speak(
+                self._voice, phrases, service.delivery, encode_pcm, self._voice.sample_rate
             ):
                 for at in range(0, len(data), _CHUNK_BYTES):
                     await _send(self._writer, AudioChunk(*layout, data[at : at + _CHUNK_BYTES]))

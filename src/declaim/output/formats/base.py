@@ -1,6 +1,7 @@
 """What every format is told, and what it tells about itself."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,11 @@ from declaim.core.speech import Floats
 
 ENCODER = "Declaim"
 SYNTHETIC = "Synthetic speech, made with Declaim"
+
+Encode = Callable[[Floats, bool], bytes]
+"""Takes samples and whether they are the last, and gives the bytes that can be sent so far."""
+OpenStream = Callable[[int], AbstractContextManager[Encode]]
+"""Starts an encoder at a sample rate, for audio that is sent while the rest is being made."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +60,7 @@ class Format:
     sample_rates: Sequence[int]
     write: Callable[[Path, Iterable[Floats], int, Encoding], None]
     """Writes blocks that are at the given rate. It may put scratch files beside the path."""
+    stream: OpenStream
     lossy: Lossy | None = None
 
 

@@ -7,9 +7,9 @@ from declaim.audio.blocks import regroup
 from declaim.core.speech import Floats
 from declaim.output.formats.base import Encoding, Format
 from declaim.output.formats.comments import picture, vorbis_comments
-from declaim.output.formats.sndfile import Settings, encoder
+from declaim.output.formats.sndfile import Settings, encoder, stream
 
-FLAC_SETTINGS: Settings = {"format": "FLAC", "subtype": "PCM_16"}
+_SETTINGS: Settings = {"format": "FLAC", "subtype": "PCM_16"}
 
 _PADDING, _COMMENTS, _PICTURE = 1, 4, 6
 _LAST = 0x80
@@ -21,7 +21,7 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
     tags = _block(_COMMENTS, vorbis_comments(options))
     if options.cover:
         tags += _block(_PICTURE, picture(options.cover))
-    with encoder(path, bytes(len(tags)), sample_rate, FLAC_SETTINGS) as write:
+    with encoder(path, bytes(len(tags)), sample_rate, _SETTINGS) as write:
         for block in regroup(blocks):
             write(block)
     # The opening moves to the front, the tags follow it, and the encoder's own become padding.
@@ -37,4 +37,4 @@ def _block(kind: int, body: bytes) -> bytes:
     return bytes([kind]) + len(body).to_bytes(3) + body
 
 
-FLAC = Format("FLAC", range(8000, 192_001, 5), _write)
+FLAC = Format("FLAC", range(8000, 192_001, 5), _write, lambda rate: stream(rate, _SETTINGS))

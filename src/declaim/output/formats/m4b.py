@@ -6,9 +6,11 @@ import re
 import shutil
 import subprocess
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import IO, cast
 
 import numpy as np
@@ -19,6 +21,7 @@ from declaim.core.speech import Floats
 from declaim.errors import OutputError
 from declaim.output.formats.base import (
     SYNTHETIC,
+    Encode,
     Encoding,
     Format,
     Lossy,
@@ -29,8 +32,9 @@ from declaim.output.formats.base import (
 
 _MOST_NERO_CHAPTERS = 255
 _AUDIOBOOK = "2"
+_FIRST_BYTES_SECONDS = 0.3
 # On speech the fast coder is three times as quick as the usual one, and overshoots less.
-AAC_CODEC = "-c:a aac -aac_coder fast -aac_pns 0"
+_CODEC = "-c:a aac -aac_coder fast -aac_pns 0"
 
 
 def _bitrates(sample_rate: int) -> range:
@@ -52,7 +56,7 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
         reader = "png_pipe" if cover_type(options.cover) == "image/png" else "jpeg_pipe"
         inputs += f" -f {reader} -i cover"
         streams += " -map 2:v -c:v copy -frames:v 1 -disposition:v attached_pic"
-    codec = f"{AAC_CODEC} -b:a {options.bitrate or _default_bitrate(sample_rate)}k -flags +bitexact"
+    codec = f"{_CODEC} -b:a {options.bitrate or _default_bitrate(sample_rate)}k -flags +bitexact"
     # Some players prefer the Nero list of chapters even where it is cut short.
     flags = "+faststart" + "+disable_chpl" * (len(options.chapters) > _MOST_NERO_CHAPTERS)
     container = f"-f ipod -movflags {flags} -fflags +bitexact"
@@ -61,6 +65,42 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
     with _ffmpeg(arguments, path.parent, feed=True) as pipe:
         for block in split(blocks):
             pipe.write(block.astype("<f4").tobytes())
+
+
+@contextmanager
+def _stream(sample_rate: int) -> Iterator[Encode]:
+    """AAC in ADTS frames, since an MP4 file cannot be played before it is whole."""
+    source = f"-probesize 32 -analyzeduration 0 -f f32le -ar {sample_rate} -ac 1 -i pipe:0"
+    target = f"{_CODEC} -b:a {_default_bitrate(sample_rate)}k -flush_packets 1 -f adts pipe:1"
+    command = [*ffmpeg_command("AAC needs", "ask for mp3"), *source.split(), *target.split()]
+    made: SimpleQueue[bytes] = SimpleQueue()
+
+    def read() -> None:
+        while data := output.read(BLOCK_SIZE):
+            made.put(data)
+
+    def encode(samples: Floats, is_last: bool) -> bytes:
+        rest = memoryview(samples.astype("<f4").tobytes())
+        while rest:
+            rest = rest[feed.write(rest) :]
+        if is_last:
+            feed.close()
+            reader.join()
+        parts: list[bytes] = []
+        with suppress(Empty):
+            while True:
+                parts.append(made.get(not parts and not is_last, _FIRST_BYTES_SECONDS))
+        return b"".join(parts)
+
+    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        feed, output = cast("IO[bytes]", process.stdin), cast("IO[bytes]", process.stdout)
+        reader = threading.Thread(target=read, daemon=True)
+        reader.start()
+        try:
+            yield encode
+        finally:
+            process.kill()
+            reader.join()
 
 
 def _read(path: Path, sample_rate: int) -> Iterator[Floats]:
@@ -130,5 +170,6 @@ M4B = Format(
     "AAC",
     (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000),
     _write,
+    _stream,
     Lossy(_bitrates, _read, overshoot_db=1.0, loss_db=0.05),
 )

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from declaim.core.speech import Floats
 from declaim.output.formats.base import Encoding, Format, Lossy
 from declaim.output.formats.id3 import id3_tag
-from declaim.output.formats.sndfile import Settings, decode
+from declaim.output.formats.sndfile import Settings, decode, stream
 from declaim.output.formats.stretches import encoded_stretches
 
 _MPEG_1 = (32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320)
@@ -27,7 +27,7 @@ def _default_bitrate(sample_rate: int) -> int:
     return 128 if sample_rate >= 32000 else 80 if sample_rate >= 16000 else 48
 
 
-def mp3_settings(sample_rate: int, bitrate: int | None = None) -> Settings:
+def _settings(sample_rate: int, bitrate: int | None = None) -> Settings:
     lowest, *_, highest = _bitrates(sample_rate)
     bitrate = bitrate or _default_bitrate(sample_rate)
     # libsndfile spreads the bitrates over levels from 0 to just under 1, and rounds down.
@@ -38,7 +38,7 @@ def mp3_settings(sample_rate: int, bitrate: int | None = None) -> Settings:
 
 def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
     """A stretch's first frame borrows no bits from earlier ones, so frames can just be joined."""
-    settings, frame = mp3_settings(sample_rate, options.bitrate), _frame_samples(sample_rate)
+    settings, frame = _settings(sample_rate, options.bitrate), _frame_samples(sample_rate)
     tag, count = id3_tag(options), 0
     with (
         path.open("wb") as file,
@@ -95,5 +95,6 @@ MP3 = Format(
     "MP3",
     (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000),
     _write,
+    lambda rate: stream(rate, _settings(rate)),
     Lossy(_bitrates, decode, overshoot_db=1.0, loss_db=0.45),
 )

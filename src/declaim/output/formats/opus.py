@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 from declaim.core.speech import Floats
 from declaim.output.formats.base import Encoding, Format, Lossy
 from declaim.output.formats.comments import picture, vorbis_comments
-from declaim.output.formats.sndfile import Settings, decode
+from declaim.output.formats.sndfile import Settings, decode, stream
 from declaim.output.formats.stretches import Stretch, encoded_stretches
 
 _BITRATES = range(6, 257)
@@ -38,13 +38,13 @@ class _Page(NamedTuple):
     body: bytes
 
 
-def opus_settings(bitrate: int | None = None) -> Settings:
+def _settings(bitrate: int | None = None) -> Settings:
     level = (_BITRATES[-1] - (bitrate or _DEFAULT_BITRATE)) / (_BITRATES[-1] - _BITRATES[0])
     return {"format": "OGG", "subtype": "OPUS", "compression_level": level}
 
 
 def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
-    settings, frame = opus_settings(options.bitrate), sample_rate // _PACKETS_A_SECOND
+    settings, frame = _settings(options.bitrate), sample_rate // _PACKETS_A_SECOND
     with (
         path.open("wb") as file,
         encoded_stretches(path, blocks, sample_rate, frame, settings, options.threads) as stretches,
@@ -120,5 +120,6 @@ OPUS = Format(
     "Opus",
     (8000, 12000, 16000, 24000, 48000),
     _write,
+    lambda rate: stream(rate, _settings()),
     Lossy(lambda _: _BITRATES, decode, overshoot_db=2.6, loss_db=0.0),
 )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from declaim.audio.blocks import BLOCK_SIZE, in_background, to_pcm16
 from declaim.core.speech import Floats
+from declaim.output.formats.base import Encode
 
 Settings = dict[str, str | float]
 """Arguments of `soundfile.SoundFile`."""
@@ -41,6 +42,22 @@ def encoder(
         sink.check()
 
 
+@contextmanager
+def stream(sample_rate: int, settings: Settings) -> Iterator[Encode]:
+    """What libsndfile goes back to mend in a header is lost, if that part has been sent."""
+    import soundfile
+
+    def encode(samples: Floats, is_last: bool) -> bytes:
+        sound.write(samples)
+        if is_last:
+            sound.close()
+        return unsent.take()
+
+    unsent = _Unsent()
+    with soundfile.SoundFile(unsent, "w", sample_rate, 1, **settings) as sound:
+        yield encode
+
+
 def decode(path: Path, sample_rate: int) -> Iterator[Floats]:
     import soundfile
 
@@ -51,6 +68,31 @@ def decode(path: Path, sample_rate: int) -> Iterator[Floats]:
     with path.open("rb") as file, Forwards(file.fileno(), closefd=False) as sound:
         while len(block := sound.read(BLOCK_SIZE, dtype="float32")):
             yield block
+
+
+class _Unsent:
+    """A file in memory that forgets what has been taken from it, and any later change to that."""
+
+    def __init__(self) -> None:
+        self._data, self._taken, self._position = bytearray(), 0, 0
+
+    def take(self) -> bytes:
+        data, self._data = bytes(self._data), bytearray()
+        self._taken += len(data)
+        return data
+
+    def write(self, data: bytes) -> int:
+        if (start := self._position - self._taken) >= 0:
+            self._data[start : start + len(data)] = data
+        self._position += len(data)
+        return len(data)
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._position = offset + (0, self._position, self._taken + len(self._data))[whence]
+        return self._position
+
+    def tell(self) -> int:
+        return self._position
 
 
 class _Sink:

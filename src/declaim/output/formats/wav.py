@@ -1,12 +1,13 @@
 """16-bit WAV, which becomes RF64 past 4 GB."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from declaim.audio.blocks import split, to_pcm16
 from declaim.core.speech import Floats
-from declaim.output.formats.base import ENCODER, SYNTHETIC, Encoding, Format, storable
+from declaim.output.formats.base import ENCODER, SYNTHETIC, Encode, Encoding, Format, storable
 from declaim.output.formats.id3 import id3_tag
 
 _LARGEST_SIZE = 0xFFFFFFFF
@@ -22,7 +23,26 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
         file.write(header(sample_rate, size, tags))
 
 
-def stream_header(sample_rate: int, data_size: int | None) -> bytes:
+def encode_pcm(samples: Floats, is_last: bool) -> bytes:
+    """Bare samples, with no header."""
+    return to_pcm16(samples).tobytes()
+
+
+@contextmanager
+def _stream(sample_rate: int) -> Iterator[Encode]:
+    has_started = False
+
+    def encode(samples: Floats, is_last: bool) -> bytes:
+        nonlocal has_started
+        data = encode_pcm(samples, is_last)
+        lead = b"" if has_started else _stream_header(sample_rate, len(data) if is_last else None)
+        has_started = True
+        return lead + data
+
+    yield encode
+
+
+def _stream_header(sample_rate: int, data_size: int | None) -> bytes:
     """The plain 44 bytes that players of streams expect. An unknown size is the largest."""
     sizes = (_LARGEST_SIZE,) * 2 if data_size is None else (36 + data_size, data_size)
     return b"RIFF" + _size(sizes[0]) + b"WAVE" + _layout(sample_rate) + b"data" + _size(sizes[1])
@@ -62,4 +82,4 @@ def _size(count: int) -> bytes:
     return struct.pack("<I", count)
 
 
-WAV = Format("WAV", range(8000, 192_001), _write)
+WAV = Format("WAV", range(8000, 192_001), _write, _stream)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from declaim.cli.terminal import tell
 from declaim.core.script import Kind, Remark
+from declaim.documents.loading import TEXT_FORMATS
 
 DECORATION = "symbols"
 """The kind of emoji and ornaments, which have no words to keep."""
@@ -15,8 +16,9 @@ def add_format_option(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--as",
         dest="read_as",
-        metavar="FORMAT",
-        help="markdown, html, ssml, script or text, where no file name tells it",
+        type=str.lower,
+        choices=TEXT_FORMATS,
+        help="the format of standard input, or of a file whose name misleads",
     )
 
 

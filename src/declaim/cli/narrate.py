@@ -6,8 +6,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from declaim.cli.documents import add_format_option, add_keep_option, tell_omissions
 from declaim.cli.options import add_encoding_options, add_voice_options, assignment
 from declaim.cli.terminal import Status, progress_bar, tell, tell_problems
+from declaim.core.inputs import STANDARD_INPUT, read_standard_input
 from declaim.errors import UsageError
 from declaim.narration.api import narrate
 from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
@@ -24,6 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("files", nargs="+", type=Path, metavar="FILE", help="documents; - reads standard input")
     add("-o", "--output", required=True, metavar="OUT", help="an audio file, or a folder for many")
     add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
+    add_format_option(parser)
+    add_keep_option(parser)
     add_voice_options(parser)
 
     add = parser.add_argument_group("scripts").add_argument
@@ -56,6 +60,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     options = {name: value for name, value in vars(arguments).items() if name not in _NOT_OPTIONS}
     options |= {"cast": dict(arguments.cast), "clips": dict(arguments.clips)}
+    if STANDARD_INPUT in arguments.files:
+        options["piped"] = read_standard_input()
     output = Path(arguments.output)
     if _is_folder(arguments):
         return _run_catalogue(arguments, options)
@@ -119,3 +125,4 @@ def _summarise(source: Path, output: Path, report: Report, loudness: float) -> N
             f", {counts.retried:,} retried; still heard otherwise: {len(report.differences):,}"
         )
     tell(summary)
+    tell_omissions(report.omitted)

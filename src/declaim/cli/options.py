@@ -62,13 +62,11 @@ def lexicon_from(arguments: argparse.Namespace) -> "Lexicon | None":
 
 
 def text_from(arguments: argparse.Namespace) -> str:
-    return read_standard_input() if arguments.text == ["-"] else " ".join(arguments.text)
+    from declaim.core.inputs import decode_text, read_standard_input
 
-
-def read_standard_input() -> str:
-    from declaim.core.inputs import STANDARD_INPUT, decode_text, read_input
-
-    return decode_text(read_input(STANDARD_INPUT), "standard input")
+    if arguments.text == ["-"]:
+        return decode_text(read_standard_input(), "standard input")
+    return " ".join(arguments.text)
 
 
 def kilobits(text: str) -> int:

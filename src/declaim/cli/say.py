@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from declaim.cli.documents import add_format_option, tell_omissions
 from declaim.cli.options import (
     add_encoding_options,
     add_voice_options,
@@ -18,7 +19,6 @@ from declaim.cli.options import (
 from declaim.cli.terminal import Status, tell, tell_problems
 
 if TYPE_CHECKING:
-    from declaim.core.script import Remark
     from declaim.core.speech import Floats
 
 
@@ -26,11 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("text", nargs="+", metavar="TEXT", help="what to say; - reads standard input")
     add("-o", "--output", type=Path, metavar="OUT", help="an audio file; without it, play")
+    add_format_option(parser)
     add_encoding_options(parser)
     add_voice_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from declaim.documents import parse_plain_text
     from declaim.output.encoding import Encoding, check_output, write_audio
 
     delivery = delivery_from(arguments)
@@ -41,9 +43,10 @@ def run(arguments: argparse.Namespace) -> int:
     text = text_from(arguments)
     if os.path.isfile(text):  # noqa: PTH113  (A Path raises for a long text.)
         tell(f"saying the name {text}; to hear what is in that file, use `declaim narrate`")
+    script = parse_plain_text(text, read_as=arguments.read_as) if arguments.read_as else None
     voice = voice_from(arguments)
-    pieces = voice.stream(text, **asdict(delivery), lexicon=lexicon)
-    problems: list[Remark] = []
+    pieces = voice.stream(script or text, **asdict(delivery), lexicon=lexicon)
+    problems = list(script.problems if script else ())
 
     def blocks() -> "Iterator[Floats]":
         for piece in pieces:
@@ -57,4 +60,5 @@ def run(arguments: argparse.Namespace) -> int:
 
         play(blocks(), voice.sample_rate)
     tell_problems(problems)
+    tell_omissions(script.omitted if script else ())
     return Status.INCOMPLETE if problems else Status.DONE

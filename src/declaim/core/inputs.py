@@ -7,6 +7,7 @@ from pathlib import Path
 from declaim.errors import DocumentError
 
 STANDARD_INPUT = Path("-")
+"""What the command line calls it. Only a command reads it, and only once."""
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 500 * MEGABYTE
 """Of a file, and of all that an archive says it unpacks to, pictures included."""
@@ -22,8 +23,6 @@ _STRAY_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f](?:(?<=[ -~]{3}.)|(?=[ -~]{3}))
 
 def read_input(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     """A file, or what a named pipe holds, of at most that many bytes."""
-    if path == STANDARD_INPUT:
-        return read_standard_input()
     try:
         _check_size(path.stat().st_size, most, str(path))
         with path.open("rb") as file:

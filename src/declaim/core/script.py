@@ -59,6 +59,8 @@ class Reading(StrEnum):
     ORDINAL = "ordinal"
     PAUSE = "pause"
     SILENT = "silent"
+    UNREADABLE = "unreadable"
+    """The text is reported as a problem, with the hint's `value` as the reason."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +107,8 @@ class Paragraph:
     hints: tuple[Hint, ...] = ()
     clip: str | None = None
     """The name of an audio clip that is played in place of this paragraph's text."""
+    place: str = ""
+    """Where it stands in its file, if that is not a line of `Script.text`."""
     passages: tuple[Passage, ...] = ()
 
 

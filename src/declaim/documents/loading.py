@@ -75,10 +75,17 @@ def parse_document(
 
 
 def parse_plain_text(
-    text: str, *, speakers: Collection[str] = (), keep: str | Iterable[str] = ()
+    text: str,
+    *,
+    speakers: Collection[str] = (),
+    keep: str | Iterable[str] = (),
+    read_as: str | None = None,
 ) -> Script:
-    """Read plain text or a podcast script. Spans index `text`, which may have nothing to say."""
-    return assemble(_read_text(text, None, speakers, Writer(parse_kinds(keep))), "")
+    """Read a string, which may have nothing to say, as plain text or a podcast script.
+
+    Spans index `text`, unless `read_as` names a format that has markup.
+    """
+    return assemble(_read_text(text, read_as, speakers, Writer(parse_kinds(keep))), "")
 
 
 def parse_kinds(keep: str | Iterable[str]) -> frozenset[Kind]:

@@ -52,6 +52,8 @@ class Manuscript:
     blocks: list[Block]
     keep: Collection[Kind] = ()
     """The kinds of text that the user wants spoken, though they are usually left out."""
+    is_extracted: bool = False
+    """Whether `text` was taken out of markup, so that its lines are not the file's."""
     omitted: list[Remark] = field(default_factory=list)
     problems: list[Remark] = field(default_factory=list)
     starts: list[tuple[int, str]] = field(default_factory=list)
@@ -113,7 +115,7 @@ class Writer:
     """Collects the extracted text of a format that has markup."""
 
     def __init__(self, keep: Collection[Kind] = ()) -> None:
-        self.manuscript = Manuscript("", [], keep)
+        self.manuscript = Manuscript("", [], keep, is_extracted=True)
         self.offset = 0
         """Where the next block will start."""
         self._texts: list[str] = []

@@ -93,7 +93,9 @@ def run_on_cluster(
             while waiting and len(running) < room:
                 job = waiting.pop()
                 try:
-                    future = client.submit(_work, shared, _remote_job(job, alone), pure=False)
+                    future = client.submit(
+                        _work, shared, _remote_job(job, options, alone), pure=False
+                    )
                 except DeclaimError as error:
                     yield Outcome.failure(job, error)
                     continue
@@ -170,9 +172,10 @@ def _receive(future: Any, job: Job, options: Options) -> Outcome:
     return Outcome(job, result.report)
 
 
-def _remote_job(job: Job, alone: bool) -> _RemoteJob:
+def _remote_job(job: Job, options: Options, alone: bool) -> _RemoteJob:
     names = {slot: path.name for slot in _SLOTS if (path := getattr(job, slot))}
-    return _RemoteJob(_Upload.of_file(job.source), names, alone)
+    source = _Upload(job.source.name, {job.source.name: options.read(job.source)})
+    return _RemoteJob(source, names, alone)
 
 
 def _pack(options: Options) -> Options:

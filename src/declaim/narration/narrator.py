@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from declaim.core.files import check_writable
 from declaim.core.inputs import read_input
 from declaim.core.script import Script
-from declaim.documents import load_document
+from declaim.documents import parse_document
 from declaim.errors import DocumentError
 from declaim.narration.assembly import Assembler
 from declaim.narration.casting import Casting, check_cast, speakers_in
@@ -53,7 +53,14 @@ class Narrator:
         _ = self._verifier
 
     def read(self, source: Path) -> Script:
-        return load_document(source, speakers=tuple(self.options.cast))
+        options = self.options
+        return parse_document(
+            options.read(source),
+            source,
+            speakers=tuple(options.cast),
+            keep=options.keep,
+            read_as=options.read_as,
+        )
 
     def narrate(self, job: Job, progress: Progress, *, alone: bool = True) -> Report:
         """Unless the job is `alone`, the options may name speakers and clips of other documents."""

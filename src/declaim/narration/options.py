@@ -1,12 +1,14 @@
 """What a user may ask of a narration."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
+from declaim.core.inputs import STANDARD_INPUT, read_input
 from declaim.core.speech import Delivery
+from declaim.documents.loading import parse_kinds
 from declaim.errors import UsageError
 from declaim.narration.selection import parse_chapters
 from declaim.output.encoding import Encoding
@@ -35,6 +37,10 @@ class Options:
     cast: Mapping[str, VoiceChoice] = field(default_factory=dict)
     clips: Mapping[str, StrPath] = field(default_factory=dict)
     chapters: str | int | None = None
+    keep: str | Collection[str] = ()
+    read_as: str | None = None
+    piped: bytes | None = field(default=None, repr=False)
+    """The document that is named "-", which the command line has read from standard input."""
 
     loudness: float = DEFAULT_LUFS
     encoding: Encoding = field(default_factory=Encoding)
@@ -62,6 +68,7 @@ class Options:
         )
 
     def __post_init__(self) -> None:
+        parse_kinds(self.keep)
         if self.chapters is not None:
             parse_chapters(str(self.chapters))
         if not -40 <= self.loudness <= -10:
@@ -76,6 +83,10 @@ class Options:
     @property
     def threads(self) -> int | None:
         return self.loading.get("threads")
+
+    def read(self, source: Path) -> bytes:
+        is_piped = source == STANDARD_INPUT
+        return self.piped if is_piped and self.piped is not None else read_input(source)
 
     def with_threads(self, threads: int) -> Self:
         return replace(self, loading={**self.loading, "threads": threads})

@@ -57,6 +57,8 @@ def _read_hint(hint: Hint, text: str, start: int, end: int, language: Language) 
     written = text[start:end]
     start, end = start + len(written) - len(written.lstrip()), start + len(written.rstrip())
     start = min(start, end)
+    if hint.reading is Reading.UNREADABLE:
+        return [Item("", start, end, unspoken=Unspoken(hint.value, is_problem=True))]
     if hint.reading is Reading.ALIAS:
         return _alias(hint.value, start, end, language)
     if hint.reading is Reading.PHONES:

@@ -129,7 +129,7 @@ class ParagraphReader:
         start, end = self._cleaned.source_span(item.start, item.end)
         reason = item.unspoken.reason if item.unspoken else ""
         text = " ".join(self._cleaned.source[start:end].split())
-        return Remark(text, reason, (start, end), self._lines.place(start))
+        return Remark(text, reason, (start, end), self._paragraph.place or self._lines.place(start))
 
 
 def _spoken(sentence: Sequence[Item]) -> list[Item]:

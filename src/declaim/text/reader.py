@@ -68,6 +68,7 @@ def _drafts(
 ) -> Iterator[Draft]:
     # These load on first use, since much that imports this package never reads.
     from declaim.text.hints import merge_hints
+    from declaim.text.mojibake import mojibake_hints
     from declaim.text.paragraph import Lines, ParagraphReader
 
     lines = Lines(script.text)
@@ -78,7 +79,8 @@ def _drafts(
                 from_lexicon = (
                     lexicon.hints(script.text, paragraph.span, language.code) if lexicon else []
                 )
-                hints = merge_hints(paragraph.hints, from_lexicon, paragraph.span)
+                written = (*paragraph.hints, *mojibake_hints(script.text, paragraph.span))
+                hints = merge_hints(written, from_lexicon, paragraph.span)
                 reader = ParagraphReader(script.text, paragraph, hints, index, lines, language)
                 drafts = reader.drafts(max_phones, cuts=max_phones != UNCUT)
             yield from with_asked_pauses(drafts, paragraph, index)

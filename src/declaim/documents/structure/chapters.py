@@ -29,7 +29,8 @@ def group_chapters(manuscript: Manuscript, fallback_title: str) -> tuple[Chapter
     for index, end in pairwise([*titles, len(blocks)]):
         # A heading with nothing under it, such as a part's, opens the next chapter.
         if end == len(blocks) or not all(block.level for block in blocks[index:end]):
-            chapters.append(Chapter(titles[index], tuple(map(_paragraph, blocks[start:end]))))
+            paragraphs = (_paragraph(block, manuscript.is_extracted) for block in blocks[start:end])
+            chapters.append(Chapter(titles[index], tuple(paragraphs)))
             start = end
     return tuple(chapters)
 
@@ -109,7 +110,7 @@ def _is_title_page(manuscript: Manuscript, end: int) -> bool:
     return not has_prose and not any(block.opens_turn for block in blocks)
 
 
-def _paragraph(block: Block) -> Paragraph:
+def _paragraph(block: Block, is_extracted: bool) -> Paragraph:
     return Paragraph(
         span=(block.start, block.end),
         speaker=block.speaker,
@@ -119,4 +120,5 @@ def _paragraph(block: Block) -> Paragraph:
         hints=block.hints,
         passages=block.passages,
         clip=block.clip,
+        place=block.place if is_extracted else "",
     )

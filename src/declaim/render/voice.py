@@ -8,14 +8,14 @@ from os import PathLike
 
 import numpy as np
 
-from declaim.core.script import DEFAULT_LANGUAGE, Phrase
+from declaim.core.script import DEFAULT_LANGUAGE, Phrase, Script
 from declaim.core.speech import Delivery, Floats, Take, possible_speed
 from declaim.engine.acoustic import Request
 from declaim.engine.synthesizer import Synthesizer, load_synthesizer
 from declaim.errors import NothingToSayError, UsageError
 from declaim.render.scheduler import Scheduler, Task
 from declaim.render.speech import Speech
-from declaim.text import read_text
+from declaim.text import read_script, read_text
 from declaim.text.lexicon import Lexicon, as_lexicon
 from declaim.voices import find_vocoder, find_voice
 from declaim.voices.speakers import Speaker
@@ -79,14 +79,14 @@ class Voice:
 
     def stream(
         self,
-        text: str,
+        text: str | Script,
         *,
         speed: float = 1.0,
         pitch: float = 0.0,
         seed: int = 0,
         lexicon: Lexicon | str | PathLike[str] | None = None,
     ) -> Iterator[Speech]:
-        """Speak plain text a phrase at a time, each piece with the pause that follows it."""
+        """Speak plain text or a Script a phrase at a time, each piece with the pause after it."""
         delivery = Delivery(speed, pitch, seed)
         self.check(delivery)
         phrases, again = tee(self.read(text, lexicon))
@@ -96,11 +96,15 @@ class Voice:
         )
 
     def read(
-        self, text: str, lexicon: Lexicon | str | PathLike[str] | None = None
+        self, text: str | Script, lexicon: Lexicon | str | PathLike[str] | None = None
     ) -> Iterator[Phrase]:
         """The phrases that it would speak. Text with no word in it is refused at once."""
         max_phones = self.synthesizer.max_phones
-        phrases, peek = tee(read_text(text, as_lexicon(lexicon), max_phones=max_phones))
+        if isinstance(text, Script):
+            read = read_script(text, as_lexicon(lexicon), max_phones=max_phones)
+        else:
+            read = read_text(text, as_lexicon(lexicon), max_phones=max_phones)
+        phrases, peek = tee(read)
         if not any(phrase.words for phrase in peek):
             raise NothingToSayError("there is nothing to say in the text; give it English words")
         return phrases

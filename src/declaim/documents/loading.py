@@ -120,8 +120,9 @@ def _read_packed(data: bytes, suffix: str, writer: Writer) -> Manuscript:
 
         return read_pdf(data, writer)
 
-    from declaim.documents.formats import docx, epub
+    from declaim.documents.formats import epub
     from declaim.documents.formats.archive import Archive
+    from declaim.documents.formats.docx import reader as docx
 
     archive = Archive(data)
     if epub.CONTAINER in archive or (suffix == ".epub" and docx.DOCUMENT not in archive):
@@ -151,7 +152,7 @@ def _read_text(
 
             manuscript = read_markdown(text, writer)
         case "html":
-            from declaim.documents.formats.html import read_html
+            from declaim.documents.formats.html.page import read_html
 
             manuscript = read_html(text, writer)
         case "script" | "text" | None:

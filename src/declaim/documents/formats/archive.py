@@ -1,5 +1,6 @@
 """The ZIP archive that holds an EPUB or a DOCX. It is read in memory and never unpacked."""
 
+import fnmatch
 import io
 import zipfile
 import zlib
@@ -59,8 +60,16 @@ class Archive:
                 f"the archive is broken at {name}; download or save it again"
             ) from error
 
+    def names(self, pattern: str) -> list[str]:
+        """The names that match a pattern such as "word/header*.xml"."""
+        return sorted(fnmatch.filter(self._zip.namelist(), pattern))
+
+    def text(self, name: str) -> str:
+        data = self.read(name)
+        return decode_text(data, name) if data else ""
+
     def parse(self, name: str, parser: Callable[[str], Element] = parse_xml) -> Element:
-        text = decode_text(self.read(name), name)
+        text = self.text(name)
         try:
             return parser(text)
         except DocumentError as error:

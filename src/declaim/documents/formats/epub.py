@@ -3,18 +3,23 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from urllib.parse import unquote
 
-from declaim.core.script import Kind
 from declaim.documents.formats.archive import Archive
-from declaim.documents.formats.html import PageReader
-from declaim.documents.formats.tree import Element, parse_html
+from declaim.documents.formats.html.parsing import parse_xhtml
+from declaim.documents.formats.html.reader import PageReader
+from declaim.documents.formats.html.roles import BY_ROLE, OMIT
+from declaim.documents.formats.html.styles import Stylesheet
+from declaim.documents.formats.tree import HEADING_TAGS, Element
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.shapes import DIVISIONS, SUBDIVISIONS, parse_heading
 from declaim.errors import DocumentError
 
 CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
+_MAX_IMPRINT = 3000
+"""Characters."""
 _PICTURE_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")
 
 
@@ -53,9 +58,14 @@ class _Package:
                     f"the EPUB is broken: {self.name}, line {reference.line}, puts"
                     f' "{reference.get("idref")}" in the spine but not the manifest; save it again'
                 )
-            if not item.get("media-type").startswith("image/"):
+            if not item.get("media-type").startswith("image/") or "svg" in item.get("media-type"):
                 pages.setdefault(self.path(item), reference.get("linear") != "no")
         return pages
+
+    def guide(self) -> dict[str, str]:
+        """The types that EPUB 2 gives to whole pages, such as "copyright-page"."""
+        whole = (x for x in self.root.find_all("reference") if "#" not in x.get("href"))
+        return {self.path(reference): reference.get("type") for reference in whole}
 
     def metadata(self, tag: str) -> list[str]:
         elements = [x for x in self.root.find_all(tag) if x.get("role") in ("", "aut")]
@@ -68,16 +78,19 @@ def read_epub(archive: Archive, writer: Writer) -> Manuscript:
     _refuse_encrypted(archive, spine)
     archive.check_size(list(spine))
     offsets: dict[tuple[str, str], int] = {}
+    stylesheets = _Stylesheets(archive)
+    guide = package.guide()
     for path, is_linear in spine.items():
-        page = archive.parse(path, parse_html)
-        if not is_linear and writer.omit(
-            (page.find("body") or page).text(), Kind.NOTES, "outside the reading order", path
-        ):
-            continue
-        offsets[path, ""] = writer.offset
+        page = _page(archive, path)
+        stylesheets.apply(page, path)
+        body = page.find("body") or page
+        if reason := _reason_to_omit(body, guide.get(path, ""), is_linear):
+            body.attributes[OMIT] = reason
+        if is_linear:
+            offsets[path, ""] = writer.offset
         reader = PageReader(writer, f"{path}, line")
         reader.read(page)
-        offsets |= {(path, name): offset for name, offset in reader.anchors.items()}
+        offsets |= {(path, name): offset for name, offset in reader.anchors.items() if is_linear}
     manuscript = writer.finish()
     for entry in _chapter_entries(_contents(archive, package)):
         offset = offsets.get((entry.path, entry.fragment), offsets.get((entry.path, "")))
@@ -88,6 +101,45 @@ def read_epub(archive: Archive, writer: Writer) -> Manuscript:
     manuscript.language = next(iter(package.metadata("language")), "")
     manuscript.cover = _cover(archive, package)
     return manuscript
+
+
+def _page(archive: Archive, path: str) -> Element:
+    """A page that is only a drawing, as in a picture book, is read for the text in it."""
+    page = archive.parse(path, parse_xhtml)
+    drawings = list(page.find_all("svg"))
+    if len(drawings) == 1 and drawings[0].text().split() == page.text().split():
+        for element in [drawings[0], *drawings[0].find_all("text", "tspan", "desc")]:
+            if element.tag == "desc":
+                element.attributes[OMIT] = "picture"
+            elif element.tag != "tspan" or {"x", "dy"} & element.attributes.keys():
+                element.children.insert(0, " ")
+        drawings[0].tag = "body"
+    return page
+
+
+def _reason_to_omit(body: Element, guide_type: str, is_linear: bool) -> str | None:
+    """The guide says where a part begins, so it is believed only of a page that holds no more."""
+    if not is_linear:
+        return "outside the reading order"
+    if guide_type in ("copyright-page", "colophon", "imprint") and len(body.text()) < _MAX_IMPRINT:
+        return BY_ROLE[guide_type] if len(list(body.find_all(*HEADING_TAGS))) < 2 else None
+    return None
+
+
+class _Stylesheets:
+    """Each of a book's stylesheets is read once, however many pages use it."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._read = cache(lambda path: archive.text(path) if path in archive else "")
+        self._parse = cache(Stylesheet)
+
+    def apply(self, page: Element, path: str) -> None:
+        texts = [
+            self._read(_resolve(path, x.get("href"))) if x.tag == "link" else x.own_text()
+            for x in page.find_all("link", "style")
+            if x.tag == "style" or x.get("rel").lower() == "stylesheet"
+        ]
+        self._parse(tuple(texts), may_hide=not page.find("script")).apply(page)
 
 
 def _resolve(base: str, link: str) -> str:
@@ -108,14 +160,14 @@ def _refuse_encrypted(archive: Archive, spine: dict[str, bool]) -> None:
 def _contents(archive: Archive, package: _Package) -> tuple[_Entry, ...]:
     for item in package.with_property("nav"):
         if (path := package.path(item)) in archive:
-            lists = list(archive.parse(path, parse_html).find_all("nav"))
+            lists = list(archive.parse(path, parse_xhtml).find_all("nav"))
             lists.sort(key=lambda nav: "toc" not in nav.get("epub:type").split())
             if lists and (entries := _nav_entries(lists[0], path)):
                 return entries
     for item in package.items.values():
         if "dtbncx" in item.get("media-type") and (path := package.path(item)) in archive:
             # Read leniently, since hand-made contents often hold a bare "&".
-            points = archive.parse(path, parse_html).find("navmap")
+            points = archive.parse(path, parse_xhtml).find("navmap")
             return _ncx_entries(points, path) if points else ()
     return ()
 

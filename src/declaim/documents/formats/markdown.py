@@ -9,10 +9,12 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from declaim.core.script import Kind
-from declaim.documents.formats.html import PageReader
-from declaim.documents.formats.html_roles import FOOTNOTE_MARK, OMIT
+from declaim.documents.formats.formulas.latex import math_plugin
+from declaim.documents.formats.html.parsing import parse_html
+from declaim.documents.formats.html.reader import PageReader
+from declaim.documents.formats.html.roles import FOOTNOTE_MARK, OMIT
 from declaim.documents.formats.markdown_rules import keep_words_plugin
-from declaim.documents.formats.tree import VOID_TAGS, nesting_error, parse_html
+from declaim.documents.formats.tree import VOID_TAGS, nesting_error
 from declaim.documents.limits import MAX_NESTING
 from declaim.documents.manuscript import Manuscript, Writer
 
@@ -68,7 +70,7 @@ def _parser() -> MarkdownIt:
     # Past maxNesting the parser drops text, so a document is refused just before that.
     markdown = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_NESTING + 1})
     markdown.enable(["table", "strikethrough"]).use(deflist_plugin).use(keep_words_plugin)
-    return markdown.use(footnote_plugin, inline=False, move_to_end=False)
+    return markdown.use(math_plugin).use(footnote_plugin, inline=False, move_to_end=False)
 
 
 def _take_front_matter(text: str, writer: Writer) -> str:

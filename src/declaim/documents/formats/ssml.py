@@ -1,10 +1,12 @@
 """SSML, as Google, Azure and Amazon read it. The text of an unknown element is spoken."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from declaim.core.script import Hint, Kind, Reading
+from declaim.core.script import Kind, Reading
 from declaim.core.speech import possible_speed
+from declaim.documents.formats.runs import Run, Runs
+from declaim.documents.formats.say_as import write_out
 from declaim.documents.formats.tree import Element, parse_xml
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.cues import parse_duration, rest_after
@@ -20,9 +22,7 @@ _READINGS = {
     **dict.fromkeys(("cardinal", "number"), Reading.CARDINAL),
     "ordinal": Reading.ORDINAL,
 }
-_MONTHS = (
-    "January February March April May June July August September October November December".split()
-)
+_EMPHASES = {"strong": 2.0, "moderate": 1.0, "none": 0.0, "reduced": -1.0}
 _NOT_SPOKEN = ("desc", "meta", "metadata")
 _OUTSIDE_FILES = {"audio": "src", "backgroundaudio": "src", "lexicon": "uri"}
 _PUNCTUATION = ".!?…,;:—\"”’')"
@@ -31,8 +31,12 @@ _LEADING_PUNCTUATION = re.compile(r"[.!?…,;:”)]+")
 
 @dataclass(frozen=True, slots=True)
 class _Manner:
+    """How text is spoken. A change of speaker or speed starts a new block."""
+
     speaker: str | None = None
     speed: float = 1.0
+    language: str | None = field(default=None, compare=False)
+    emphasis: float | None = field(default=None, compare=False)
 
 
 def read_ssml(text: str, writer: Writer) -> Manuscript:
@@ -49,9 +53,7 @@ def read_ssml(text: str, writer: Writer) -> Manuscript:
 class _Reader:
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
-        self._pieces: list[str] = []
-        self._length = 0
-        self._hints: list[Hint] = []
+        self._runs = Runs()
         self._manner = _Manner()
         self._place = "line 1"
         self._space_due = False
@@ -71,13 +73,14 @@ class _Reader:
 
     def _element(self, element: Element, manner: _Manner) -> None:
         tag, place = element.tag, f"line {element.line}"
+        manner = _manner(element, manner, place)
         if tag in _OUTSIDE_FILES:
-            self._writer.omit(
-                element.get(_OUTSIDE_FILES[tag]), Kind.HIDDEN, "outside file, not opened", place
-            )
+            self._omit(element.get(_OUTSIDE_FILES[tag]), "outside file, not opened", place)
             self._space_due = True
         if tag in _NOT_SPOKEN or element.get("interpret-as") in ("expletive", "bleep"):
-            self._writer.omit(element.text(), Kind.HIDDEN, "marked as not to be spoken", place)
+            self._space_due = True
+            if not self._omit(element.text(), "marked as not to be spoken", place):
+                self._say(f"{element.text()} ", manner, element)
         elif tag == "break":
             self._pause_due = (self._pause_due or 0.0) + _pause(element, place)
             self._space_due = True
@@ -93,7 +96,7 @@ class _Reader:
             self._children(element, manner)
             self._end_sentence()
         else:
-            self._children(element, _manner(element, manner, place))
+            self._children(element, manner)
         self._space_due |= tag in _OUTSIDE_FILES
 
     def _say(
@@ -105,7 +108,7 @@ class _Reader:
     ) -> None:
         words = one_line(text)
         # Punctuation just after a tag belongs with the words before it.
-        if self._pieces and not instruction and (mark := _LEADING_PUNCTUATION.match(words)):
+        if self._runs.length and not instruction and (mark := _LEADING_PUNCTUATION.match(words)):
             rest = words[mark.end() :]
             if not rest[:1].isalnum():
                 self._append(mark[0])
@@ -113,47 +116,45 @@ class _Reader:
         self._space_due |= text[:1].isspace() or bool(instruction)
         if words:
             self._begin_words(manner, element)
-            if instruction:
-                self._hints.append(Hint((self._length, self._length + len(words)), *instruction))
-            self._append(words)
+            self._manner = manner
+            self._runs.add(Run(words, manner.language, manner.emphasis, instruction))
         self._space_due = text[-1:].isspace() or (self._space_due and not words)
 
     def _begin_words(self, manner: _Manner, element: Element) -> None:
         """Settle what stands between the last words and the next: a space, a pause, a new voice."""
-        if manner != self._manner and self._pieces:
-            if self._pieces[-1][-1] not in _PUNCTUATION and manner.speaker == self._manner.speaker:
+        if manner != self._manner and self._runs.length:
+            if self._runs.tail[-1] not in _PUNCTUATION and manner.speaker == self._manner.speaker:
                 # The sentence goes on at another rate, so the voice must not fall or rest.
                 self._append(",")
                 self._pause_due = self._pause_due or 0.0
             self._end_paragraph()
-        if not self._pieces:
+        if not self._runs.length:
             self._end_paragraph()
             self._manner, self._place = manner, f"line {element.line}"
         if self._pause_due:
-            gap = (self._length, self._length + 1)
-            self._hints.append(Hint(gap, Reading.PAUSE, seconds=self._pause_due))
-        if self._pause_due or (self._space_due and self._pieces):
+            self._runs.extend([Run(" ", reading=(Reading.PAUSE, "", self._pause_due))])
+        elif self._space_due:
             self._append(" ")
         self._pause_due = None
 
     def _append(self, text: str) -> None:
-        self._pieces.append(text)
-        self._length += len(text)
+        """Add a space or a mark, in the language of the words before it."""
+        self._runs.add(Run(text, self._manner.language))
+
+    def _omit(self, text: str, reason: str, place: str) -> bool:
+        return self._writer.omit(text, Kind.HIDDEN, reason, place, after=self._runs.length)
 
     def _end_sentence(self) -> None:
-        if self._pieces and self._pieces[-1][-1] not in _PUNCTUATION:
+        if self._runs.length and self._runs.tail[-1] not in _PUNCTUATION:
             self._append(".")
         self._space_due = True
 
     def _end_paragraph(self) -> None:
-        if self._pieces:
-            block = self._writer.add("".join(self._pieces), self._place)
+        if self._runs.length:
+            block = self._writer.add(str(self._runs), self._place)
             block.speaker, block.speed = self._manner.speaker, self._manner.speed
-            block.hints = tuple(
-                replace(hint, span=(block.start + hint.span[0], block.start + hint.span[1]))
-                for hint in self._hints
-            )
-            self._pieces, self._length, self._hints = [], 0, []
+            self._runs.annotate(block)
+            self._runs = Runs()
         if self._pause_due is not None and self._writer.manuscript.blocks:
             rest_after(self._writer.manuscript.blocks[-1], self._pause_due)
             self._pause_due = None
@@ -170,6 +171,10 @@ def _pause(element: Element, place: str) -> float:
 
 
 def _manner(element: Element, manner: _Manner, place: str) -> _Manner:
+    if element.get("lang"):
+        manner = replace(manner, language=element.get("lang"))
+    if element.tag == "emphasis":
+        return replace(manner, emphasis=_EMPHASES.get(element.get("level"), 1.0))
     if element.tag == "voice" and element.get("name"):
         return replace(manner, speaker=element.get("name"))
     if element.tag == "prosody" and (rate := element.get("rate").strip()):
@@ -202,20 +207,6 @@ def _instruction(element: Element, place: str) -> tuple[Reading, str] | None:
                 " ipa, x-sampa or cmu-arpabet"
             ) from error
     kind = element.get("interpret-as").lower() if element.tag == "say-as" else ""
-    if kind == "date" and (date := _date(element.text(), element.get("format"))):
-        return Reading.ALIAS, date
+    if written := write_out(kind, element.text(), element.get("format")):
+        return Reading.ALIAS, written
     return (_READINGS[kind], "") if kind in _READINGS else None
-
-
-def _date(text: str, order: str) -> str | None:
-    """Write out a date in figures, whose fields are in an order such as "dmy" or "yyyymmdd"."""
-    names = list(dict.fromkeys(re.findall("[dmy]", order.lower())))
-    numbers = re.findall(r"\d{1,4}", text)
-    if len(names) != len(numbers) or re.search(r"[^\W\d]", text):
-        return None
-    fields = dict(zip(names, numbers, strict=True))
-    if not 1 <= int(fields.get("m", 0)) <= len(_MONTHS):
-        return None
-    day = f" {int(fields['d'])}" if "d" in fields else ""
-    year = f"{',' * bool(day)} {fields['y']}" if "y" in fields else ""
-    return _MONTHS[int(fields["m"]) - 1] + day + year

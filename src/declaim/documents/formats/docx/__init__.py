@@ -1,0 +1,1 @@
+"""DOCX, turned into the tree of an HTML page, with tracked changes accepted."""

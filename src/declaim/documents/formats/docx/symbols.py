@@ -1,0 +1,29 @@
+"""Fonts that show other signs in place of letters."""
+
+PRIVATE_USE = 0xF000
+"""Word stores such a font's codes from here on, or else as the ASCII that was typed."""
+
+_SYMBOL = dict(
+    zip(
+        [*range(0x20, 0x7F), *range(0xA0, 0xE6), 0xF1, 0xF2],
+        " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_"
+        "‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}∼"
+        "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑⟩∫",
+        strict=True,
+    )
+)
+_WINGDINGS = dict(
+    zip(b" \xfb\xfc\xfd\xfe\xa8oqJL\xdf\xe0\xe1\xe2\xe7\xe8", " ✗✓☒☑☐☐☐☺☹←→↑↓←→", strict=True)
+)
+_FONTS = {"symbol": _SYMBOL, "wingdings": _WINGDINGS}
+
+
+def decode(text: str, font: str) -> str:
+    """The characters that text stands for in a font. An ornament becomes a bullet."""
+    signs = _FONTS.get(font.lower())
+    if signs is None:
+        return text
+    return "".join(
+        signs.get(ord(each) % 0x100, "•") if each.isascii() or ord(each) >> 8 == 0xF0 else each
+        for each in text
+    )

@@ -1,0 +1,1 @@
+"""Formulas. Each notation is turned into MathML, which `speech` puts into English words."""

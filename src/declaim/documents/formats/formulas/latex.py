@@ -1,0 +1,81 @@
+"""LaTeX, as it is written in Markdown and in web pages."""
+
+import re
+from collections.abc import Sequence
+from html import escape, unescape
+from xml.etree import ElementTree
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+
+from declaim.documents.formats.formulas.speech import TooHardError, speak_formula
+from declaim.documents.formats.runs import Run
+from declaim.documents.formats.tree import Element
+
+LATEX = "data-latex"
+"""The attribute of a `math` element that holds LaTeX in place of MathML."""
+
+_MAX_LENGTH = 2000
+DELIMITED = re.compile(
+    r"\$\$([^$]{1,2000})\$\$|\\\(((?:(?!\\\().){1,2000}?)\\\)|\\\[((?:(?!\\\[).){1,2000}?)\\\]",
+    re.S,
+)
+"""LaTeX between delimiters that prices do not have."""
+# Pandoc's rule for one dollar sign: no space inside it, and no digit after the closing one.
+_INLINE = re.compile(r"\$`([^$`]{1,2000})`\$|\$(?!\s)((?:\\.|[^$\\]){1,2000})(?<!\s)\$(?![\d$])")
+_NOTATION = re.compile(r"\\[A-Za-z]|[\^_=]")
+_PROSE = re.compile(r"[^\W\d_]{3}|[-–/,(]$")
+_LABEL = re.compile(r"\\label\{[^{}]*\}|\\no(?:number|tag)")
+_NUMBERED = re.compile(r"\{align\}")  # The library would number its lines from 1.
+_DEFINITION = re.compile(r"\\(?:def|(?:re)?new(?:command|environment))")
+
+
+def speak_latex(latex: str) -> list[Run]:
+    """Raises TooHardError."""
+    return speak_formula(_to_mathml(latex))
+
+
+def _to_mathml(latex: str) -> Element:
+    from latex2mathml.converter import convert_to_element
+
+    # Macros can expand without bound. In a matrix, only the layout holds the meaning.
+    if len(latex) > _MAX_LENGTH or _DEFINITION.search(latex) or "matrix" in latex:
+        raise TooHardError
+    try:
+        return _element(convert_to_element(_NUMBERED.sub("{align*}", _LABEL.sub("", latex))))
+    except Exception as error:  # The library's errors have no common base.
+        raise TooHardError from error
+
+
+def _element(source: ElementTree.Element) -> Element:
+    text = unescape(source.text or "")
+    if text.startswith("\\"):  # A command that the library does not know.
+        raise ValueError(text)
+    return Element(source.tag, dict(source.attrib), [text, *map(_element, source)])
+
+
+def math_plugin(markdown: MarkdownIt) -> None:
+    """Render the formulas in Markdown as `math` elements, and leave prices alone."""
+    markdown.inline.ruler.before("escape", "math", _math_rule)
+
+
+def _math_rule(state: StateInline, silent: bool) -> bool:
+    span = (state.src, state.pos, state.posMax)
+    match = DELIMITED.match(*span) or _INLINE.match(*span)
+    if not match or not _is_formula(match[0], latex := _first(match.groups())):
+        return False
+    if not silent:
+        state.push("html_inline", "", 0).content = f'<math {LATEX}="{escape(latex)}"></math>'
+    state.pos = match.end()
+    return True
+
+
+def _first(groups: Sequence[str | None]) -> str:
+    return next(filter(None, groups))
+
+
+def _is_formula(written: str, latex: str) -> bool:
+    """Markdown also has "\\[" for a plain bracket, and "$" for money."""
+    if _NOTATION.search(latex):
+        return True
+    return not _PROSE.search(latex) and not written.startswith("\\[")

@@ -1,0 +1,1 @@
+"""HTML. EPUB, Markdown and DOCX are read as pages too."""

@@ -1,0 +1,305 @@
+"""Writes a page's tree as the blocks of a manuscript."""
+
+import re
+from dataclasses import dataclass, replace
+
+from declaim.core.script import Reading
+from declaim.documents.formats.formulas.latex import LATEX, speak_latex
+from declaim.documents.formats.formulas.speech import TooHardError, speak_formula
+from declaim.documents.formats.html import tables
+from declaim.documents.formats.html.emphasis import is_stressed
+from declaim.documents.formats.html.parsing import PROBLEM
+from declaim.documents.formats.html.rewriting import LABEL, rewrite
+from declaim.documents.formats.html.roles import (
+    FOOTNOTE_MARK,
+    OMIT,
+    kind_of,
+    mark_reason,
+    reason_to_omit,
+    roles,
+)
+from declaim.documents.formats.plain import read_plain
+from declaim.documents.formats.raised import read_lowered, read_raised
+from declaim.documents.formats.runs import SPELLED, Run, Runs
+from declaim.documents.formats.tables import read_rows
+from declaim.documents.formats.tree import BLOCK_TAGS, HEADING_TAGS, NOT_TEXT_TAGS, Element
+from declaim.documents.manuscript import MINOR_HEADING, Writer, one_line
+from declaim.documents.structure import shapes
+from declaim.languages.notation import parse_transcription
+
+_CHECKED = "☑☒"
+_BOX = re.compile(rf"[{_CHECKED}☐] ?")
+_CLINGING = tuple(".,;:!?)")
+
+
+@dataclass(frozen=True, slots=True)
+class _Context:
+    """What an element inherits from those around it."""
+
+    language: str | None = None
+    emphasis: float | None = None
+    alphabet: str = ""
+    """The phonetic alphabet of `ssml:ph`."""
+    preformatted: bool = False
+
+
+class PageReader:
+    """The place of each block is `unit` and its element's `line`: "line 12"."""
+
+    def __init__(self, writer: Writer, unit: str) -> None:
+        self.anchors: dict[str, int] = {}
+        """For each id in the page, the offset of the block that holds or follows it."""
+        self._writer = writer
+        self._unit = unit
+        self._runs = Runs()
+        self._context = _Context()
+        self._following = ""
+        """The text just after the element that is being read."""
+        self._line = 0
+        self._level = 0
+        self._label = ""
+        self._in_cell = False
+
+    def read(self, page: Element) -> None:
+        rewrite(page)
+        self._children(page)
+        self._end_block()
+
+    def _children(self, element: Element) -> None:
+        for child, following in zip(element.children, [*element.children[1:], ""], strict=False):
+            if isinstance(child, str):
+                self._write(child)
+            elif child.tag not in NOT_TEXT_TAGS:
+                self._following = following if isinstance(following, str) else ""
+                self._element(child)
+
+    def _element(self, element: Element) -> None:
+        is_block = element.tag in BLOCK_TAGS
+        if is_block:
+            self._end_block()
+            self._line = element.line
+        self._note_anchor(element)
+        reason = reason_to_omit(element, self._runs.tail)
+        if reason and self._omit(element, reason):
+            return
+        if problem := element.get(PROBLEM):
+            self._report(element, element.text(), problem)
+            return
+        outer, self._context = self._context, self._context_of(element)
+        self._label += f"{element.get(LABEL)} " * (LABEL in element.attributes)
+        self._write(" " * bool(reason))  # What is kept is no part of the word beside it.
+        if not self._pronounce(element):
+            _SPECIAL.get(element.tag, PageReader._children)(self, element)
+        self._write(" " * bool(reason))
+        if is_block:
+            self._end_block()
+        if LABEL in element.attributes:
+            self._label = ""
+        self._context = outer
+
+    def _context_of(self, element: Element) -> _Context:
+        context = self._context
+        # The language of a whole page is the document's.
+        if element.get("lang") and element.tag != "html":
+            context = replace(context, language=element.get("lang"))
+        if alphabet := element.get("ssml:alphabet"):
+            context = replace(context, alphabet=alphabet)
+        if element.tag == "pre":
+            context = replace(context, preformatted=True)
+        if not self._level and is_stressed(element, self._runs.tail, self._following):
+            context = replace(context, emphasis=1.0)
+        return context
+
+    def _write(self, text: str, reading: tuple[Reading, str] | None = None) -> None:
+        if text:
+            context = self._context
+            run = Run(text, context.language, context.emphasis, reading)
+            self._runs.add(run, verbatim=context.preformatted and not self._in_cell)
+
+    def _write_apart(self, text: str) -> None:
+        """Write text whose last space is not wanted before punctuation."""
+        self._write(text.rstrip() if self._following.startswith(_CLINGING) else text)
+
+    def _note_anchor(self, element: Element) -> None:
+        if name := element.get("id") or element.get("name"):
+            self.anchors.setdefault(name, self._writer.offset)
+
+    def _place(self, element: Element) -> str:
+        return f"{self._unit} {element.line or self._line}"
+
+    def _omit(self, element: Element, reason: str, text: str = "") -> bool:
+        """Return False if the user keeps such text."""
+        text, place, after = text or element.text(), self._place(element), self._offset()
+        if not self._writer.omit(text, kind_of(reason), reason, place, after=after):
+            return False
+        for inner in element.find_all():
+            self._note_anchor(inner)
+        return True
+
+    def _report(self, element: Element, text: str, reason: str) -> None:
+        self._writer.report(text, reason, self._place(element), after=self._offset())
+        self._write(" ")
+
+    def _offset(self) -> int:
+        return 0 if self._in_cell else len(self._label) + self._runs.length
+
+    def _pronounce(self, element: Element) -> bool:
+        """Follow `ssml:ph`. A pronunciation that is not English leaves the word as it is."""
+        if not element.get("ssml:ph") or not (text := element.text()).strip():
+            return False
+        try:
+            phones = parse_transcription(element.get("ssml:ph"), self._context.alphabet)
+        except ValueError:
+            return False
+        self._write(text, (Reading.PHONES, " ".join(phones)))
+        return True
+
+    def _heading(self, element: Element) -> None:
+        outer, self._level = self._level, int(element.tag[1])
+        self._children(element)
+        self._end_block()
+        self._level = outer
+
+    def _line_break(self, _: Element) -> None:
+        tail = self._runs.tail
+        if self._in_cell:
+            self._write(" ")
+        elif tail.endswith("\n") or (self._level and shapes.parse_heading(tail.strip())):
+            self._end_block()
+        elif tail:
+            self._runs.add(Run("\n"), verbatim=True)
+
+    def _rule(self, _: Element) -> None:
+        self._writer.break_scene()
+
+    def _picture(self, element: Element) -> None:
+        description = element.get("alt").strip()
+        # An ornamental first letter, or a tick.
+        if len(description.lstrip("\"“‘'")) == 1:
+            self._write(description)
+        elif description and (self._in_cell or not self._omit(element, "picture", description)):
+            self._write(f" {description} ")
+
+    def _drawing(self, svg: Element) -> None:
+        for text in svg.find_all("text", "foreignobject"):
+            self._write(" ".join(x if isinstance(x, str) else x.text() for x in text.children))
+            self._write(" ")
+
+    def _checkbox(self, element: Element) -> None:
+        if element.get("type") == "checkbox":
+            self._write("☑" if "checked" in element.attributes else "☐")
+
+    def _button(self, element: Element) -> None:
+        self._write(" ")
+        self._children(element)
+
+    def _quotation(self, element: Element) -> None:
+        self._write("“")
+        self._children(element)
+        self._write("”")
+
+    def _raised(self, element: Element) -> None:
+        text, link = element.text(), element.find("a")
+        written = read_raised(self._runs.tail, text, self._following)
+        is_linked = link and "#" in link.get("href") and len(text.split()) < 3
+        reason = mark_reason(link) if link else FOOTNOTE_MARK
+        if written is None or is_linked:
+            written = "" if self._omit(element, reason) else f" {text} "
+        self._write_apart(written)
+
+    def _lowered(self, element: Element) -> None:
+        self._write_apart(read_lowered(self._runs.tail, element.text()))
+
+    def _formula(self, math: Element) -> None:
+        source = math.get(LATEX) or math.get("alttext") or math.text()
+        try:
+            runs = speak_latex(math.get(LATEX)) if math.get(LATEX) else speak_formula(math)
+        except TooHardError:
+            if not re.fullmatch(r"[\w ,.-]+ [A-Za-z]{4,} [\w ,.-]+", math.get("alttext")):
+                self._report(math, source, "a formula that is too hard to say")
+                return
+            runs = [Run(math.get("alttext"))]
+        following = self._following
+        self._write(" " * self._runs.tail[-1:].isalnum())
+        for run in runs:
+            self._write(run.text, run.reading)
+        self._write(" " * (following[:1].isalnum() and not re.match(r"th\b", following)))
+
+    def _table(self, table: Element) -> None:
+        rows = tables.table_rows(table)
+        if self._in_cell or tables.is_layout(table, rows):
+            self._children(table)
+            return
+        for caption in table.elements("caption"):
+            self._element(caption)
+        for row in table.find_all("tr"):
+            if reason := reason_to_omit(row, ""):
+                for cell in row.elements():
+                    cell.attributes[OMIT] = reason
+        self._in_cell = True
+        grid = tables.lay_out(table, rows, self._cell)
+        self._in_cell = False
+        is_play = any("persona" in roles(row[0]) for row in rows)
+        for runs in read_rows(grid):
+            runs.annotate(self._writer.add(str(runs), self._place(table), literal=not is_play))
+
+    def _cell(self, cell: Element) -> Runs:
+        self._element(cell)
+        runs, self._runs = self._runs.trimmed(), Runs()
+        labels = (x.get("aria-label") or x.get("title") for x in cell.find_all())
+        # An icon, such as a tick, may have only a name.
+        return runs if runs.length else Runs([Run(one_line(next(filter(None, labels), "")))])
+
+    def _end_block(self) -> None:
+        if self._in_cell:
+            self._write(" ")
+        elif self._runs.length:
+            runs, self._runs = self._runs, Runs()
+            if not self._context.preformatted:
+                self._add(runs.trimmed())
+                return
+            text = str(runs)
+            for block in read_plain(text).blocks:
+                lines = map(one_line, text[block.start : block.end].splitlines())
+                self._add(Runs([Run("\n".join(lines), self._context.language)]))
+
+    def _add(self, body: Runs) -> None:
+        text = str(body)
+        if shapes.RULE.fullmatch(text):
+            self._writer.break_scene()
+            return
+        if not text:
+            return
+        runs = Runs(_label_runs(self._label))
+        start = _BOX.match(text) or shapes.BULLET.match(text)
+        if start and start.end() < len(text):
+            runs.add(Run("Checked: " * (text[0] in _CHECKED)))
+            body = body.trimmed(start.end())
+        is_item = runs.length > 0
+        runs.extend(body)
+        place = f"{self._unit} {self._line}"
+        runs.annotate(self._writer.add(str(runs), place, level=self._level, literal=is_item))
+        self._label = ""
+        self._level = self._level and MINOR_HEADING
+
+
+_SPECIAL = {
+    **dict.fromkeys(HEADING_TAGS, PageReader._heading),
+    "br": PageReader._line_break,
+    "button": PageReader._button,
+    "hr": PageReader._rule,
+    "img": PageReader._picture,
+    "input": PageReader._checkbox,
+    "math": PageReader._formula,
+    "q": PageReader._quotation,
+    "sub": PageReader._lowered,
+    "sup": PageReader._raised,
+    "svg": PageReader._drawing,
+    "table": PageReader._table,
+}
+
+
+def _label_runs(label: str) -> list[Run]:
+    """An item's letter is said as a letter: "i." is not a numeral, nor "a." an article."""
+    parts = re.split(r"\b([A-Za-z])\b", label)
+    return [Run(part, reading=SPELLED if index % 2 else None) for index, part in enumerate(parts)]

@@ -1,0 +1,71 @@
+"""Raised and lowered text: a note's mark, a power, an ordinal's ending, cents, an index."""
+
+import re
+
+from declaim.documents.formats.formulas.speech import TooHardError, speak_exponent
+
+NOTE_MARK = re.compile(
+    r"[\[(]?(?:[*†‡]?\d{1,3}(?: ?[,–-] ?\d{1,3}){0,9}|[a-z]|[*†‡§¶#↩\ufe0e]{1,3})[\])]?"
+)
+
+_LETTER = r"[^\W\d_]"
+_ENDING = re.compile(r"st|nd|rd|th|[eè]re?|[eè]me|[®™℠°ºª]|TM", re.I)
+_PRICE = re.compile(r"[$£€]\d[\d,]*$")
+_NUMBER = re.compile(r"(?<![\d,.])(?!(?:1[5-9]|20)\d\d$)(?:\d[\d,]*\.)?\d(?:[\d,]*\d)?$")
+"""A number that is not a year."""
+_UNIT = re.compile(rf"(?<!{_LETTER})(?:[ckm]m|ft|in|mi|yd)$|\d ?m$|(?<![\w'’])m$")
+_QUANTITY = re.compile(
+    rf"(?<!{_LETTER})(?<!\w['’])(?:{_LETTER}|[α-ω]{_LETTER}|mc|ax|bx|xy|d[txy]|kg|ms|sin|cos|tan"
+    r"|(?:kilo|centi|milli)?met(?:er|re)s?|miles?|feet|foot|inch(?:es)?|yards?)$"
+    rf"|\((?=[^()]*[-+−×·/*])(?:(?!{_LETTER}{{3}})[^()])+\)$"
+)
+"""A variable, the name of a unit, or a sum in brackets."""
+_EXPONENT = re.compile(rf"(?!.*{_LETTER}{{3}})[-+−–\w./() ]{{1,20}}")
+_SIGNED = re.compile(r"[-+−–]\d+|\d?[-+−–]")
+_ELEMENT = re.compile(r"[A-Z][a-z]?\b|[A-Z]{2}")
+_CHEMICAL = re.compile(r"(?:[A-Z][a-z]?|[A-Z₀-₉]\))$")
+_RAISED = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def read_raised(before: str, raised: str, after: str = "") -> str | None:
+    """How raised text is written in line with its neighbors; None if it marks a note."""
+    mark, before = raised.strip(), before[-40:]
+    space = " " * raised[-1:].isspace()
+    if not mark or _ENDING.fullmatch(mark):
+        return raised
+    if _PRICE.search(before) and re.fullmatch(r"\.?\d\d", mark):
+        return f".{mark[-2:]}{space}"
+    is_number = _NUMBER.search(before)
+    if is_number and mark in ("o", "a"):
+        return {"o": "°", "a": "ª"}[mark] + space
+    if (is_number and re.fullmatch(r"[-−–]?\d{1,3}", mark)) or (
+        _UNIT.search(before) and mark in ("2", "3")
+    ):
+        return raised.translate(_RAISED)
+    if _is_power(before, mark) or (is_number and _EXPONENT.fullmatch(mark)):
+        try:
+            return f" {speak_exponent(mark)} "
+        except TooHardError:
+            return f" to the power of {mark}, "
+    if mark.isalpha() and before[-1:].isalnum():  # As in "Mlle" and "No".
+        return raised
+    is_isotope = mark.isdecimal() and not before[-1:].strip() and _ELEMENT.match(after)
+    return None if NOTE_MARK.fullmatch(mark) and not is_isotope else f" {raised} "
+
+
+def read_lowered(before: str, lowered: str) -> str:
+    """How lowered text is written in line: "H₂O", and "v sub 1"."""
+    if lowered.strip().isdecimal() and _CHEMICAL.search(before[-2:]):
+        return lowered.translate(_LOWERED)
+    is_index = before[-1:].isalnum() and any(map(str.isalnum, lowered))
+    return f" {'base' if before.endswith('log') else 'sub'} {lowered} " if is_index else lowered
+
+
+def _is_power(before: str, mark: str) -> bool:
+    if mark.isalpha() and re.search(r"\b[A-Z]$", before) and mark.islower() and mark not in "nkx":
+        return False  # An abbreviation, such as "Mr".
+    if _SIGNED.fullmatch(mark):  # No note's mark has a sign.
+        return before[-1:].isalnum()
+    is_index = re.search(r" sub \w{1,3} $", before)
+    return bool((_QUANTITY.search(before) or is_index) and _EXPONENT.fullmatch(mark))

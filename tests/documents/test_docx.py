@@ -13,8 +13,8 @@ PARTS = {
         <w:lvl w:ilvl="1"><w:numFmt w:val="lowerLetter"/><w:lvlText w:val="%2)"/></w:lvl>
         <w:lvl w:ilvl="2"><w:numFmt w:val="bullet"/><w:lvlText w:val="o"/></w:lvl>
         </w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num></w:numbering>""",
-    "word/footnotes.xml": '<w:footnotes><w:footnote w:id="2"><w:t>A note.</w:t></w:footnote>'
-    "</w:footnotes>",
+    "word/footnotes.xml": '<w:footnotes><w:footnote w:id="2"><w:p><w:r><w:t>A note.</w:t>'
+    "</w:r></w:p></w:footnote></w:footnotes>",
     "docProps/core.xml": "<c><dc:title>Tides</dc:title><dc:creator>A. Lane</dc:creator></c>",
 }
 
@@ -71,8 +71,8 @@ def test_tracked_changes_fields_and_notes(load_body):
     assert loaded.texts == ["We left early."]
     assert loaded.omitted == [
         ("deleted text", "apt"),
-        ("footnote", "A note."),
         ("hidden text", "Psst"),
+        ("footnote", "A note."),
     ]
 
 

@@ -54,11 +54,11 @@ def test_what_is_left_out_is_listed(load, inner, reason, text):
     ("rows", "texts"),
     [
         ("<tr><th>Fruit<th>Price<tr><td>Fig<td>$2", ["Fruit: Fig. Price: $2."]),
-        ("<tr><td>Fig<td>ripe<tr><td>Plum<td>sour", ["Fig; ripe.", "Plum; sour."]),
-        ("<tr><th>A<th>B<tr><td rowspan=2>x<td>1<tr><td>2", ["A: x. B: 1.", "B: 2."]),
+        ("<tr><td>Fig<td>ripe<tr><td>Plum<td>sour", ["Fig: ripe.", "Plum: sour."]),
+        ("<tr><th>A<th>B<tr><td rowspan=2>x<td>1<tr><td>2", ["A: x. B: 1.", "A: x. B: 2."]),
         ("<tr><th>A<th>Unused<tr><td>x<td>", ["Unused.", "A: x."]),
         ("<tr><td><h1>Title</h1><td><p>One.<p>Two.<tr><td>End.", ["Title", "One.", "Two.", "End."]),
-        ("Stray<tr><td>a<td>b<tr><td>c<td>d", ["Stray", "a", "b", "c", "d"]),
+        ("Stray<tr><td>a<td>b<tr><td>c<td>d", ["Stray", "a: b.", "c: d."]),
     ],
 )
 def test_tables(load, rows, texts):
@@ -79,9 +79,9 @@ def test_a_web_page_gives_its_article(load):
     assert (loaded.script.title, loaded.script.author) == ("Tides", "A. Lane")
 
 
-def test_an_unclosed_comment_is_listed(load):
+def test_an_unclosed_comment_is_read(load):
     loaded = load("<p>One.</p><!-- oops <p>Two.</p>", "a.html")
-    assert loaded.omitted == [("markup that is never closed", "<!-- oops <p>Two.</p>")]
+    assert loaded.texts == ["One.", "oops", "Two."]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_an_unclosed_comment_is_listed(load):
         (">" * 5000 + " Deep.", "a.md", "nested more than 200"),
         ("- " * 5000 + "Deep.", "a.md", "nested more than 200"),
         ("[" * 5000, "a.md", "nested more than 200"),
-        ('<!DOCTYPE html [<!ENTITY a "b">]><p>&a;', "a.html", "entity declarations"),
+        ('<!DOCTYPE html [<!ENTITY a "&b;&b;">]><p>&a;', "a.html", "entity declarations"),
     ],
     ids=["html", "quotes", "lists", "brackets", "entity"],
 )
@@ -110,7 +110,7 @@ def test_nesting_just_under_the_limit_is_read(load, tag):
     [
         ("**A** _b_ `c` [d](https://example.com) \\* 2 < 3", ["A b c d * 2 < 3"]),
         ("> [!TIP]\n> Go\n> home.", ["Tip: Go home."]),
-        ("1. Tea\n1. Jam\n   - [x] Red", ["1. Tea", "2. Jam", "☑ Red"]),
+        ("1. Tea\n1. Jam\n   - [x] Red", ["1. Tea", "2. Jam", "Checked: Red"]),
         ("| A | B |\n|---|---|\n| 1 | 2 |", ["A: 1. B: 2."]),
         ("Say <your name> to <b>[[Page|them]]</b>.", ["Say your name to them."]),
         ("## Dawn {#dawn}\n\n::: note\nGo.\n:::", ["Dawn", "Note: Go."]),

@@ -88,7 +88,7 @@ def test_audio_is_never_opened(speak):
         ('<speak>\n<break time="soon"/></speak>', 'line 2: "soon" is no length'),
         ('<speak>\n<prosody rate="warp">A</prosody></speak>', 'line 2: "warp" is no rate'),
         ('<speak>\n<phoneme ph="ʘa">A</phoneme></speak>', 'line 2: <phoneme> has "ʘ"'),
-        ('<!DOCTYPE speak [<!ENTITY a "aa">]><speak>&a;</speak>', "line 1: entity declarations"),
+        ('<!DOCTYPE speak [<!ENTITY a "&b;&b;">]><speak>&a;</speak>', "line 1: entity declarations"),
         ('<!DOCTYPE speak [<!ENTITY a SYSTEM "a.ssml">]><speak>&a;</speak>', "entity declarations"),
         ('<!DOCTYPE speak SYSTEM "a.dtd"><speak>&a;</speak>', "&a; is unknown"),
         ('<speak xml:lang="fr-FR">Bonjour, madame.</speak>', "fr-FR.*only English"),

@@ -71,7 +71,8 @@ def mark_furniture(page: Element, headline: Element | None) -> None:
     for element, reason in furniture.items():
         element.attributes[OMIT] = reason
     texts = _measure(page)
-    best = max(texts, key=lambda element: texts[element].score)
+    containers = (x for x in texts if x.tag in BLOCK_TAGS - _STRUCTURED_TEXT or x is page)
+    best = max(containers, key=lambda element: texts[element].score)
     if texts[best].score <= 0:
         return
     core = _core(best, texts)
@@ -144,7 +145,7 @@ def _named_furniture(
 def _reason(element: Element, text: _Text) -> str | None:
     if element.tag in ("html", "body", "a", "code", "pre", "figcaption", *HEADING_TAGS):
         return None
-    if element.tag == "footer" or (element.tag in ("aside", "form") and text.score <= 0):
+    if element.tag == "footer" or (element.tag in ("aside", "form") and text.links > text.prose):
         return _AROUND
     if 0 < text.total < _MIN_PROSE and _LABEL.fullmatch(element.text().strip()):
         return "advertisement"

@@ -54,7 +54,8 @@ def faker_names() -> set[str]:
 def places() -> set[str]:
     provider = import_module("faker.providers.address.en_US").Provider
     cities = (zone.rpartition("/")[2] for zone in zoneinfo.available_timezones())
-    return {place.casefold() for place in (*provider.countries, *provider.states, *cities)}
+    names = (*provider.countries, *provider.states, *cities)
+    return {name.casefold() for name in names if name.isalpha()}
 
 
 def write_words(path: Path, words: Iterable[str]) -> None:
@@ -65,10 +66,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("word_list", type=Path)
     listed = parser.parse_args().word_list.read_text("utf-8").split()
-    words = {word for word in listed if word.islower() and word.isalpha()}.union(_CALENDAR)
+    words = {word for word in listed if word.islower() and word.isalpha()}.union(
+        _CALENDAR, places()
+    )
     census = census_names()
     frequent = {name for names in census for name in names[:_FREQUENT]}
-    others = {name for name in faker_names().union(*census) if len(name) > 2} - words - places()
+    others = {name for name in faker_names().union(*census) if len(name) > 2} - words
     write_words(GIVEN_NAMES_FILE, (frequent | others) - _DOUBTFUL)
     write_words(COMMON_WORDS_FILE, words - frequent - _DOUBTFUL)
 

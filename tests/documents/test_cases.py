@@ -1,8 +1,9 @@
-"""The shared documents, each read as `declaim read --json` reads it."""
+"""Whole documents, each read as `declaim read --json` reads it."""
 
 import json
 import os
 import re
+import tomllib
 import unicodedata
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from declaim.cli import main
 FOLDER = Path(os.environ.get("DECLAIM_TEST_DATA", "")) / "cases" / "documents"
 LIST = FOLDER / "cases.jsonl"
 CASES = list(map(json.loads, LIST.read_text("utf-8").splitlines())) if LIST.exists() else []
+WRITTEN = tomllib.loads(Path(__file__).with_name("written_cases.toml").read_text("utf-8"))["case"]
 
 
 def plain_words(text):
@@ -26,10 +28,21 @@ def has(pattern, words):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['topic']}-{case['file']}")
 def test_shared_document(case, capsys):
-    status = main(["read", str(FOLDER / case["file"]), "--json"])
+    check(case, FOLDER / case["file"], capsys)
+
+
+@pytest.mark.parametrize("case", WRITTEN, ids=lambda case: case["file"])
+def test_written_document(case, tmp_path, capsys):
+    path = tmp_path / case["file"]
+    path.write_text(case["text"], "utf-8")
+    assert check(case, path, capsys) == case.get("status", 0)
+
+
+def check(case, path, capsys):
+    status = main(["read", str(path), "--json"])
     output, message = capsys.readouterr()
     if case.get("or_told") and status == 1 and case["file"] in message:
-        return
+        return status
     phrases = list(map(json.loads, output.splitlines()))
     words = plain_words(" ".join(word["word"] for each in phrases for word in each["words"]))
     problems = [problem for each in phrases for problem in each.get("problems", ())]
@@ -37,7 +50,7 @@ def test_shared_document(case, capsys):
     for pattern in case["says"]:
         is_told = case.get("or_told") and (problems or has(pattern, omitted))
         assert has(pattern, words) or is_told, f"{pattern!r} is not in: {words}"
-    for pattern in case["never"]:
+    for pattern in case.get("never", ()):
         assert not has(pattern, words), f"{pattern!r} is in: {words}"
     found = {
         "speakers": {each["speaker"] for each in phrases} - {None},
@@ -45,3 +58,4 @@ def test_shared_document(case, capsys):
     }
     for name in found.keys() & case.keys():
         assert len(found[name]) == case[name], found[name]
+    return status

@@ -49,7 +49,7 @@ def is_given_name(word: str) -> bool:
 
 
 def is_common_word(word: str) -> bool:
-    """Whether a word is an everyday one, and seldom a name."""
+    """Whether a word is an everyday one or a place, and seldom a person's name."""
     return word.casefold() in _word_list(COMMON_WORDS_FILE)
 
 

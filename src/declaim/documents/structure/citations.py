@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from declaim.core.script import Kind, Span
 from declaim.documents.manuscript import Block, Manuscript
-from declaim.languages.document_words import any_of
+from declaim.languages.document_words import any_of, is_common_word
 
 _NUMBER = r"[1-9]\d{0,2}"
 _NUMBERS = rf"\[{_NUMBER}(?:\s?[,;–-]\s?{_NUMBER}){{0,20}}(?:,\s?pp?\.\s?[\d–-]{{1,9}})?\]"
@@ -39,8 +39,9 @@ def omit_citations(manuscript: Manuscript) -> None:
         if mark["numbers"]:
             return cites_numbers or mark.string[mark.start() - 1] in ".,;!?”"
         if works := mark["works"]:
-            is_listed = _NAME.findall(works)[0] in cited_names
-            return is_listed or bool(_SURELY_A_WORK.search(works)) or (cites_works and "," in works)
+            name = _NAME.findall(works)[0]
+            is_likely = name in cited_names if listed else cites_works and not is_common_word(name)
+            return is_likely or bool(_SURELY_A_WORK.search(works))
         return True
 
     for block, in_block in marks:

@@ -37,13 +37,13 @@ _MAX_TIMED_LINE = 100
 
 
 def omit_directions(manuscript: Manuscript, is_script: bool) -> None:
-    """Without speakers, only a cue on a line of its own is sure, and then it shows a script."""
-    has_cues = False
-    for block in manuscript.blocks:
-        spans = list(_directions(manuscript.text, block, is_script))
+    """A document without speakers is a script too if a sound cue has a line to itself."""
+    text, blocks = manuscript.text, manuscript.blocks
+    is_script = is_script or any(any(_directions(text, block, False)) for block in blocks)
+    for block in blocks if is_script else ():
+        spans = _directions(text, block, True)
         manuscript.silence(block, spans, Kind.DIRECTIONS, "stage direction")
-        has_cues |= bool(spans)
-    _omit_timings(manuscript, is_script or has_cues)
+    _omit_timings(manuscript, is_script)
 
 
 def _directions(text: str, block: Block, is_script: bool) -> Iterator[Span]:

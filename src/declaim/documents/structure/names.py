@@ -11,7 +11,9 @@ from declaim.languages.document_words import any_of, is_common_word, is_given_na
 _ORDER = rf"(?: ?#?\d+| [a-z]| {any_of('cardinals')})?"
 _ROLE = re.compile(rf"(?:[\w-]+ )?{any_of('roles')}{_ORDER}", re.I)
 _CHARACTER = re.compile(rf"(?:[\w-]+ )?{any_of('characters')}{_ORDER}", re.I)
-_INTRODUCED = re.compile(rf"\b(?i:{any_of('introductions', 'titles')})[.,]? (?=([A-Z][\w-]+))")
+_INTRODUCED = re.compile(
+    rf"\b(?i:{any_of('introductions', 'greetings', 'titles')})[.,]? (?=([A-Z][\w-]+))"
+)
 
 
 class Likeness(Enum):
@@ -31,12 +33,16 @@ def is_role(label: str) -> bool:
 def judge(labels: Collection[str], text: str) -> dict[str, Likeness]:
     """Those of a text's labels that may be people, by their lower-case forms."""
     found = {label.casefold(): likeness for label in labels if (likeness := _likeness(label))}
-    if labels:
-        known = {name.casefold() for name in _INTRODUCED.findall(text)}
-        known.update(key.split()[-1] for key, kind in found.items() if kind is Likeness.NAME)
-        for key in known.intersection(map(str.casefold, labels)):
-            if found.get(key) is not Likeness.ROLE:
-                found[key] = Likeness.NAME
+    known = {name.casefold() for name in _INTRODUCED.findall(text)} if labels else set()
+    known.update(
+        short
+        for key in found
+        for short in _short_forms(key)
+        if is_given_name(key.split()[0]) or found[key] is Likeness.NAME
+    )
+    for key in known.intersection(map(str.casefold, labels)):
+        if found.get(key) is not Likeness.ROLE:
+            found[key] = Likeness.NAME
     return found
 
 

@@ -30,7 +30,8 @@ _LABEL = re.compile(
     r"|(?=[ \t]*[\r\n]|\Z)|(?<=[\]*])(?= ))",
     re.M,
 )
-_TALK = re.compile(rf"\?|(?<![\w'’]){any_of('talk')}(?![\w'’])", re.I)
+_TALK = re.compile(rf"\?|(?<![\w'’]){any_of('talk', 'greetings')}(?![\w'’])", re.I)
+_ADDRESS = re.compile(rf"\?|\b{any_of('greetings')}\b", re.I)
 _OPENING_BLOCKS = 12
 _MIN_SHARE = 0.25
 """Of the blocks of a document that does not open as a script, so many must start a turn."""
@@ -138,7 +139,7 @@ def _find_speakers(
     regular = set(speeches) if is_exchange else recurring
     leads = {key for key in speeches if likeness[key] is Likeness.ROLE}
     leads |= {key for key in regular if likeness[key] is Likeness.NAME}
-    if len(regular) > 1:
+    if len(regular) > 1 and any(_ADDRESS.search(label.speech) for label in people):
         leads |= regular & talkers
     lead_turns = [label for label in people if label.key in leads]
     if not lead_turns:

@@ -12,6 +12,7 @@ from functools import lru_cache
 from declaim.core.script import Hint, Reading, Span
 from declaim.languages.language import Language
 from declaim.languages.unreadable import BULLETS
+from declaim.text.passages import Steps
 
 FRACTION_SLASH = "⁄"
 _LINE_ENDS = "\r\n\x0b\x0c\x85\u2028\u2029"
@@ -57,15 +58,15 @@ _KEPT = frozenset("…™℠№⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⅠⅡⅢⅣⅤ�
 
 
 class Cleaned:
-    """The cleaned `text` of `source[span]`, with each hint's span in that text."""
+    """The cleaned `text` of `source[span]`, with its hints and languages placed in that text."""
 
     def __init__(
-        self, source: str, span: Span, language: Language, hints: Iterable[Hint] = ()
+        self, source: str, span: Span, languages: Steps[Language], hints: Iterable[Hint] = ()
     ) -> None:
-        self.language = language
         self.source = source
         self.hints: list[tuple[Span, Hint]] = []
         self.has_accents = False
+        self._language_at = languages.at
         self._pieces: list[str] = []
         self._length = 0
         # One entry for each edit that moves offsets: its start here, and (end here, source span).
@@ -80,6 +81,9 @@ class Cleaned:
         self._clean(position, span[1])
         self.text = "".join(self._pieces)
         self._pieces.clear()
+        self.languages = Steps(languages.at(span[0]))
+        for start, _, language in languages.within(*span):
+            self.languages.change(self._offset_of(start), language)
 
     def source_span(self, start: int, end: int) -> Span:
         """Where `text[start:end]` came from."""
@@ -87,6 +91,13 @@ class Cleaned:
         first = source_start if start < edit_end else source_end + start - edit_end
         edit_end, _, source_end = self._edits[bisect_left(self._edit_starts, end) - 1]
         return first, max(first, source_end + max(end - edit_end, 0))
+
+    def _offset_of(self, source_offset: int) -> int:
+        index = bisect_right(self._edits, source_offset, key=lambda edit: edit[1]) - 1
+        edit_end, _, source_end = self._edits[index]
+        if source_offset < source_end:
+            return self._edit_starts[index]
+        return edit_end + source_offset - source_end
 
     def _add_hint(self, hint: Hint) -> None:
         start = self._length
@@ -109,7 +120,7 @@ class Cleaned:
                 # The accent goes with its letter, so that the word's span holds both.
                 self._keep(start, at - 1)
                 letter = self.source[at - 1]
-                if self.language.keeps_accents:
+                if self._language_at(at - 1).keeps_accents:
                     letter = unicodedata.normalize("NFC", letter + match[0])
                 self._replace((at - 1, match.end()), letter)
             else:
@@ -131,14 +142,15 @@ class Cleaned:
 
     def _replacement(self, match: re.Match[str]) -> str:
         source, (start, end) = self.source, match.span()
+        language = self._language_at(start)
         if match.lastgroup == "colour":
             return "❖"  # A terminal's code is decoration, and is listed as such.
         if match.lastgroup == "space":
             if _SPACED_THOUSANDS.match(source, start):
-                return self.language.thousands_separator
+                return language.thousands_separator
             return "\n" if self._is_list and _starts_list_item(match) else " "
         if match.lastgroup == "hyphen":
-            is_split = source[start] == "\xad" or _is_split_word(source, start, end, self.language)
+            is_split = source[start] == "\xad" or _is_split_word(source, start, end, language)
             return "" if is_split else "-"
         if match.lastgroup == "entity":
             return _ENTITIES[match[0]]
@@ -146,7 +158,7 @@ class Cleaned:
             return ""
         if match[0] in "ʻʼ" and not _INSIDE_A_WORD.match(source, start):
             return match[0]
-        plain = _plain_form(match[0], self.language)
+        plain = _plain_form(match[0], language)
         self.has_accents |= match[0].isalpha()
         if FRACTION_SLASH in plain[1:] and source[start - 1 : start].isdigit():
             return " " + plain

@@ -10,6 +10,7 @@ from declaim.core.script import Hint, Mark, Reading, Span
 from declaim.languages.items import Item, Unspoken
 from declaim.languages.language import Language
 from declaim.text.cleaning import Cleaned
+from declaim.text.passages import Steps
 from declaim.text.punctuation import punctuate
 
 _DOT_WITHIN_SENTENCE = re.compile(r"\.(?=,| [a-z])")
@@ -33,22 +34,28 @@ def merge_hints(writers: Iterable[Hint], lexicons: Iterable[Hint], span: Span) -
 
 def hinted_items(cleaned: Cleaned, in_heading: bool) -> Iterator[Item]:
     """The items of a whole paragraph."""
-    for item in _items(cleaned, in_heading):
-        item.language = cleaned.language.code
-        yield item
+    text, position = cleaned.text, 0
 
+    def scanned(start: int, end: int) -> Iterator[Item]:
+        for first, last, language in cleaned.languages.within(start, end):
+            yield from _in_language(language.scan(text, first, last, in_heading), language)
 
-def _items(cleaned: Cleaned, in_heading: bool) -> Iterator[Item]:
-    text, language, position = cleaned.text, cleaned.language, 0
     stops = [start for (start, _), _ in cleaned.hints[1:]] + [len(text)]
     for ((start, end), hint), limit in zip(cleaned.hints, stops, strict=False):
-        yield from language.scan(text, position, start, in_heading)
+        yield from scanned(position, start)
+        language = cleaned.languages.at(start)
         items = _read_hint(hint, text, start, end, language)
         position = end
         if items and items[-1].word and hint.reading in (Reading.ALIAS, Reading.PHONES):
             position = _take_ending(items, text, limit, language)
-        yield from items
-    yield from language.scan(text, position, len(text), in_heading)
+        yield from _in_language(items, language)
+    yield from scanned(position, len(text))
+
+
+def _in_language(items: Iterable[Item], language: Language) -> Iterator[Item]:
+    for item in items:
+        item.language = language.code
+        yield item
 
 
 def _read_hint(hint: Hint, text: str, start: int, end: int, language: Language) -> list[Item]:
@@ -70,8 +77,8 @@ def _read_hint(hint: Hint, text: str, start: int, end: int, language: Language) 
 
 
 def _alias(value: str, start: int, end: int, language: Language) -> list[Item]:
-    text = Cleaned(value, (0, len(value)), language).text
-    items = list(punctuate(text, language.scan(text, 0, len(text)), language))
+    text = Cleaned(value, (0, len(value)), Steps(language)).text
+    items = list(punctuate(text, _in_language(language.scan(text, 0, len(text)), language)))
     for item in items:
         item.start, item.end, item.lead, item.trail = start, end, 0, 0
         item.is_verbatim = item.ends_sentence = False

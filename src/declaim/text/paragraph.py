@@ -1,18 +1,27 @@
 """One paragraph to its phrases, each with the pause that its own punctuation asks for."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import TYPE_CHECKING
 
-from declaim.core.script import Hint, Mark, Paragraph, Phrase, Remark, Span, Word
+from declaim.core.script import Mark, Paragraph, Phrase, Remark, Span, Word
 from declaim.languages.items import Item
-from declaim.languages.language import Language
+from declaim.languages.registry import load_language
 from declaim.text import pauses
 from declaim.text.cleaning import Cleaned
-from declaim.text.hints import hinted_items
-from declaim.text.pauses import Draft
+from declaim.text.hints import hinted_items, merge_hints
+from declaim.text.mojibake import mojibake_hints
+from declaim.text.passages import LanguageChoice, Passages
+from declaim.text.pauses import Pending
 from declaim.text.phrasing import add_breaths, cut_to_fit, part_repeats, sentences
 from declaim.text.punctuation import punctuate
+
+if TYPE_CHECKING:
+    from declaim.text.lexicon import Lexicon
 
 
 class Lines:
@@ -35,40 +44,70 @@ class ParagraphReader:
         self,
         text: str,
         paragraph: Paragraph,
-        hints: Sequence[Hint],
         chapter: int,
         lines: Lines,
-        language: Language,
+        lexicon: Lexicon | None,
+        choice: LanguageChoice,
     ) -> None:
-        self._cleaned = Cleaned(text, paragraph.span, language, hints)
+        self._passages = Passages(paragraph, choice)
+        languages = self._passages.languages
+        from_lexicon = (
+            hint
+            for start, end, language in languages.within(*paragraph.span)
+            for hint in (lexicon.hints(text, (start, end), language.code) if lexicon else ())
+        )
+        written = (*paragraph.hints, *mojibake_hints(text, paragraph.span))
+        hints = merge_hints(written, from_lexicon, paragraph.span)
+        self._cleaned = Cleaned(text, paragraph.span, languages, hints)
         self._paragraph = paragraph
         self._chapter = chapter
         self._lines = lines
 
-    def drafts(self, max_phones: int, cuts: bool) -> Iterator[Draft]:
+    def phrases(self, max_phones: int, cuts: bool) -> Iterator[Pending]:
+        """Without `cuts`, a sentence is parted only where its speaker or its language changes."""
         cleaned = self._cleaned
         # A numeral on a line of its own in a longer text heads a section.
         is_numeral = cleaned.text.strip() in ("I.", "V.", "X.") and len(cleaned.source) > 200
         items = hinted_items(cleaned, self._paragraph.heading or is_numeral)
         resumes = False
-        for sentence in sentences(punctuate(cleaned.text, items, cleaned.language)):
+        for sentence in sentences(punctuate(cleaned.text, items)):
             spoken = _spoken(sentence)
             if cuts:
                 part_repeats(spoken)
             self._pronounce(spoken)
             if any(len(item.phonemes) > max_phones for item in spoken):
                 sentence = [part for item in sentence for part in _divided(item, max_phones)]
-            for piece in _pieces(sentence, max_phones) if cuts else [sentence]:
-                draft = self._draft(piece, resumes)
-                yield draft
-                resumes = (resumes or bool(draft.phrase.words)) and not piece[-1].ends_sentence
+            for run in self._runs(sentence):
+                for piece in _pieces(run, max_phones) if cuts else [run]:
+                    changes_voice = piece[-1] is run[-1] and run[-1] is not sentence[-1]
+                    pending = self._phrase(piece, resumes, changes_voice)
+                    yield pending
+                    has_begun = resumes or bool(pending.phrase.words)
+                    resumes = has_begun and not piece[-1].ends_sentence
 
     def _pronounce(self, spoken: Sequence[Item]) -> None:
         for item in spoken:
             item.written = self._written(item)
         if spoken:
             spoken[-1].mark = spoken[-1].mark or Mark.BREATH
-            self._cleaned.language.pronounce(spoken)
+        for code, words in groupby(spoken, attrgetter("language")):
+            load_language(code).pronounce(list(words))
+
+    def _runs(self, sentence: list[Item]) -> Iterator[list[Item]]:
+        """The sentence, cut before each word that has another speaker or language."""
+        start = 0
+        if self._paragraph.passages:
+            voices = [(at, self._voice(item)) for at, item in enumerate(sentence) if item.word]
+            for (_, before), (at, voice) in pairwise(voices):
+                if voice != before:
+                    yield sentence[start:at]
+                    start = at
+        yield sentence[start:]
+
+    def _voice(self, item: Item) -> tuple[str | None, str]:
+        """Its speaker and its language."""
+        start, _ = self._cleaned.source_span(item.start, item.end)
+        return self._passages.speakers.at(start), item.language
 
     def _written(self, item: Item) -> str:
         cleaned = self._cleaned
@@ -80,41 +119,45 @@ class ParagraphReader:
                 return cleaned.source[start:end]
         return cleaned.text[item.start : item.end]
 
-    def _draft(self, piece: Sequence[Item], resumes: bool) -> Draft:
-        locate = self._cleaned.source_span
-        words = tuple(
-            Word(
-                item.word,
-                item.phonemes,
-                locate(item.start, item.end),
-                item.mark,
-                item.opens_quote,
-                item.closes_quote,
-                item.guessed,
-                language=item.language,
-            )
-            for item in piece
-            if item.word
+    def _word(self, item: Item) -> Word:
+        span = self._cleaned.source_span(item.start, item.end)
+        return Word(
+            item.word,
+            item.phonemes,
+            span,
+            item.mark,
+            item.opens_quote,
+            item.closes_quote,
+            item.guessed,
+            self._passages.emphasis(span),
+            item.language,
         )
+
+    def _phrase(self, piece: Sequence[Item], resumes: bool, changes_voice: bool) -> Pending:
+        words = tuple(self._word(item) for item in piece if item.word)
+        speaker, language = self._voice(next((item for item in piece if item.word), piece[0]))
         span, asked = self._span(piece), piece[-1].pause
         remarks = [(self._remark(item), item.unspoken) for item in piece if item.unspoken]
-        by_mark = pauses.after_mark(words[-1].mark) if words else 0.0
-        if piece[-1].ends_phrase:
+        if changes_voice:
+            by_mark = pauses.at_change_of_voice(words[-1].mark)
+        elif piece[-1].ends_phrase:
             by_mark = pauses.FORCED_SPLIT
+        else:
+            by_mark = pauses.after_mark(words[-1].mark) if words else 0.0
         phrase = Phrase(
             text=" ".join(self._cleaned.source[span[0] : span[1]].split()),
             span=span,
             words=words,
             chapter=self._chapter,
-            speaker=self._paragraph.speaker,
+            speaker=speaker,
             pause_after=by_mark if asked is None else asked,
             resumes=resumes and bool(words),
-            language=self._cleaned.language.code,
+            language=language,
             speed=self._paragraph.speed,
             omitted=tuple(remark for remark, why in remarks if not why.is_problem),
             problems=tuple(remark for remark, why in remarks if why.is_problem),
         )
-        return Draft(phrase, self._paragraph, asked is not None)
+        return Pending(phrase, self._paragraph, asked is not None)
 
     def _span(self, piece: Sequence[Item]) -> Span:
         first, last = piece[0], piece[-1]

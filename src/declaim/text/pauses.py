@@ -1,4 +1,4 @@
-"""How long a narrator rests, in seconds. Takes have no silence of their own at either end."""
+"""The pauses between phrases, in seconds. Their audio has no silence of its own at either end."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -27,8 +27,8 @@ _AFTER_MARK = {
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
-    """A phrase whose pause may yet give way to the layout, unless the writer asked for it."""
+class Pending:
+    """A phrase whose pause still depends on what follows, unless the writer asked for it."""
 
     phrase: Phrase
     paragraph: Paragraph
@@ -39,64 +39,71 @@ def after_mark(mark: Mark) -> float:
     return _AFTER_MARK.get(mark, SENTENCE)
 
 
+def at_change_of_voice(mark: Mark) -> float:
+    """Where the speaker or the language changes within a sentence, only punctuation pauses."""
+    return 0.0 if mark in (Mark.NONE, Mark.BREATH) else min(after_mark(mark), CLAUSE)
+
+
 def with_asked_pauses(
-    drafts: Iterable[Draft], paragraph: Paragraph, chapter: int
-) -> Iterator[Draft]:
-    """Put each pause on the draft before it. A clip, or a pause alone, gets a wordless draft."""
+    phrases: Iterable[Pending], paragraph: Paragraph, chapter: int
+) -> Iterator[Pending]:
+    """Put each pause on the phrase before it. A clip, or a pause alone, gets a wordless phrase."""
     last = None
-    for draft in drafts:
-        if last and draft.is_pause_asked and not (draft.phrase.words or draft.phrase.text):
-            last = _resting(last, draft.phrase.pause_after)
+    for pending in phrases:
+        if last and pending.is_pause_asked and not (pending.phrase.words or pending.phrase.text):
+            last = _resting(last, pending.phrase.pause_after)
             continue
         if last:
             yield last
-        last = draft
+        last = pending
     if last is None and (paragraph.clip is not None or paragraph.pause_after is not None):
         phrase = Phrase("", paragraph.span, (), chapter, paragraph.speaker, clip=paragraph.clip)
-        last = Draft(phrase, paragraph)
+        last = Pending(phrase, paragraph)
     if last:
         yield last if paragraph.pause_after is None else _resting(last, paragraph.pause_after)
 
 
-def _resting(draft: Draft, seconds: float) -> Draft:
-    already = draft.phrase.pause_after if draft.is_pause_asked else 0.0
-    return Draft(replace(draft.phrase, pause_after=already + seconds), draft.paragraph, True)
+def _resting(pending: Pending, seconds: float) -> Pending:
+    already = pending.phrase.pause_after if pending.is_pause_asked else 0.0
+    return Pending(replace(pending.phrase, pause_after=already + seconds), pending.paragraph, True)
 
 
-def settled(drafts: Iterable[Draft]) -> Iterator[Phrase]:
+def settled(phrases: Iterable[Pending]) -> Iterator[Phrase]:
     """Settle each pause once it is known what follows. A pause that was asked for stands alone."""
-    held: Draft | None = None
+    held: Pending | None = None
     rested = 0.0
     is_rest_asked = True  # Nothing rests before the first sound.
-    for draft in drafts:
+    for pending in phrases:
         if held:
             phrase = held.phrase
             if phrase.words or phrase.clip is not None:
                 rested, is_rest_asked = 0.0, False
             is_rest_asked |= held.is_pause_asked
             if not is_rest_asked:
-                pause = round(max(_natural_pause(held, draft) - rested, 0.0), 3)
+                pause = round(max(_natural_pause(held, pending) - rested, 0.0), 3)
                 phrase = (
                     phrase if pause == phrase.pause_after else replace(phrase, pause_after=pause)
                 )
             rested += phrase.pause_after
             yield phrase
-        held = draft
+        held = pending
     if held:
         yield held.phrase
 
 
-def _natural_pause(draft: Draft, following: Draft) -> float:
-    phrase, next_phrase = draft.phrase, following.phrase
+def _natural_pause(pending: Pending, following: Pending) -> float:
+    phrase, next_phrase = pending.phrase, following.phrase
     is_new_chapter = next_phrase.chapter != phrase.chapter
     is_pause_next = following.is_pause_asked and not next_phrase.words and next_phrase.clip is None
     if is_pause_next and not is_new_chapter:
         return 0.0
-    if following.paragraph is draft.paragraph:
+    if following.paragraph is pending.paragraph:
         return phrase.pause_after
     mark = phrase.words[-1].mark if phrase.words else Mark.STOP
-    pause = _between(draft.paragraph, mark, following.paragraph, is_new_chapter)
-    is_ornament = not phrase.words and phrase.omitted and phrase.span[0] <= draft.paragraph.span[0]
+    pause = _between(pending.paragraph, mark, following.paragraph, is_new_chapter)
+    is_ornament = (
+        not phrase.words and phrase.omitted and phrase.span[0] <= pending.paragraph.span[0]
+    )
     return max(pause, SCENE) if is_ornament else pause
 
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from declaim.core.script import Mark
 from declaim.languages.items import EMOJI, Item
-from declaim.languages.language import Language
+from declaim.languages.registry import load_language
 from declaim.languages.unreadable import BULLETS
 
 _MARKS = (
@@ -40,7 +40,7 @@ class _Gap:
     lead: int
 
 
-def punctuate(text: str, items: Iterable[Item], language: Language) -> Iterator[Item]:
+def punctuate(text: str, items: Iterable[Item]) -> Iterator[Item]:
     """Give each item the punctuation around it, and flag the last of each sentence."""
     previous: Item | None = None
     length, in_single_quotes = 0, False
@@ -50,12 +50,13 @@ def punctuate(text: str, items: Iterable[Item], language: Language) -> Iterator[
             gap = _analyse(between)
             item.lead = gap.lead if previous else len(between.lstrip())
             if previous:
-                is_closed = _close(previous, gap, in_single_quotes, language)
-                _mark(previous, gap, between, text, item, length, language)
+                is_closed = _close(previous, gap, in_single_quotes)
+                _mark(previous, gap, between, text, item, length)
                 in_single_quotes &= not (is_closed or previous.ends_sentence)
                 length *= not previous.ends_sentence
             if gap.opens and not (
-                len(gap.opens) == 1 and language.has_apostrophe_before(text, max(item.start - 1, 0))
+                len(gap.opens) == 1
+                and load_language(item.language).has_apostrophe_before(text, max(item.start - 1, 0))
             ):
                 item.opens_quote = True
                 in_single_quotes = in_single_quotes or gap.opens[-1] in "'‘"
@@ -64,7 +65,7 @@ def punctuate(text: str, items: Iterable[Item], language: Language) -> Iterator[
         previous = item
         length += 1
     if previous:
-        _finish(previous, text[previous.end :].rstrip(), in_single_quotes, language)
+        _finish(previous, text[previous.end :].rstrip(), in_single_quotes)
         yield previous
 
 
@@ -84,25 +85,24 @@ def _analyse(between: str) -> _Gap:
     return _Gap(mark, closes, bool(single), "".join(_OPENING.findall(ends)), trail, lead_length)
 
 
-def _close(item: Item, gap: _Gap, in_single_quotes: bool, language: Language) -> bool:
-    may_be_part_of_word = language.may_end_in_apostrophe(item.word)
+def _close(item: Item, gap: _Gap, in_single_quotes: bool) -> bool:
+    may_be_part_of_word = load_language(item.language).may_end_in_apostrophe(item.word)
     closes = gap.closes or (gap.may_close and (in_single_quotes or not may_be_part_of_word))
     item.closes_quote |= closes
     item.trail = gap.trail
     return closes
 
 
-def _mark(
-    item: Item, gap: _Gap, between: str, text: str, following: Item, length: int, language: Language
-) -> None:
+def _mark(item: Item, gap: _Gap, between: str, text: str, following: Item, length: int) -> None:
     mark, next_character = gap.mark, text[following.start : following.start + 1]
+    language = load_language(following.language)
     goes_on = next_character.islower()
     is_enclosed = item.closes_quote or ")" in between
     if "\n" in between:
         item.ends_sentence = True
         mark = _final_mark(mark, between.partition("\n")[0])
     elif mark is Mark.STOP:
-        if goes_on and (between == "." or is_enclosed or _may_be_abbreviation(item, language)):
+        if goes_on and (between == "." or is_enclosed or _may_be_abbreviation(item)):
             mark = Mark.COMMA if is_enclosed else Mark.NONE
         item.ends_sentence = mark is Mark.STOP
     elif mark in _FINAL:
@@ -127,13 +127,17 @@ def _mark(
         item.mark = mark
 
 
-def _may_be_abbreviation(item: Item, language: Language) -> bool:
-    return item.is_verbatim and len(item.word) < 7 and not language.is_word(item.word)
+def _may_be_abbreviation(item: Item) -> bool:
+    return (
+        item.is_verbatim
+        and len(item.word) < 7
+        and not load_language(item.language).is_word(item.word)
+    )
 
 
-def _finish(item: Item, rest: str, in_single_quotes: bool, language: Language) -> None:
+def _finish(item: Item, rest: str, in_single_quotes: bool) -> None:
     gap = _analyse(rest + " ")
-    _close(item, gap, in_single_quotes, language)
+    _close(item, gap, in_single_quotes)
     item.mark = _final_mark(gap.mark, rest)
     item.trail = len(rest)
     item.ends_sentence = True

@@ -1,0 +1,111 @@
+"""Who speaks each part of a paragraph, in which language, and with what emphasis."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+from declaim.core.script import DEFAULT_LANGUAGE, Paragraph, Passage, Span
+from declaim.errors import DeclaimError
+from declaim.languages.language import Language
+from declaim.languages.registry import load_language
+
+T = TypeVar("T")
+
+
+class Steps(Generic[T]):
+    """A value that changes at some offsets of a text."""
+
+    def __init__(self, first: T) -> None:
+        self.starts, self.values = [0], [first]
+
+    def change(self, offset: int, value: T) -> None:
+        """Offsets must come in order."""
+        if value != self.values[-1]:
+            self.starts.append(offset)
+            self.values.append(value)
+
+    def at(self, offset: int) -> T:
+        return self.values[bisect_right(self.starts, offset) - 1]
+
+    def within(self, start: int, end: int) -> Iterator[tuple[int, int, T]]:
+        """The range cut at each change, with the value of each part. There is at least one."""
+        first = bisect_right(self.starts, start)
+        for index in range(first, bisect_left(self.starts, end)):
+            yield start, self.starts[index], self.values[index - 1]
+            start = self.starts[index]
+        yield start, end, self.at(start)
+
+
+class LanguageChoice:
+    """Decides the language that text is read in, and its variety, such as British English."""
+
+    def __init__(
+        self, chosen: str | None, written: str | None, voices: Mapping[str | None, str]
+    ) -> None:
+        """`written` is the script's own language, and `voices` has that of each speaker's voice."""
+        self._chosen, self._voices = chosen, voices
+        self._main = chosen or written or voices.get(None) or DEFAULT_LANGUAGE
+        load_language(self._variety(self._main, None))  # Refuse at once what cannot be read.
+
+    def for_passage(self, tag: str | None, speaker: str | None) -> Language:
+        """A passage in a language that cannot be read is read like the text around it."""
+        own = _load_if_possible(self._variety(tag, speaker)) if tag else None
+        return own or load_language(self._variety(self._main, speaker))
+
+    def _variety(self, tag: str, speaker: str | None) -> str:
+        """The region in a document's tag is passed over: the user or the voice decides it."""
+        choices = (self._chosen, self._voices.get(speaker), DEFAULT_LANGUAGE)
+        return next((code for code in choices if code and _primary(code) == _primary(tag)), tag)
+
+
+class Passages:
+    """A paragraph's passages, resolved for each offset of the script's text."""
+
+    def __init__(self, paragraph: Paragraph, choice: LanguageChoice) -> None:
+        self.speakers = _steps(paragraph, lambda passage: passage.speaker, paragraph.speaker)
+        self._emphases = _steps(paragraph, lambda passage: passage.emphasis, 0.0)
+        tags: Steps[str | None] = _steps(paragraph, lambda passage: passage.language, None)
+        start = paragraph.span[0]
+        self.languages = Steps(choice.for_passage(tags.at(start), self.speakers.at(start)))
+        for offset in sorted({*tags.starts, *self.speakers.starts}):
+            if offset > start:
+                language = choice.for_passage(tags.at(offset), self.speakers.at(offset))
+                self.languages.change(offset, language)
+
+    def emphasis(self, span: Span) -> float:
+        """The strongest on any part of a word."""
+        if len(self._emphases.values) == 1:
+            return 0.0
+        return max((value for _, _, value in self._emphases.within(*span)), key=abs)
+
+
+def _steps(paragraph: Paragraph, value_of: Callable[[Passage], T | None], default: T) -> Steps[T]:
+    spans = [
+        (each.span, value) for each in paragraph.passages if (value := value_of(each)) is not None
+    ]
+    # Sorted so that, of those that have begun and not ended, the last one is in force.
+    waiting = sorted(spans, key=lambda pair: (pair[0][0], -pair[0][1]))[::-1]
+    steps, begun = Steps(default), []
+    for offset in sorted({edge for span, _ in spans for edge in span}):
+        while waiting and waiting[-1][0][0] <= offset:
+            begun.append(waiting.pop())
+        while begun and begun[-1][0][1] <= offset:
+            begun.pop()
+        steps.change(offset, begun[-1][1] if begun else default)
+    return steps
+
+
+@lru_cache(maxsize=64)
+def _load_if_possible(code: str) -> Language | None:
+    try:
+        return load_language(code)
+    except DeclaimError:
+        return None
+
+
+@lru_cache(maxsize=64)
+def _primary(tag: str) -> str:
+    """The language of a tag, without its region."""
+    return re.split("[-_]", tag.lower())[0]

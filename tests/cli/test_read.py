@@ -60,3 +60,13 @@ def test_words_that_would_be_lost_are_named(read):
 def test_nothing_to_say(read, text):
     status, output, message = read(text, "--json")
     assert (status, output, message.count("\n")) == (1, "", 1)
+
+
+def test_the_language_can_be_chosen(read, tmp_path):
+    phrase = json.loads(read("A bath.", "--json", "--language", "en-GB")[1])
+    bath = phrase["words"][1]
+    assert (phrase["language"], bath["ipa"], bath["emphasis"]) == ("en-GB", "bˈɑːθ", 0)
+    guessed = read(BOOK, "--guessed", "--language", "en-GB")[1]
+    assert "grulp = /ɡɹˈʌlp/" in guessed
+    (tmp_path / "names.txt").write_text(guessed, encoding="utf-8")
+    assert read(BOOK, "--guessed", "--lexicon", str(tmp_path / "names.txt"))[1] == ""

@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a document; - reads standard input")
     add("--lexicon", type=Path, metavar="FILE", help="words, and how to say them")
+    add("--language", metavar="CODE", help="of the text, such as en-GB; default: found")
     add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
     add(
         "--cast",
@@ -46,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     lexicon = lexicon_from(arguments)
     script = select_chapters(_load(arguments), arguments.chapters)
     name = "standard input" if arguments.file == "-" else arguments.file
-    phrases = require_words(read_script(script, lexicon), name)
+    phrases = require_words(read_script(script, lexicon, language=arguments.language), name)
     phrases = _with_remarks(phrases, script)
     omitted: list[Remark] = []
     problems: list[Remark] = []
@@ -126,9 +127,16 @@ def _record(phrase: Phrase, script: Script) -> dict[str, object]:
         "chapter": phrase.chapter + 1,
         "chapter_title": chapter_title(script, phrase.chapter),
         "speaker": phrase.speaker,
+        "language": phrase.language,
         "pause_after": round(phrase.pause_after, 3),
         "words": [
-            {"word": word.word, "phones": " ".join(word.phones), "span": word.span}
+            {
+                "word": word.word,
+                "phones": " ".join(word.phones),
+                "ipa": "".join(word.phonemes),
+                "emphasis": word.emphasis,
+                "span": word.span,
+            }
             for word in phrase.words
         ],
     }

@@ -127,7 +127,7 @@ def test_controls_tell_a_working_control_from_a_deaf_one(tmp_path, monkeypatch, 
         return tone(*[160] * round(6 / speed))
 
     listener = SimpleNamespace(transcribe_all=lambda clips, *_: ["red"] * len(clips))
-    monkeypatch.setattr("declaim.engine.load_voice", lambda *_, **__: SimpleNamespace(say=say))
+    monkeypatch.setattr("declaim.render.voice.load_voice", lambda *_, **__: SimpleNamespace(say=say))
     monkeypatch.setattr(Material, "harvard", lambda self: ["Red."])
     monkeypatch.setattr(Material, "alice", lambda self: ["Red."])
     monkeypatch.setitem(panel.PREDICTORS, "distillmos", lambda: SimpleNamespace(score=lambda *_: 4))

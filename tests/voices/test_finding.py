@@ -86,10 +86,11 @@ def test_a_vocoder_fits_when_only_its_framing_differs(copy):
         declaim.load_voice(vocoder=copy / "vocoder")
 
 
-def test_a_voice_of_format_1_speaks_and_opens_for_training():
-    """Written by release 0.1.0: small, untrained, with unsigned 8-bit weights."""
-    folder = Path(__file__).with_name("format-1")
-    assert json.loads((folder / "voice.json").read_bytes())["format"] == 1
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_voice_of_an_earlier_format_speaks_and_opens_for_training(number):
+    """Small and untrained, from releases 0.1.0 (with unsigned 8-bit weights) and 0.2.0."""
+    folder = Path(__file__).with_name(f"format-{number}")
+    assert json.loads((folder / "voice.json").read_bytes())["format"] == number
     assert [word.word for word in declaim.load_voice(folder).say("Good day.").words] == [
         "good",
         "day",

@@ -1,3 +1,0 @@
-"""Moved to `html.roles`."""
-
-FOOTNOTE_MARK = "footnote mark"

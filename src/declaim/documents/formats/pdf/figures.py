@@ -1,0 +1,105 @@
+"""Captions, and the figures and tables that they belong to."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+
+from declaim.documents.formats.pdf.body import Body
+from declaim.documents.formats.pdf.lines import cells_of
+from declaim.documents.formats.pdf.page import Box, enclose
+from declaim.documents.formats.pdf.regions import MAX_REGIONS, Region, Role, as_grid
+from declaim.documents.structure.shapes import ends_sentence, starts_item
+
+CAPTION = re.compile(
+    r"(?i:fig(?:ure|\.)?|table|tab\.|algorithm|chart|exhibit|scheme) ?"
+    r"(?:[A-Z]?\.?\d{1,3}(?:[.-]\d{1,3})?[a-z]?|[IVX]{1,5})(?P<rest> ?[.:|—–](?!\d)|$| (?=[A-Z(]))"
+)
+_NUMBERED = re.compile(r"[\dIVX.]+ +[A-Z][A-Za-z]{2}")
+_MAX_CAPTIONS = 12
+_MAX_DRAWINGS = 400
+_REACH = 2.5
+"""In ems: how far from a drawing its labels stand."""
+
+
+def mark_figures(regions: list[Region], drawings: list[Box], body: Body) -> None:
+    """Mark captions, and the labels and cells that no running text parts from one."""
+    captions = [x for x in regions if CAPTION.match(x.lines[0].text)][:_MAX_CAPTIONS]
+    if not captions:
+        return
+    for caption in captions:
+        caption.role = Role.CAPTION
+    for caption, below in pairwise(regions):
+        if caption.role is Role.CAPTION and _is_legend(below, caption, body):
+            below.role = Role.CAPTION
+    # A scatter plot has thousands of paths; its axes and frame are the large ones.
+    drawings = sorted(drawings, key=lambda x: x.left - x.right + x.bottom - x.top)[:_MAX_DRAWINGS]
+    prose = {x for x in regions if _is_prose(x, body)}
+    prose |= {x for x, below in pairwise(regions) if below in prose and _leads_to(x, below, body)}
+    loose = [x for x in regions if x.role is not Role.CAPTION and x not in prose]
+    walls = [x.box for x in regions if x in prose][:MAX_REGIONS]
+    loose = [x for x in loose if not _is_numbered_heading(x, body)]
+    figures: dict[Region, list[Region]] = defaultdict(list)
+    for region in loose:
+        for caption in sorted(captions, key=lambda x: _distance(x.box, region.box)):
+            between = enclose([region.box, caption.box])
+            if not any(between.touches(wall, -2) for wall in walls):
+                figures[caption].append(region)
+                break
+    for caption, near in figures.items():
+        labels = {x for x in near if _may_be_label(x, drawings, body)}
+        extent = enclose([x.box for x in (caption, *labels)])
+        for region in near:
+            # The name of an axis may be large, and further from the drawing than its numbers.
+            is_among = region.box.touches(extent, 1) and len(region.text) < 60
+            if (is_among or region in labels) and not _is_readable(region, caption, near):
+                region.role = Role.FIGURE
+
+
+def _is_readable(region: Region, caption: Region, others: list[Region]) -> bool:
+    """Whether a region is the whole of a simple table."""
+    is_table = region.role is Role.TABLE and caption.text[0] in "Tt" and bool(as_grid(region))
+    return is_table and not any(x is not region and x.box.touches(region.box, 10) for x in others)
+
+
+def _is_numbered_heading(region: Region, body: Body) -> bool:
+    return body.stands_out(region.lines[0]) and bool(_NUMBERED.match(region.text))
+
+
+def _is_legend(region: Region, caption: Region, body: Body) -> bool:
+    """Whether a region goes on with a caption: its title under "Table 1", or its explanation."""
+    line = region.lines[0]
+    gap = caption.box.bottom - region.box.top
+    is_close = 0 < gap < 1.5 * body.font.size and region.box.overlap(caption.box) > 0
+    is_bare = len(caption.text) < 14
+    explains = body.is_small(line) and ends_sentence(region.text) and len(region.text) > 40
+    return is_close and region.role is Role.TEXT and (is_bare or explains)
+
+
+def _is_prose(region: Region, body: Body) -> bool:
+    line = region.lines[0]
+    is_long = len(region.lines) > 8 and not body.is_small(line)
+    is_body_type = is_long or any(map(body.is_type_of, region.lines))
+    longest = max(len(cell[0].text) for x in region.lines for cell in cells_of(x))
+    is_worded = longest > 30 or ends_sentence(region.text) or starts_item(line.text)
+    return region.role is Role.TEXT and is_body_type and is_worded
+
+
+def _leads_to(region: Region, prose: Region, body: Body) -> bool:
+    """Whether a region is the heading of some prose, or a formula in it."""
+    gap = region.box.bottom - prose.box.top
+    is_heading = region.role is Role.TEXT and not body.is_small(region.lines[0])
+    return (is_heading or region.role is Role.FORMULA) and -5 < gap < 1.6 * body.leading
+
+
+def _may_be_label(region: Region, drawings: list[Box], body: Body) -> bool:
+    line = region.lines[0]
+    # A title or an author's name may stand just above a picture, and so may a short line of text.
+    reach = _REACH * body.font.size * (not body.is_large(line) or line.page > 1)
+    reach *= not body.is_type_of(line) or not line.text[0].isalpha()
+    if region.role is Role.TABLE or any(region.box.touches(x, reach) for x in drawings):
+        return True
+    return body.is_small(line) and not ends_sentence(region.text) and len(line.text) < 40
+
+
+def _distance(a: Box, b: Box) -> float:
+    return max(a.bottom - b.top, b.bottom - a.top) - 10 * min(a.overlap(b), 0)

@@ -1,0 +1,90 @@
+"""Small print: footnotes, endnotes and the publisher's imprint."""
+
+import re
+from itertools import pairwise
+
+from declaim.documents.formats.pdf.body import Body
+from declaim.documents.formats.pdf.page import Line
+from declaim.documents.formats.pdf.regions import MAX_REGIONS, Region, Role
+from declaim.documents.formats.raised import read_raised
+from declaim.documents.structure.shapes import ends_sentence
+
+_MARK = re.compile(r"\d{1,3}(?!\d)|[*∗†‡§¶]+|[a-z](?![a-z])")
+_NOTES_HEADING = re.compile(r"(?:end ?|foot)?notes", re.I)
+_IMPRINT = re.compile(
+    r"©|copyright\b.{0,30}\d{4}|permission to (?:make|copy)|all rights reserved|\bIS[SB]N\b"
+    r"|\bdoi\b|^(?:appearing in )?proceedings of|^preprint submitted",
+    re.I,
+)
+
+
+def opening_mark(line: Line) -> str:
+    """The number or sign with which a footnote's first line would start."""
+    first = line.fragments[0]
+    match = _MARK.match(first.text.strip())
+    return match[0] if match and (line.is_raised(first) or not match[0].islower()) else ""
+
+
+def mark_footnotes(regions: list[Region], body: Body, runs_on: bool) -> bool:
+    """Mark a page's footnotes. `runs_on`, and the result, say that a page's last one broke off.
+
+    Small print is a note only from a raised mark on, or from one that the text refers to.
+    """
+    text = [x for x in regions if x.role is Role.TEXT and not body.is_small(x.lines[0])]
+    text = text[-MAX_REGIONS:]
+    lines = (line for region in regions for line in region.lines)
+    marks = {
+        part.text.strip()
+        for line in lines
+        for before, part in pairwise(line.fragments)
+        if line.is_raised(part) and read_raised(before.text, part.text) is None
+    }
+    marks |= {"*", "∗", "†", "‡"} & {x[-1] for y in text for x in y.text.split()}
+    last = None
+    for region in [x for x in regions if _is_small_print(x, text, body)]:
+        starts = (n for n, x in enumerate(region.lines) if _opens_note(x, marks))
+        start = next(starts, None)
+        is_under = last and last.box.overlap(region.box) > 0 and last.box.top > region.box.top
+        if start == 0 or is_under or (runs_on and (start or region.text[0].islower())):
+            region.role, last = Role.NOTE, region
+            runs_on = not ends_sentence(region.text) and "/" not in region.lines[-1].text
+        elif start:
+            last = Region(region.lines[start:], Role.NOTE)
+            rest = [Region(region.lines[:start]), last]
+            regions[regions.index(region) : regions.index(region) + 1] = rest
+        elif region.lines[0].page <= 2 and _IMPRINT.search(region.text):
+            region.role = Role.IMPRINT
+    return runs_on and last is not None
+
+
+def mark_endnotes(paragraphs: list[Region], body: Body) -> None:
+    """Mark the numbered small print under "Notes", if the text has raised numbers to match."""
+    flow = [x for x in paragraphs if x.role is Role.TEXT]
+    lines = (line for x in flow for line in x.lines)
+    if not any(x.is_raised(part) and part.text == "1" for x in lines for part in x.fragments):
+        return
+    is_note = False
+    for above, paragraph in pairwise(flow):
+        line = paragraph.lines[0]
+        if (
+            _NOTES_HEADING.fullmatch(above.text)
+            and opening_mark(line) == "1"
+            and body.is_small(line)
+        ):
+            above.role, is_note = Role.ENDNOTE, True
+        is_note &= body.is_small(line) and not paragraph.level and above.role is Role.ENDNOTE
+        if is_note and (opening_mark(line) or not ends_sentence(above.text)):
+            paragraph.role = Role.ENDNOTE
+
+
+def _is_small_print(region: Region, text: list[Region], body: Body) -> bool:
+    """Whether a region is in small type, with the text above it and none below."""
+    if region.role not in (Role.TEXT, Role.FORMULA) or not body.is_small(region.lines[0]):
+        return False
+    column = [x for x in text if x.box.overlap(region.box) > 0 and len(x.text) > 8]
+    return bool(column) and all(x.box.top > region.box.top for x in column)
+
+
+def _opens_note(line: Line, marks: set[str]) -> bool:
+    mark = opening_mark(line)
+    return bool(mark) and (line.is_raised(line.fragments[0]) or mark in marks)

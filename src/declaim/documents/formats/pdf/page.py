@@ -1,0 +1,87 @@
+"""What is printed on a PDF's page. Lengths are in points, from the bottom left."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+UNKNOWN = "\ufffd"
+"""Stands for a glyph whose font does not say which character it draws."""
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def overlap(self, other: "Box") -> float:
+        """The width that two boxes share; negative if they are side by side."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
+    def touches(self, other: "Box", margin: float = 0) -> bool:
+        is_level = self.bottom - margin < other.top and other.bottom - margin < self.top
+        return is_level and self.overlap(other) > -margin
+
+
+def enclose(boxes: list[Box]) -> Box:
+    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+    return Box(min(lefts), min(bottoms), max(rights), max(tops))
+
+
+class Font(NamedTuple):
+    family: str
+    size: float
+    bold: bool
+    italic: bool
+    math: bool
+    monospaced: bool
+
+
+@dataclass(slots=True)
+class Fragment:
+    """Text in one font on one baseline. It starts with a space if one stands before it."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    font: Font
+    upright: bool = True
+    """False if it is turned against the rest of the page. Only its origin is known then."""
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Fragments side by side, with the font and the baseline of most of them."""
+
+    fragments: list[Fragment]
+    page: int
+    text: str
+    font: Font
+    baseline: float
+    box: Box
+
+    def is_raised(self, part: Fragment) -> bool:
+        least = 0.15 if part.font.size < 0.9 * self.font.size else 0.25
+        return part.baseline - self.baseline > least * self.font.size
+
+    def is_lowered(self, part: Fragment) -> bool:
+        least = 0.07 if part.font.size < 0.9 * self.font.size else 0.15
+        return self.baseline - part.baseline > least * self.font.size
+
+
+@dataclass(slots=True)
+class Page:
+    number: int
+    width: float
+    height: float
+    lines: list[Line]
+    drawings: list[Box] = field(default_factory=list)
+    """Where paths and pictures are. They are looked for only where a figure or a scan may be."""
+    has_picture: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    title: str
+    depth: int
+    page: int

@@ -1,0 +1,57 @@
+"""A paper's list of references."""
+
+import re
+
+from declaim.documents.formats.pdf.body import Body
+from declaim.documents.formats.pdf.regions import Region, Role
+
+_HEADING = re.compile(
+    r"(?:[\dIVX]{1,4}\.? )?(?:references?(?: cited| and notes| list)?|bibliography"
+    r"|(?:literature|works) cited):?",
+    re.I,
+)
+_SOURCE = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)|https?:|\bpp\.|\bin press\b|\bdoi\b", re.I)
+_ENDING = re.compile(
+    r"(?i:appendix|appendices|affiliation|supplementary)\b"
+    r"|[^.,]{0,50}(?:\. [^.,]{0,30})? (?:is an?|is currently|received|was born) "
+)
+_ENTRY = re.compile(r"\[?\d{1,3}[\].]? ?(?:[A-Z]\.[ -]?[A-Z]|[A-Z][\w’'-]+,? [A-Z]{1,2}[.,])")
+"""A number, and a name with initials."""
+_MAX_LINES_WITHOUT_SOURCE = 10
+
+
+def mark_references(paragraphs: list[Region], body: Body) -> None:
+    """Mark the entries under a heading such as "References", or numbered ones in small type."""
+    flow = [x for x in paragraphs if x.role in (Role.TEXT, Role.TABLE, Role.FORMULA, Role.CODE)]
+    index = 0
+    while index < len(flow):
+        first = flow[index]
+        is_headed = bool(_HEADING.fullmatch(first.text))
+        is_entry = _ENTRY.match(first.text) and (
+            first.text[0] == "[" or body.is_small(first.lines[0])
+        )
+        end = _end(flow, index + is_headed) if is_headed or is_entry else index
+        lines = [line.text for x in flow[index + is_headed : end] for line in x.lines]
+        is_dense = sum(bool(_SOURCE.search(line)) for line in lines) >= max(len(lines) / 6, 1)
+        if is_dense and (is_headed or sum(bool(_ENTRY.match(line)) for line in lines) > 2):
+            for paragraph in flow[index:end]:
+                paragraph.role, paragraph.continues = Role.REFERENCE, False
+        index = max(end, index + 1)
+
+
+def _end(flow: list[Region], start: int) -> int:
+    """A list ends at a heading, at an author's biography, or where years and addresses stop."""
+    end, barren = start, 0
+    for index in range(start, len(flow)):
+        paragraph = flow[index]
+        has_source = _SOURCE.search(paragraph.text)
+        is_larger = paragraph.lines[0].font.size > 1.07 * flow[start].lines[0].font.size
+        is_heading = paragraph.level and paragraph.text[0].isalnum() and not has_source
+        if is_heading or _ENDING.match(paragraph.text) or (is_larger and len(paragraph.lines) > 2):
+            return index if barren < 4 else end
+        barren = 0 if has_source else barren + len(paragraph.lines)
+        if barren > _MAX_LINES_WITHOUT_SOURCE:
+            return end
+        if has_source:
+            end = index + 1
+    return len(flow) if barren < 4 else end

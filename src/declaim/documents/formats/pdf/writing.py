@@ -1,0 +1,154 @@
+"""Paragraphs to a manuscript. Whatever is not written is listed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from declaim.core.script import Kind
+from declaim.documents.formats.pdf.footnotes import opening_mark
+from declaim.documents.formats.pdf.inline import WORD, HardFormula, InlineReader, Mark, Piece
+from declaim.documents.formats.pdf.lines import cells_of, make_line
+from declaim.documents.formats.pdf.page import Fragment, Line
+from declaim.documents.formats.pdf.regions import EQUATION_NUMBER, Region, Role, as_grid
+from declaim.documents.formats.runs import Run, Runs
+from declaim.documents.formats.tables import Cell, read_rows
+from declaim.documents.manuscript import Writer
+from declaim.documents.structure import shapes
+
+_LEFT_OUT = {
+    Role.FIGURE: (Kind.FIGURES, "text in a figure or table"),
+    Role.CODE: (Kind.CODE, "code"),
+    Role.NOTE: (Kind.NOTES, "footnote"),
+    Role.ENDNOTE: (Kind.NOTES, "endnote"),
+    Role.IMPRINT: (Kind.FRONT_MATTER, "publisher's imprint"),
+    Role.CONTENTS: (Kind.FRONT_MATTER, "table of contents"),
+    Role.REFERENCE: (Kind.REFERENCES, "reference list"),
+    Role.FURNITURE: (Kind.FURNITURE, ""),
+}
+_BOUND = re.compile(r"[.,;:)](?![\d.]| \.)|-[a-z]{2}")
+_IN_PLACE_OF_FORMULA = " (formula)"
+"""Tells the listener why a sentence has a gap."""
+
+
+class ParagraphWriter:
+    def __init__(
+        self, regions: list[Region], furniture: Mapping[Line, str], writer: Writer
+    ) -> None:
+        self._regions = regions
+        self._furniture = furniture
+        self._writer = writer
+        lines = (line for region in regions for line in region.lines)
+        notes = (line for x in regions if x.role is Role.NOTE for line in x.lines)
+        self._notes = {(line.page, opening_mark(line).replace("∗", "*")) for line in notes}
+        words = {word for line in lines for word in WORD.findall(line.text.lower())}
+        text = (line for x in regions if x.role is not Role.NOTE for line in x.lines)
+        raised = Counter(
+            (x.page, y.text.strip()) for x in text for y in x.fragments if x.is_raised(y)
+        )
+        self._reader = InlineReader(words, {note for note in self._notes if raised[note] == 1})
+        roles = {region.role for region in regions}
+        self._has_references = Role.REFERENCE in roles and Role.ENDNOTE not in roles
+
+    def write(self) -> None:
+        parts: list[Region] = []
+        for region in self._regions:
+            if parts and not (region.continues and region.role not in _LEFT_OUT):
+                self._paragraph(parts)
+                parts = []
+            if not self._omit(region):
+                parts.append(region)
+        if parts:
+            self._paragraph(parts)
+
+    def _omit(self, region: Region) -> bool:
+        if region.role not in _LEFT_OUT:
+            return False
+        kind, reason = _LEFT_OUT[region.role]
+        line = region.lines[0]
+        return self._writer.omit(
+            region.text, kind, self._furniture.get(line, reason), _place(line.page)
+        )
+
+    def _paragraph(self, parts: list[Region]) -> None:
+        first = parts[0]
+        place = _place(first.lines[0].page)
+        if first.role is Role.TABLE:
+            return self._table(first, place)
+        if len(parts) == 1 and shapes.RULE.fullmatch(first.text):
+            return self._writer.break_scene()
+        pieces = [piece for part in parts for piece in (*self._pieces(part), Run(" "))]
+        if isinstance(pieces[0], Run) and (bullet := shapes.BULLET.match(first.text)):
+            pieces[0] = Run(pieces[0].text.removeprefix(bullet[0].strip()))
+        runs = self._runs(pieces)
+        if text := str(runs):
+            is_literal = first.role is not Role.TEXT
+            runs.annotate(self._writer.add(text, place, level=first.level, literal=is_literal))
+        return None
+
+    def _pieces(self, region: Region) -> Iterator[Piece]:
+        if region.role is not Role.FORMULA:
+            yield from self._reader.read(region.lines)
+            return
+        page = region.lines[0].page
+        cells = [cell for line in region.lines for cell in cells_of(line)]
+        number = cells[-1][-1]
+        is_numbered = len(cells) > 1 and EQUATION_NUMBER.fullmatch(number.text)
+        if is_numbered and self._writer.omit(
+            number.text, Kind.FURNITURE, "formula's number", _place(page)
+        ):
+            cells[-1].pop()
+        line = make_line([part for cell in cells for part in cell], page)
+        if len(region.lines) - (region.lines[-1].text == number.text.strip()) <= 1:
+            yield from self._reader.read([line])
+        else:
+            # Parts that stand over one another could be limits, a fraction or a matrix.
+            ending = line.text[-1] * (line.text[-1] in ".,")
+            yield from (HardFormula(line.text.removesuffix(ending), page), Run(ending))
+
+    def _runs(self, pieces: Iterable[Piece]) -> Runs:
+        runs = Runs()
+        space = False
+        for piece in pieces:
+            if isinstance(piece, Run):
+                # Spaces wait, since the one after a formula is not wanted before punctuation.
+                text = piece.text.strip()
+                space |= piece.text[:1] == " "
+                if text:
+                    is_bound = _BOUND.match(text) or runs.tail.endswith("(")
+                    runs.add(Run(" " * (space and not is_bound)))
+                    runs.add(replace(piece, text=text))
+                    space = piece.text[-1] == " "
+            elif isinstance(piece, Mark):
+                is_cited = self._has_references and (piece.page, piece.text) not in self._notes
+                kind, reason = (
+                    (Kind.CITATIONS, "citation") if is_cited else (Kind.NOTES, "footnote mark")
+                )
+                if not self._writer.omit(
+                    piece.text, kind, reason, _place(piece.page), after=runs.length
+                ):
+                    runs.add(Run(f" ({piece.text})"))
+            else:
+                reason = "a formula that is too hard to read aloud"
+                if piece.is_said_in_part:
+                    reason = "a formula with a sign that its font does not name"
+                self._writer.report(piece.text, reason, _place(piece.page), after=runs.length)
+                if not piece.is_said_in_part and not runs.tail.endswith(_IN_PLACE_OF_FORMULA):
+                    runs.add(Run(_IN_PLACE_OF_FORMULA))
+        return runs
+
+    def _table(self, region: Region, place: str) -> None:
+        # In an irregular table, a value could be given another column's name.
+        grids = [as_grid(region)]
+        for grid in grids if grids[0] else [[cells_of(line)] for line in region.lines]:
+            rows = [[self._cell(cell, region.lines[0].page) for cell in row] for row in grid]
+            for runs in read_rows(rows):
+                runs.annotate(self._writer.add(str(runs), place, literal=True))
+
+    def _cell(self, fragments: list[Fragment], page: int) -> Cell:
+        lines = [make_line(fragments, page)] if fragments else []
+        return Cell(self._runs(self._reader.read(lines)), any(line.font.bold for line in lines))
+
+
+def _place(page: int) -> str:
+    return f"page {page}"

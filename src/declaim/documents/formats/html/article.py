@@ -9,19 +9,22 @@ from dataclasses import dataclass
 
 from declaim.documents.formats.html.roles import OMIT, reason_to_omit
 from declaim.documents.formats.tree import BLOCK_TAGS, HEADING_TAGS, NOT_TEXT_TAGS, Element
+from declaim.documents.structure.shapes import ends_sentence
 
 _AROUND = "outside the article"
 _NAMES = {
-    "comments": "comments? commentlist discussion disqus respond responses reviews",
-    "advertisement": "ads? advert\\w* adslot adunit sponsor\\w* promo\\w* outbrain taboola",
-    "sharing links": "share sharing sharedaddy sharebar social follow",
-    "links to other pages": "related\\w* recommend\\w* recirc\\w* trending popular teasers? tags"
+    "comments": "comments? commentlist disqus respond responses",
+    "picture": "gallery slideshow carousel",
+    "advertisement": r"ads? advert\w* adslot adunit sponsor\w* promo\w*",
+    "sharing links": r"share\w* sharing social follow",
+    "links to other pages": r"related\w* recommend\w* recirc\w* trending popular teasers? tags"
     " read-?(?:more|next) more-(?:stories|from|in|on) most-read pagination pager",
+    "invitation": "newsletter subscribe subscription sign-?up login cookie consent modal popup cta",
+    _AROUND: "sidebar rail footer masthead site-header banner complementary contentinfo"
+    " sr-only visually-?hidden screen-reader-text",
     "navigation": "menu nav navigation navbar breadcrumbs? toolbar skip",
-    "invitation": "newsletter subscribe subscription sign-?up login paywall cookies? consent"
-    " modal popup cta donate",
-    _AROUND: "sidebar rail footer masthead site-header banner complementary contentinfo search"
-    " author-(?:bio|box|info) sr-only visually-?hidden screen-reader-text",
+    "text in a drawing": "graphic chart",
+    "embedded media": "player video",
 }
 """Words in a class, an id or a role, for each reason."""
 _NAMED = {
@@ -29,18 +32,23 @@ _NAMED = {
     for reason, words in _NAMES.items()
 }
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
-_NOT_A_NAME = re.compile(r"^(?:has|with|no|is|tag|category)-|-(?:open|enabled)$")
+_NOT_A_NAME = re.compile(r"\b(?:has|with|no|is|tag|category)-|-(?:open|enabled)$")
 """Classes that describe an article and not a part of the page, as "tag-social" does."""
-_LABEL = re.compile(r"advertisement|sponsored|(?:story|article) continues below.{0,20}", re.I)
+_LABEL = re.compile(
+    r"advertis(?:ement|ing)|sponsored|(?:story|article) continues below.{0,20}|skip to .{0,20}",
+    re.I,
+)
+_NEVER_FURNITURE = HEADING_TAGS | frozenset("html body code pre figcaption tr td th".split())
+_LISTS = frozenset({"ul", "ol", "dl"})
 _STRUCTURED_TEXT = HEADING_TAGS | frozenset("p li td th dd dt pre figcaption blockquote".split())
 
 _MIN_PROSE = 80
 """Characters that make a block count as running text."""
+_MAX_FURNITURE_PROSE = 600
 _MIN_SIGNS = 3
-_MIN_SITE_LINKS = 30
-_LINK_COST = 1.0
-_SCRAP_COST = 0.5
-_CORE_SHARE = 0.9
+_MIN_TEMPLATE_LINKS = 30
+_CLUTTER_COST = 0.5
+_BODY_SHARE = 0.9
 
 
 @dataclass(slots=True)
@@ -56,35 +64,38 @@ class _Text:
 
     @property
     def score(self) -> float:
-        return self.prose - _LINK_COST * self.links - _SCRAP_COST * self.scraps
+        return self.prose - _CLUTTER_COST * (self.links + self.scraps)
 
 
 def mark_furniture(page: Element, headline: Element | None) -> None:
     """Give a reason for omission to all that is not the article or its headline."""
     texts = _measure(page)
-    parents = {inner: outer for outer in [page, *page.find_all()] for inner in outer.elements()}
+    parents = {inner: outer for outer in texts for inner in outer.elements()}
     anchors = [x for x in texts if x.tag == "main" or "articleBody" in x.get("itemprop")]
     protected = {x for anchor in [headline, *anchors] for x in _lineage(anchor, parents)}
-    furniture = dict(_named_furniture(page, texts, protected))
-    if not _is_from_site(page, furniture):
+    furniture = dict(_named_furniture(page, texts, protected, headline))
+    signs = _signs_of_a_site(page) | set(furniture.values())
+    if len(signs) < _MIN_SIGNS:
         return
     for element, reason in furniture.items():
         element.attributes[OMIT] = reason
     texts = _measure(page)
-    containers = (x for x in texts if x.tag in BLOCK_TAGS - _STRUCTURED_TEXT or x is page)
-    best = max(containers, key=lambda element: texts[element].score)
-    if texts[best].score <= 0:
-        return
-    core = _core(best, texts)
-    kept = {core, *_lead(page, headline, core, texts), *filter(None, [headline])}
+    # A small page may be made by hand, so there only what has a telling tag is left out.
+    is_template = bool(signs & {"many links", "Open Graph"})
+    kept = {_body(page, texts), *filter(None, [headline])}
+    kept.update([*_lead(page, texts, kept)])
     around = {x for each in kept for x in _lineage(parents.get(each), parents)}
-    for outer in around - set(core.find_all()) - kept:
+    for outer in around:
+        if kept.intersection(_lineage(outer, parents)):
+            continue
         for index, child in enumerate(outer.children):
             if isinstance(child, str):
-                if child.strip():
+                if is_template and child.strip():
                     outer.children[index] = Element("div", {OMIT: _AROUND}, [child], outer.line)
             elif child in texts and child not in around and child not in kept:
-                child.attributes[OMIT] = _AROUND
+                is_site_wide = outer.tag == "body" and child.tag in ("header", "aside")
+                if is_template or is_site_wide:
+                    child.attributes[OMIT] = _AROUND
 
 
 def _measure(page: Element) -> dict[Element, _Text]:
@@ -107,11 +118,12 @@ def _measure(page: Element) -> dict[Element, _Text]:
         if element.tag not in BLOCK_TAGS:
             return length, linked
         text.total += length
-        if length - linked >= _MIN_PROSE or (element.tag == "p" and linked < length / 2):
+        is_structured = element.tag in _STRUCTURED_TEXT and linked < length / 2
+        if is_structured or length - linked >= max(_MIN_PROSE, length / 3):
             text.prose += length - linked
         else:
             text.links += linked
-            text.scraps += (length - linked) * (element.tag not in _STRUCTURED_TEXT)
+            text.scraps += length - linked
         return 0, 0
 
     visit(page, False)
@@ -125,62 +137,96 @@ def _lineage(element: Element | None, parents: dict[Element, Element]) -> Iterat
 
 
 def _named_furniture(
-    page: Element, texts: dict[Element, _Text], protected: set[Element]
+    page: Element, texts: dict[Element, _Text], protected: set[Element], headline: Element | None
 ) -> Iterator[tuple[Element, str]]:
-    """A wrapper of most of the prose is no furniture, unless it is comments on what came first."""
     waiting, prose_before = [page], 0
     while waiting:
         element = waiting.pop()
         text = texts[element]
+        prose_before *= element is not headline
         reason = None if element in protected else _reason(element, text)
-        is_follower = reason == "comments" and prose_before > 3 * _MIN_PROSE
-        if reason and (is_follower or text.prose <= texts[page].prose / 3):
+        if reason and _fits(reason, text, prose_before, texts[page]):
             yield element, reason
-        else:
-            inside = [child for child in element.elements() if child in texts]
-            prose_before += text.prose - sum(texts[child].prose for child in inside)
-            waiting += inside[::-1]
+            continue
+        inside = [child for child in element.elements() if child in texts]
+        prose_before += text.prose - sum(texts[child].prose for child in inside)
+        # A name on some words of a sentence only gives them a style.
+        is_sentence = element.tag in _STRUCTURED_TEXT and element.own_text().strip()
+        waiting += [] if is_sentence else inside[::-1]
 
 
 def _reason(element: Element, text: _Text) -> str | None:
-    if element.tag in ("html", "body", "a", "code", "pre", "figcaption", *HEADING_TAGS):
+    """What an element's tag, names or label say that it is."""
+    if element.tag in _NEVER_FURNITURE:
         return None
     if element.tag == "footer" or (element.tag in ("aside", "form") and text.links > text.prose):
         return _AROUND
-    if 0 < text.total < _MIN_PROSE and _LABEL.fullmatch(element.text().strip()):
-        return "advertisement"
-    # An id that is made from a heading's words says nothing of what the section is for.
-    names = [*element.get("class").split(), element.get("role"), element.get("id")]
+    if text.total < _MIN_PROSE and _LABEL.fullmatch(element.text().strip()):
+        return _AROUND
+    names = [*element.get("class").split(), element.get("role")]
+    heading = next(iter(element.elements(*HEADING_TAGS)), None)
+    # An id that is made from a heading, as "related-work" is, says nothing of a section's use.
+    if not heading or _words(heading.text()) != _words(element.get("id")):
+        names.append(element.get("id"))
     names = [_CAMEL_CASE.sub("-", name).lower() for name in names]
     name = " ".join(name for name in names if not _NOT_A_NAME.search(name))
     return next((reason for reason, words in _NAMED.items() if words.search(name)), None)
 
 
-def _is_from_site(page: Element, furniture: dict[Element, str]) -> bool:
-    signs = set(furniture.values()) | {x.tag for x in page.find_all("nav", "main", "script")}
-    signs |= {"og" for meta in page.find_all("meta") if meta.get("property").startswith("og:")}
-    return len(signs) >= _MIN_SIGNS
+def _words(text: str) -> list[str]:
+    return re.findall("[a-z0-9]+", text.lower())
 
 
-def _core(best: Element, texts: dict[Element, _Text]) -> Element:
-    """Go down to the element that holds nearly all of the best one's worth."""
-    core = best
-    while inner := [x for x in core.elements() if x in texts and x.tag not in _STRUCTURED_TEXT]:
-        largest = max(inner, key=lambda element: texts[element].score)
-        has_paragraphs = any(texts[x].prose for x in core.elements("p") if x in texts)
-        if has_paragraphs or texts[largest].score < _CORE_SHARE * texts[best].score:
+def _fits(reason: str, text: _Text, prose_before: int, whole: _Text) -> bool:
+    """Whether an element's text bears its name out. A restaurant's "menu" is no list of links."""
+    if reason in ("comments", "picture") and prose_before > 3 * _MIN_PROSE:
+        return True
+    if reason in ("navigation", "embedded media"):
+        return text.links + text.scraps > text.prose
+    is_slight = text.prose < _MAX_FURNITURE_PROSE or text.links > text.prose / 4
+    return is_slight and text.prose <= whole.prose / 3
+
+
+def _signs_of_a_site(page: Element) -> set[str]:
+    signs = {element.tag for element in page.find_all("nav", "main", "script")}
+    if any(meta.get("property").startswith("og:") for meta in page.find_all("meta")):
+        signs.add("Open Graph")
+    if sum(1 for _ in page.find_all("a")) >= _MIN_TEMPLATE_LINKS:
+        signs.add("many links")
+    return signs
+
+
+def _body(page: Element, texts: dict[Element, _Text]) -> Element:
+    """The smallest element that holds nearly all of the page's prose, and little clutter."""
+
+    def score(element: Element) -> float:
+        return texts[element].score
+
+    containers = {x: None for x in texts if x.tag not in _STRUCTURED_TEXT | _LISTS}
+    best = body = max(containers, key=score)
+    while inner := [x for x in body.elements() if x in containers]:
+        largest = max(inner, key=score)
+        worthy = [x for x in body.elements() if x is largest or (x in texts and score(x) > 0)]
+        later = worthy[worthy.index(largest) + 1 :]
+        goes_on = any(x.tag in ("p", *_LISTS) or _is_alike(x, largest) for x in later)
+        if goes_on or score(largest) < _BODY_SHARE * score(best):
             break
-        core = largest
-    return core
+        body = largest
+    return body if score(best) > 0 else page
 
 
-def _lead(
-    page: Element, headline: Element | None, core: Element, texts: dict[Element, _Text]
-) -> Iterator[Element]:
+def _is_alike(one: Element, other: Element) -> bool:
+    is_named = one.tag != "div" or one.get("class")
+    return bool(is_named) and (one.tag, one.get("class")) == (other.tag, other.get("class"))
+
+
+def _lead(page: Element, texts: dict[Element, _Text], ends: set[Element]) -> Iterator[Element]:
     """The prose between the headline and the article's body."""
     order = [element for element in page.find_all() if element in texts]
-    if headline in order and core in order:
-        for element in order[order.index(headline) : order.index(core)]:
-            is_innermost = not any(x.tag in BLOCK_TAGS for x in element.elements())
-            if is_innermost and texts[element].prose >= _MIN_PROSE:
-                yield element
+    indexes = [index for index, element in enumerate(order) if element in ends]
+    for element in order[indexes[0] : indexes[-1]] if indexes else ():
+        is_innermost = not any(x.tag in BLOCK_TAGS for x in element.elements())
+        score = texts[element].score
+        is_sentence = element.tag == "p" and score > 0 and ends_sentence(element.text().strip())
+        if is_sentence or ((is_innermost or element.tag in _LISTS) and score >= _MIN_PROSE):
+            yield element

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from declaim.core.script import Reading
 from declaim.documents.formats.formulas.latex import LATEX, speak_latex
@@ -66,7 +67,8 @@ class PageReader:
         self._end_block()
 
     def _children(self, element: Element) -> None:
-        for child, following in zip(element.children, [*element.children[1:], ""], strict=False):
+        after = "" if element.tag in BLOCK_TAGS else self._following
+        for child, following in pairwise([*element.children, after]):
             if isinstance(child, str):
                 self._write(child)
             elif child.tag not in NOT_TEXT_TAGS:

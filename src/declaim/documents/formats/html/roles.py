@@ -75,6 +75,7 @@ _MARK = re.compile(
     r"\W{0,3}(?:(?:page|pg|p|note|fn|l)\.? ?)?(?:[\d,–. -]{0,15}[a-z]?|[ivxlc]{1,9})\W{0,3}", re.I
 )
 _CODE_CLASS = re.compile(r"highlight|source|lang|code|listing", re.I)
+_CODE_LINE_END = re.compile(r"(?:[{}]|[)}];)$", re.M)
 _NOTE_TARGET = re.compile(r"note|\b(?:fn|ftn)", re.I)
 _CITATION_TARGET = re.compile(r"#.*(?:cite|bib|ref)", re.I)
 _NAMES_A_NOTE = re.compile(r"\b(?:see|in|of|by|from|note|equation|item|step) $", re.I)
@@ -94,7 +95,7 @@ def reason_to_omit(element: Element, before: str) -> str | None:
     """`before` is the text that the element follows in its paragraph."""
     if reason := element.get(OMIT) or _BY_TAG.get(element.tag):
         return reason
-    if element.tag == "pre" and (element.find("code") or _CODE_CLASS.search(element.get("class"))):
+    if element.tag == "pre" and _is_code(element):
         return "code"
     if element.tag == "dialog" and "open" not in element.attributes:
         return "hidden text"
@@ -111,6 +112,11 @@ def reason_to_omit(element: Element, before: str) -> str | None:
         if not is_mark or _MARK.fullmatch(element.text().strip()):
             return reason
     return _linked_mark(element, before) if element.tag == "a" else None
+
+
+def _is_code(pre: Element) -> bool:
+    is_marked = pre.find("code") or _CODE_CLASS.search(pre.get("class"))
+    return bool(is_marked) or len(_CODE_LINE_END.findall(pre.text())) > 1
 
 
 def _linked_mark(link: Element, before: str) -> str | None:

@@ -11,7 +11,7 @@ from declaim.render.speech import Speech
 
 
 class OneSampleAWord:
-    name, sample_rate = "counter", 2
+    name, sample_rate, language = "counter", 2, "en-US"
 
     def say(self, text, **delivery):
         words = tuple(TimedWord(word, 0, 1, (0, 1)) for word in text.split())
@@ -55,6 +55,18 @@ def test_chosen_lines_and_judges(sentences, capsys):
     assert "1 skip, 0 repeats" in printed
     assert "Whisper" not in printed
     assert "MOS" not in printed
+
+
+def test_another_language_is_heard_by_whisper_alone(sentences, capsys, monkeypatch):
+    whisper = SimpleNamespace(
+        transcribe_all=lambda clips, rate, language: [{"fr": "go"}[language], "I saw thrée"]
+    )
+    monkeypatch.setattr(OneSampleAWord, "language", "fr")
+    monkeypatch.setattr(evaluate, "check_speakable", lambda *_: None)
+    monkeypatch.setitem(panel.RECOGNISERS, "whisper", lambda: whisper)
+    assert main(["evaluate", sentences, "--json"]) == 0
+    summary = json.loads(capsys.readouterr().out)
+    assert (summary["word_error_rate"], summary["faults"]) == ({"whisper": 0.25}, None)
 
 
 @pytest.mark.parametrize(("lines", "status"), [("9-1", 2), ("7-9", 1)])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from declaim.errors import MissingExtraError
+from declaim.errors import MissingExtraError, UsageError
 from declaim.evaluation import judging
 from declaim.evaluation.errors import word_errors
 from declaim.evaluation.judging import RATE
@@ -43,11 +43,26 @@ def test_a_missing_package_is_one_line(monkeypatch, name):
         Panel([name])
 
 
-def test_the_real_judges_on_a_recording(shared):
+@pytest.fixture(scope="module")
+def panel():
     if not all(map(find_spec, ["torch", "transformers", "distillmos", "speechmos"])):
         pytest.skip("the evaluate extra is not installed")
+    return Panel()
+
+
+def test_whisper_hears_german_and_a_language_that_is_not_known_is_refused(shared, panel):
+    (path,) = (shared / "data/kerstin/wavs").glob("de_rhasspy-0008.*")
+    samples, rate = soundfile.read(path, dtype="float32")
+    text = "Nun verfolgten die Helvetier die Römer und begannen, die Nachhut der Römer anzugreifen."
+    heard = panel.recognisers["whisper"].transcribe(samples, rate, "de-DE")
+    assert word_errors(text, heard, "de").rate < 0.5
+    for name, language in [("wav2vec2", "de"), ("whisper", "tlh")]:
+        with pytest.raises(UsageError, match=language):
+            panel.recognisers[name].transcribe(samples, rate, language)
+
+
+def test_the_real_judges_on_a_recording(shared, panel):
     samples, rate = soundfile.read(shared / "data/ljspeech/wavs/LJ001-0002.wav", dtype="float32")
-    panel = Panel()
     for recogniser in panel.recognisers.values():
         heard = recogniser.transcribe(samples, rate)
         assert word_errors("in being comparatively modern", heard).errors <= 1

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from declaim.cli.terminal import Status, printable, tell
 from declaim.core.files import atomic_output, check_writable
+from declaim.core.script import DEFAULT_LANGUAGE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("dataset", type=Path, metavar="DATASET", help="a folder of recordings, or a list of them")
     add("-o", "--output", "--html", type=Path, metavar="F.html", help="draw a one-page summary")
+    add("--language", default=DEFAULT_LANGUAGE, metavar="CODE", help="default: %(default)s")
     add("--json", action="store_true", help="print JSON")
 
 
@@ -29,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     clips = read_dataset(arguments.dataset)
     # The system's temporary folder may be held in memory, and features are large.
     with tempfile.TemporaryDirectory(dir=user_cache_path(ensure_exists=True)) as scratch:
-        checked = check_clips(clips, Path(scratch))
+        checked = check_clips(clips, Path(scratch), arguments.language)
     if arguments.output:
         with atomic_output(arguments.output) as partial:
             page = summary_page(arguments.dataset.resolve().name, checked)

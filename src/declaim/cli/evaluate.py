@@ -10,7 +10,7 @@ from declaim.cli.options import add_voice_options, delivery_from, lexicon_from, 
 from declaim.cli.terminal import Status, progress_bar
 from declaim.evaluation.assessment import assess, check_speakable, summarise
 from declaim.evaluation.judging import use_threads
-from declaim.evaluation.panel import LITERAL, TITLES, Panel
+from declaim.evaluation.panel import LITERAL, TITLES, Panel, judges_for
 from declaim.evaluation.sentences import parse_lines, read_sentences
 
 
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("sentences", type=Path, metavar="SENTENCES", help="a text file, one sentence a line")
     add("--lines", type=parse_lines, metavar="A-B", help="use only these lines of the file")
-    add("--judge", action="append", choices=TITLES, help="may be repeated (default: all)")
+    add("--judge", action="append", choices=TITLES, help="may be repeated (default: all that can)")
     add("--json", action="store_true", help="print JSON, with each sentence's verdicts")
     add_voice_options(parser)
 
@@ -26,10 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     delivery, lexicon = delivery_from(arguments), lexicon_from(arguments)
     sentences = read_sentences(arguments.sentences, arguments.lines)
-    check_speakable(sentences, lexicon)
     voice = voice_from(arguments)
+    check_speakable(sentences, voice.language, lexicon)
     use_threads(arguments.threads)
-    panel = Panel(arguments.judge or TITLES)
+    panel = Panel(arguments.judge or judges_for(voice.language))
 
     verdicts = []
     with progress_bar() as show:

@@ -27,6 +27,7 @@ class Verdict:
     """What the judges made of one sentence."""
 
     sentence: Sentence
+    language: str
     seconds: float
     speaking_seconds: float
     heard: dict[str, str]
@@ -34,12 +35,15 @@ class Verdict:
     faults: list[HeardFault]
 
     def errors(self, recogniser: str) -> WordErrors:
-        return word_errors(self.sentence.text, self.heard[recogniser])
+        return word_errors(self.sentence.text, self.heard[recogniser], self.language)
 
 
-def check_speakable(sentences: Sequence[Sentence], lexicon: "Lexicon | None" = None) -> None:
+def check_speakable(
+    sentences: Sequence[Sentence], language: str, lexicon: "Lexicon | None"
+) -> None:
     for sentence in sentences:
-        if not any(phrase.words for phrase in read_text(sentence.text, lexicon)):
+        phrases = read_text(sentence.text, lexicon, language=language)
+        if not any(phrase.words for phrase in phrases):
             raise NothingToSayError(
                 f"line {sentence.line} has no word that can be spoken; remove it or use --lines"
             )
@@ -64,8 +68,9 @@ def assess(
     for start in range(0, len(sentences), _BATCH):
         batch = sentences[start : start + _BATCH]
         spoken = [timed(sentence) for sentence in batch]
+        clips = [speech.samples for speech, _ in spoken]
         transcripts = {
-            name: judge.transcribe_all([speech.samples for speech, _ in spoken], voice.sample_rate)
+            name: judge.transcribe_all(clips, voice.sample_rate, voice.language)
             for name, judge in panel.recognisers.items()
         }
         for index, (speech, elapsed) in enumerate(spoken):
@@ -77,7 +82,9 @@ def assess(
             # Against the words that the voice was given, so another reading of "1/2" is no skip.
             given = " ".join(word.word for word in speech.words)
             faults = find_faults(given, heard[LITERAL]) if LITERAL in heard else []
-            yield Verdict(batch[index], speech.seconds, elapsed, heard, scores, faults)
+            yield Verdict(
+                batch[index], voice.language, speech.seconds, elapsed, heard, scores, faults
+            )
 
 
 def summarise(verdicts: Sequence[Verdict]) -> dict[str, Any]:

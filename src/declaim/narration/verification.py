@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from declaim.core.script import Phrase, Word
+from declaim.core.script import DEFAULT_LANGUAGE, Phrase, Word
 from declaim.core.speech import Delivery, Take
 from declaim.evaluation import recognition
 from declaim.evaluation.errors import differences
+from declaim.evaluation.judging import is_english
 from declaim.render.segments import Segment
 from declaim.render.spool import Spool
 from declaim.render.stored_take import Mishearing, StoredTake
@@ -34,8 +35,8 @@ class Hearing:
     """Whether speech is missing or added, rather than taken for other words."""
 
 
-def compare(words: Sequence[Word], transcript: str) -> Hearing:
-    heard = spoken_words(transcript)
+def compare(words: Sequence[Word], transcript: str, language: str = DEFAULT_LANGUAGE) -> Hearing:
+    heard = spoken_words(transcript, language=language)
     mishearings, errors, loses_words = [], 0, not heard
     for difference in differences([word.word for word in words], [word.word for word in heard]):
         written, found = words[difference.written], heard[difference.heard]
@@ -65,7 +66,10 @@ def _sounds(words: Sequence[Word]) -> list[str]:
 
 
 class Verifier:
-    """wav2vec2 listens to everything, as it hides no skip or repeat; Whisper to what it doubts."""
+    """wav2vec2 listens to everything, as it hides no skip or repeat; Whisper to what it doubts.
+
+    wav2vec2 knows only English, so Whisper alone hears other languages.
+    """
 
     def __init__(self) -> None:
         self._literal = recognition.Wav2Vec2()
@@ -98,12 +102,18 @@ class Verifier:
         return replace(segment, key=key, retried=segment.retried or is_doubtful)
 
     def _hear(self, phrase: Phrase, take: Take, sample_rate: int) -> Hearing:
+        def listen(recogniser: recognition.Recogniser) -> Hearing:
+            transcript = recogniser.transcribe(take.samples, sample_rate, phrase.language)
+            return compare(phrase.words, transcript, phrase.language)
+
         with self._lock:
-            first = compare(phrase.words, self._literal.transcribe(take.samples, sample_rate))
+            if not is_english(phrase.language):
+                return listen(self._learned)
+            first = listen(self._literal)
             # Whisper would smooth over a skip or a repeat, so it has no say on those.
             if not first.errors or (first.loses_words and len(phrase.words) > 1):
                 return first
-            second = compare(phrase.words, self._learned.transcribe(take.samples, sample_rate))
+            second = listen(self._learned)
         return min(first, second, key=lambda hearing: (hearing.loses_words, hearing.errors))
 
 

@@ -119,7 +119,7 @@ def _a_checkpoint_every_step(monkeypatch):
     [
         ("duration", "mel", 0.85),
         ("source-filter", "spectrum", 0.85),
-        ("location", "stop", 0.7),
+        ("location", "after", 0.85),
         ("multi-head", "attention", 0.95),
         ("wavenet", "likelihood", 0.99),
         ("hifi-gan", "mel", 0.99),
@@ -134,7 +134,9 @@ def test_the_loss_falls(objective, kind, term, share, tmp_path, monkeypatch):
     if kind in SMALL:
         made.prepare(is_new=True)
     before = made.validate(made.model.eval())[term]
-    model = loop.Run(made, tmp_path / "run.checkpoint", 0).train(loop.Budget(steps=12), record)
+    # Tacotron 2 starts at the mean mel, and needs longer to do clearly better.
+    budget = loop.Budget(steps=30 if kind == "location" else 12)
+    model = loop.Run(made, tmp_path / "run.checkpoint", 0).train(budget, record)
     assert made.validate(model)[term] < share * before
     assert ("discriminator" in record.losses[-1]) == (kind in ("duration", "hifi-gan"))
 

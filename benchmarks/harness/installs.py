@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.harness.markdown import met, print_table
 
 _CHECKOUT = Path(__file__).parents[2]
-_PYTHONS = ("python3.11", "python3.12", "python3.13")
+_PYTHONS = ("python3.11", "python3.12", "python3.13", "python3.14")
 
 
 def print_installs() -> None:

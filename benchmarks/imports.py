@@ -113,7 +113,7 @@ def speed(bench: Bench, arguments: argparse.Namespace) -> None:
     threads = arguments.threads or usable_cores()
     torch.set_num_threads(threads)
     script = bench.material.path(ADDRESS).read_text(encoding="utf-8")
-    results = {"Tacotron 2, text to mel": _tacotron2(script, threads)}
+    results = {"Tacotron 2, text to mel, batched and in 8 bits": _tacotron2(script, threads)}
     for preset in ("v1", "v2", "v3"):
         results[f"HiFi-GAN {preset.upper()}"] = _vocoder(
             new_card("hifi-gan", None, preset), 430, threads

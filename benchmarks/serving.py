@@ -13,11 +13,11 @@ from statistics import median
 from typing import Any
 
 import httpx
+from declaim.server.encoders import ENCODERS, SAMPLE_RATE
 
 from benchmarks.harness.bench import Bench, launch, run_parts, timed
 from benchmarks.harness.markdown import print_table
 from benchmarks.harness.server import Server, running_server
-from declaim.server.encoders import ENCODERS, SAMPLE_RATE
 
 _LISTENERS = 20
 _REQUESTS = 2000
@@ -26,7 +26,10 @@ _PATH = "/v1/audio/speech"
 
 
 def first_audio(bench: Bench, arguments: argparse.Namespace) -> None:
-    """Piper runs in this process, loaded and warm, so it pays nothing for a server."""
+    """Piper runs in this process, already loaded, so it pays nothing for a server.
+
+    The worst wait counts each one's first request.
+    """
     from piper import PiperVoice
 
     from recipes.teachers.piper import download_piper
@@ -45,9 +48,7 @@ def first_audio(bench: Bench, arguments: argparse.Namespace) -> None:
     with running_server() as server:
         for name in ("pcm", "mp3"):
             waits[f"Declaim, {name}"] = asyncio.run(measure(_client(server), name))
-    rows = [
-        (name, f"{1000 * median(x):.0f}", f"{1000 * max(x[1:]):.0f}") for name, x in waits.items()
-    ]
+    rows = [(name, f"{1000 * median(x):.0f}", f"{1000 * max(x):.0f}") for name, x in waits.items()]
     print_table(
         f"First audio of {len(texts)} texts of 1,500 characters:",
         ["", "Median ms", "Worst ms"],

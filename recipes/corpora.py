@@ -31,12 +31,8 @@ def record_corpus(name: str, material: Path, work: Path, processes: int) -> Path
         sentences = kokoro_sentences(*texts, _KOKORO_SEEDS[name])
     else:
         sentences = piper_sentences(*texts) if name == "piper" else clara_sentences(*texts)
-    reserved = {
-        _letters(line)
-        for file in (material / "sentences").glob("*.txt")
-        for line in file.read_text(encoding="utf-8").splitlines()
-    }
-    allowed = [sentence for sentence in sentences if _letters(sentence) not in reserved]
+    reserved = reserved_sentences(material)
+    allowed = [line for line in sentences if without_punctuation(line) not in reserved]
     record(_teacher(name), allowed, work / name, HOURS[name], processes)
     return work / name
 
@@ -55,8 +51,15 @@ def _teacher(name: str) -> Callable[[], Teacher]:
     return partial(KokoroTeacher, name)
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", text.lower())
+def reserved_sentences(material: Path) -> set[str]:
+    """The test sentences, which no dataset may hold."""
+    files = [*material.glob("sentences/*.txt"), *material.glob("languages/*-test.txt")]
+    lines = (line for file in files for line in file.read_text(encoding="utf-8").splitlines())
+    return set(map(without_punctuation, lines))
+
+
+def without_punctuation(text: str) -> str:
+    return re.sub(r"\W", "", text.lower())
 
 
 def main() -> None:

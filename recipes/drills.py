@@ -9,6 +9,16 @@ from collections.abc import Callable, Sequence
 DIGITS = "zero one two three four five six seven eight nine".split()
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_REPLIES = (
+    "Yes,Oh no,Not now,Now,Go,So,Oh,Hello,Hi,Hey,Well,Why,What,Who,Where,When,How,Stop,Wait,Look,"
+    "Help,Run,Please,Thanks,Thank you,Sorry,Sure,Right,Okay,Good,Fine,Never,Really,Indeed,Maybe,"
+    "Of course,Come in,Go on,I know,I see,Me,You,Here,There,Enough,Again,Goodbye,Good night,Slow,"
+    "Nonsense,Exactly,Certainly,Impossible,Wow,Ow,Nope,Yeah,Done,Listen,Quick,Don't,Oh dear,Snow"
+).split(",")
+_HEADINGS = (
+    "Chapter,Part,Book,Act,Scene,Section,Prologue,Preface,Foreword,Afterword,Appendix,Contents,"
+    "Summary,Abstract,Conclusion,Notes,Methods,Results,Episode,Interlude,Dedication,The end"
+).split(",")
 
 
 def drill_sentences(prose: Sequence[str], count: int, seed: int) -> list[str]:
@@ -47,3 +57,23 @@ def drill_sentences(prose: Sequence[str], count: int, seed: int) -> list[str]:
         lambda: f"{rng.choice(string.ascii_uppercase)}.",
     ]
     return [rng.choice(kinds)() for _ in range(count)]
+
+
+def short_lines(prose: Sequence[str], count: int, seed: int) -> list[str]:
+    """Runs of sentences of one to three words, which are cut apart for training.
+
+    A teacher slurs such a sentence when it is given nothing else to read.
+    """
+    rng = random.Random(seed)
+    vocabulary = sorted(set(re.findall(r"(?<= )[a-z]{2,}(?=[ ,.])", " ".join(prose))))
+
+    def line() -> str:
+        kinds = [
+            rng.choice(_REPLIES) + rng.choice("..!!?"),
+            rng.choice(vocabulary).capitalize() + rng.choice("....!?"),
+            " ".join(rng.sample(vocabulary, rng.randint(2, 3))).capitalize() + ".",
+            rng.choice(_HEADINGS) + rng.choice(["", f" {rng.choice(DIGITS[1:] + _TEENS)}"]) + ".",
+        ]
+        return rng.choices(kinds, [3, 5, 1, 1])[0]
+
+    return [" ".join(line() for _ in range(rng.randint(3, 5))) for _ in range(count)]

@@ -29,14 +29,15 @@ def untrained(tmp_path_factory):
     torch = pytest.importorskip("torch")
     from declaim.audio.mel import MelSpec
     from declaim.models.storage import build_model, save_model
-    from declaim.text.tokens import SYMBOLS
+    from declaim.text.tokens import IPA_SYMBOLS
     from declaim.voices import Card
     from declaim.voices.sizes import DurationSizes, SourceFilterSizes
+    from declaim.voices.speakers import Speaker
 
     @cache
     def make(int8):
         torch.manual_seed(0)
-        sizes = DurationSizes(128, 2, 5, 128, 32, 128, 3, 64, 128, 1)
+        sizes = DurationSizes(128, 2, 5, 128, 32, 128, 3, 64, 128, 1, speaker=16)
         cards = [
             Card(
                 "random",
@@ -47,8 +48,10 @@ def untrained(tmp_path_factory):
                 "",
                 "",
                 "duration",
-                SYMBOLS,
+                IPA_SYMBOLS,
                 "vocoder",
+                languages=("en-US",),
+                speakers=(Speaker("random"), Speaker("other")),
             ),
             Card(
                 "hiss",
@@ -65,7 +68,7 @@ def untrained(tmp_path_factory):
             for model in models:
                 for weight in model.parameters():
                     weight += 0.01 * torch.randn_like(weight)
-            acoustic.centre.copy_(torch.tensor([-4.0] * 80 + [5.3]))
+            acoustic.known_centres().copy_(torch.tensor([-4.0] * 80 + [5.3]))
             acoustic.prosody.output.bias[0] = 1.5
             vocoder.pitch.output.bias[80] = 8  # A clear peak, which rounding cannot move.
         folder = tmp_path_factory.mktemp("random")

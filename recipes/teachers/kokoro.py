@@ -85,10 +85,10 @@ class KokoroTeacher:
         self._voice = voice
 
     def read(self, text: str) -> NDArray[np.float32]:
-        return _kokoro().speak(kokoro_phonemes(spoken_words(text)), {self._voice: 1})
+        return load_kokoro().speak(kokoro_phonemes(spoken_words(text)), {self._voice: 1})
 
 
-_kokoro = cache(Kokoro)
+load_kokoro = cache(Kokoro)
 
 
 def _session(model: bytes) -> onnxruntime.InferenceSession:

@@ -12,30 +12,30 @@ from declaim.engine.vocoders.source_filter import SourceFilterVocoder
 from declaim.models.storage import load_model
 from declaim.text import read_text
 from declaim.text.timing import frame_layout
-from declaim.text.tokens import SYMBOLS, tokenize
 from declaim.voices import find_voice
+from declaim.voices.finding import find
 
 WORDS = next(read_text("Well, the ferry leaves at noon.")).words
-TOKENS = tokenize(WORDS)
 
 
 @torch.no_grad()
-def defined_mel(model, durations):
-    ids = torch.tensor([[SYMBOLS.index(symbol) for symbol in TOKENS.symbols]])
-    encodings, _, tone = model.encode(ids)
+def defined_mel(model, card, durations):
+    ids = torch.tensor(card.alphabet().ids(card.alphabet().tokens(WORDS)))[None]
+    speaker, language = model.speaker_vectors()[:1], torch.tensor([card.language_index("en-US")])
+    encodings, _, tone = model.encode(ids, speaker, language)
     tone[..., 0] *= model.liveliness
     length = int(durations.sum())
     layout = map(torch.from_numpy, frame_layout(durations, -(-length // 3) * 3))
     hints, contexts = model.attention(encodings, tone, *(part[None] for part in layout))
     frames, detail = model.decoder(contexts, model.decoder.run_free(contexts), False)
     noise = np.random.default_rng(0).standard_normal((1, length, model.sizes.noise), np.float32)
-    return model.render(frames[:, :length], (detail + hints)[:, :length], torch.tensor(noise))[
-        0
-    ].numpy()
+    detail = (detail + hints)[:, :length]
+    return model.render(frames[:, :length], detail, torch.tensor(noise), speaker)[0].numpy()
 
 
 def spoken_mel(stored):
-    request = Request(WORDS, False, 1, np.random.default_rng(0))
+    vector = np.array(stored.card.speaker.vector, np.float32) if stored.card.speakers else None
+    request = Request(WORDS, False, 1, np.random.default_rng(0), speaker=vector)
     (made,) = DurationModel(stored, "cpu").inspect(request)
     return made.mel, made.alignment.sum(axis=0).astype(np.int64)
 
@@ -43,13 +43,15 @@ def spoken_mel(stored):
 def test_float32_graphs_give_the_defined_mel(untrained):
     folder, (model, _) = untrained(int8=False)
     mel, durations = spoken_mel(find_voice(folder))
-    np.testing.assert_allclose(mel, defined_mel(model, durations), atol=1e-3)
+    np.testing.assert_allclose(
+        mel, defined_mel(model, find_voice(folder).card, durations), atol=1e-3
+    )
 
 
 def test_the_bundled_int8_graphs_stay_near_their_definition():
     stored = find_voice(None)
     mel, durations = spoken_mel(stored)
-    assert np.abs(mel - defined_mel(load_model(stored), durations)).mean() < 0.05
+    assert np.abs(mel - defined_mel(load_model(stored), stored.card, durations)).mean() < 0.05
 
 
 @pytest.mark.parametrize(("int8", "tolerance"), [(False, 0.002), (True, 0.1)])
@@ -74,7 +76,7 @@ def test_each_weight_is_stored_once_in_about_a_byte(untrained):
     count = sum(weight.numel() for weight in model.parameters())
     assert (folder / "weights.safetensors").stat().st_size < 1.5 * count
     assert (folder / "decoder.onnx").stat().st_size < 20_000
-    for name, weight in load_model(find_voice(folder)).state_dict().items():
+    for name, weight in load_model(find(folder)).state_dict().items():
         original = model.state_dict()[name]
         assert (weight - original).abs().max() <= original.abs().max() / 250
 
@@ -83,6 +85,7 @@ def test_each_weight_is_stored_once_in_about_a_byte(untrained):
 def test_padding_does_not_reach_the_encodings(untrained):
     _, (model, _) = untrained(int8=False)
     tokens = torch.tensor([[1, 20, 30, 40, 3, 0, 0, 0]])
-    padded = model.encode(tokens, (tokens > 0)[..., None])
-    for with_padding, alone in zip(padded, model.encode(tokens[:, :5]), strict=True):
+    given = model.speaker_vectors()[:1], torch.tensor([1])
+    padded = model.encode(tokens, *given, (tokens > 0)[..., None])
+    for with_padding, alone in zip(padded, model.encode(tokens[:, :5], *given), strict=True):
         torch.testing.assert_close(with_padding[:, :5], alone, atol=1e-5, rtol=0)

@@ -6,36 +6,48 @@ from itertools import pairwise
 
 from declaim.documents.formats.pdf.body import Body
 from declaim.documents.formats.pdf.lines import cells_of
-from declaim.documents.formats.pdf.page import Box, enclose
+from declaim.documents.formats.pdf.page import Box, Line, enclose
 from declaim.documents.formats.pdf.regions import MAX_REGIONS, Region, Role, as_grid
 from declaim.documents.structure.shapes import ends_sentence, starts_item
 
-CAPTION = re.compile(
+_CAPTION = re.compile(
     r"(?i:fig(?:ure|\.)?|table|tab\.|algorithm|chart|exhibit|scheme) ?"
-    r"(?:[A-Z]?\.?\d{1,3}(?:[.-]\d{1,3})?[a-z]?|[IVX]{1,5})(?P<rest> ?[.:|—–](?!\d)|$| (?=[A-Z(]))"
+    r"(?:[A-Z]?\.?\d{1,3}(?:[.-]\d{1,3})?[a-z]?|[IVX]{1,5})(?: ?[.:|—–](?!\d)|$| (?=[A-Z(]))"
 )
 _NUMBERED = re.compile(r"[\dIVX.]+ +[A-Z][A-Za-z]{2}")
+_TINY = 0.75
+"""The size of a diagram's labels, as a share of the text's."""
 _MAX_CAPTIONS = 12
 _MAX_DRAWINGS = 400
 _REACH = 2.5
 """In ems: how far from a drawing its labels stand."""
 
 
+def may_have_figure(lines: list[Line]) -> bool:
+    """Whether a page's drawings, which are slow to list, are needed."""
+    size = max(lines, key=lambda line: len(line.text)).font.size
+    labels = sum(line.font.size < _TINY * size and len(line.text) < 25 for line in lines)
+    return labels > 3 or any(_CAPTION.match(line.text) for line in lines)
+
+
 def mark_figures(regions: list[Region], drawings: list[Box], body: Body) -> None:
     """Mark captions, and the labels and cells that no running text parts from one."""
-    captions = [x for x in regions if CAPTION.match(x.lines[0].text)][:_MAX_CAPTIONS]
+    # A scatter plot has thousands of paths; its axes and frame are the large ones.
+    drawings = sorted(drawings, key=lambda x: x.left - x.right + x.bottom - x.top)[:_MAX_DRAWINGS]
+    _mark_diagrams(regions, drawings, body)
+    captions = [x for x in regions if _CAPTION.match(x.lines[0].text)][:_MAX_CAPTIONS]
     if not captions:
         return
     for caption in captions:
         caption.role = Role.CAPTION
+        if caption.text.startswith("Algorithm"):
+            _mark_algorithm(caption, regions, drawings)
     for caption, below in pairwise(regions):
         if caption.role is Role.CAPTION and _is_legend(below, caption, body):
             below.role = Role.CAPTION
-    # A scatter plot has thousands of paths; its axes and frame are the large ones.
-    drawings = sorted(drawings, key=lambda x: x.left - x.right + x.bottom - x.top)[:_MAX_DRAWINGS]
     prose = {x for x in regions if _is_prose(x, body)}
     prose |= {x for x, below in pairwise(regions) if below in prose and _leads_to(x, below, body)}
-    loose = [x for x in regions if x.role is not Role.CAPTION and x not in prose]
+    loose = [x for x in regions if x.role not in (Role.CAPTION, Role.CODE) and x not in prose]
     walls = [x.box for x in regions if x in prose][:MAX_REGIONS]
     loose = [x for x in loose if not _is_numbered_heading(x, body)]
     figures: dict[Region, list[Region]] = defaultdict(list)
@@ -46,13 +58,39 @@ def mark_figures(regions: list[Region], drawings: list[Box], body: Body) -> None
                 figures[caption].append(region)
                 break
     for caption, near in figures.items():
-        labels = {x for x in near if _may_be_label(x, drawings, body)}
+        labels = {x for x in near if _may_be_label(x, caption, drawings, body)}
         extent = enclose([x.box for x in (caption, *labels)])
         for region in near:
             # The name of an axis may be large, and further from the drawing than its numbers.
             is_among = region.box.touches(extent, 1) and len(region.text) < 60
             if (is_among or region in labels) and not _is_readable(region, caption, near):
                 region.role = Role.FIGURE
+
+
+def _mark_diagrams(regions: list[Region], drawings: list[Box], body: Body) -> None:
+    """With no caption, it takes several short labels in tiny type, each on a drawing."""
+    tiny = (x for x in regions if x.lines[0].font.size < _TINY * body.font.size)
+    short = (x for x in tiny if len(x.lines[0].text) < 25 and not ends_sentence(x.text))
+    areas = [x for x in drawings if x.top - x.bottom > 5]
+    labels = [
+        x for x in short if x.role is not Role.FORMULA and any(x.box.touches(y, 8) for y in areas)
+    ]
+    for label in labels if len(labels) > 3 else ():
+        label.role = Role.FIGURE
+
+
+def _mark_algorithm(caption: Region, regions: list[Region], drawings: list[Box]) -> None:
+    """Pseudocode stands between the rule under its caption and the next rule as long."""
+    title = caption.lines[0].box
+    under = (x for x in drawings if x.top < title.top and x.top - x.bottom < 3)
+    rules = sorted(
+        (x for x in under if x.overlap(title) > 0.9 * (title.right - title.left)),
+        key=lambda x: -x.top,
+    )
+    if len(rules) > 1 and title.bottom - rules[0].top < 30:
+        for region in regions:
+            if region is caption or region.box.touches(enclose(rules[:2]), -2):
+                region.role = Role.CODE
 
 
 def _is_readable(region: Region, caption: Region, others: list[Region]) -> bool:
@@ -91,12 +129,15 @@ def _leads_to(region: Region, prose: Region, body: Body) -> bool:
     return (is_heading or region.role is Role.FORMULA) and -5 < gap < 1.6 * body.leading
 
 
-def _may_be_label(region: Region, drawings: list[Box], body: Body) -> bool:
+def _may_be_label(region: Region, caption: Region, drawings: list[Box], body: Body) -> bool:
     line = region.lines[0]
     # A title or an author's name may stand just above a picture, and so may a short line of text.
     reach = _REACH * body.font.size * (not body.is_large(line) or line.page > 1)
     reach *= not body.is_type_of(line) or not line.text[0].isalpha()
-    if region.role is Role.TABLE or any(region.box.touches(x, reach) for x in drawings):
+    is_its_table = caption.text[0] in "Tt" or _distance(region.box, caption.box) < 60
+    if (region.role is Role.TABLE and is_its_table) or any(
+        region.box.touches(x, reach) for x in drawings
+    ):
         return True
     return body.is_small(line) and not ends_sentence(region.text) and len(line.text) < 40
 

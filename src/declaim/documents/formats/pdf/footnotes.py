@@ -9,7 +9,7 @@ from declaim.documents.formats.pdf.regions import MAX_REGIONS, Region, Role
 from declaim.documents.formats.raised import read_raised
 from declaim.documents.structure.shapes import ends_sentence
 
-_MARK = re.compile(r"\d{1,3}(?!\d)|[*∗†‡§¶]+|[a-z](?![a-z])")
+_MARK = re.compile(r"\d{1,3}(?!\d)|[*∗⋆†‡§¶]+|[a-z](?![a-z])")
 _NOTES_HEADING = re.compile(r"(?:end ?|foot)?notes", re.I)
 _IMPRINT = re.compile(
     r"©|copyright\b.{0,30}\d{4}|permission to (?:make|copy)|all rights reserved|\bIS[SB]N\b"
@@ -29,19 +29,20 @@ def mark_footnotes(regions: list[Region], body: Body, runs_on: bool) -> bool:
     """Mark a page's footnotes. `runs_on`, and the result, say that a page's last one broke off.
 
     Small print is a note only from a raised mark on, or from one that the text refers to.
+    Text of the usual size needs both.
     """
-    text = [x for x in regions if x.role is Role.TEXT and not body.is_small(x.lines[0])]
-    text = text[-MAX_REGIONS:]
-    lines = (line for region in regions for line in region.lines)
     marks = {
         part.text.strip()
-        for line in lines
+        for line in (line for region in regions for line in region.lines)
         for before, part in pairwise(line.fragments)
         if line.is_raised(part) and read_raised(before.text, part.text) is None
     }
+    flow = [x for x in regions if x.role in (Role.TEXT, Role.FORMULA, Role.CODE)]
+    small = {x for x in flow if body.is_small(x.lines[0]) or _raised_mark(x.lines[0]) in marks}
+    text = [x for x in flow if x.role is Role.TEXT and x not in small][-MAX_REGIONS:]
     marks |= {"*", "∗", "†", "‡"} & {x[-1] for y in text for x in y.text.split()}
     last = None
-    for region in [x for x in regions if _is_small_print(x, text, body)]:
+    for region in [x for x in flow if x in small and _ends_column(x, text)]:
         starts = (n for n, x in enumerate(region.lines) if _opens_note(x, marks))
         start = next(starts, None)
         is_under = last and last.box.overlap(region.box) > 0 and last.box.top > region.box.top
@@ -77,14 +78,15 @@ def mark_endnotes(paragraphs: list[Region], body: Body) -> None:
             paragraph.role = Role.ENDNOTE
 
 
-def _is_small_print(region: Region, text: list[Region], body: Body) -> bool:
-    """Whether a region is in small type, with the text above it and none below."""
-    if region.role not in (Role.TEXT, Role.FORMULA) or not body.is_small(region.lines[0]):
-        return False
+def _raised_mark(line: Line) -> str | None:
+    return opening_mark(line) if line.is_raised(line.fragments[0]) else None
+
+
+def _ends_column(region: Region, text: list[Region]) -> bool:
+    """Whether there is text above a region, and none below."""
     column = [x for x in text if x.box.overlap(region.box) > 0 and len(x.text) > 8]
     return bool(column) and all(x.box.top > region.box.top for x in column)
 
 
 def _opens_note(line: Line, marks: set[str]) -> bool:
-    mark = opening_mark(line)
-    return bool(mark) and (line.is_raised(line.fragments[0]) or mark in marks)
+    return bool(_raised_mark(line)) or opening_mark(line) in marks

@@ -17,6 +17,9 @@ from declaim.languages.en.pronunciation.dictionary import look_up
 
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-‐\xad]$")
+_UNBROKEN = re.compile(r"\d[-–]\n\d|\w—\n|(?:://|https?:)\S*\n[a-z\d/]\S*?[./]\w")
+"""A line's end that is no space: in a range, after a dash, or in an address."""
+_END_OF_PROOF = frozenset("♣♦□∎■")
 _LONGEST_AFFIX = 3
 _LOOSE_ACCENT = re.compile(r"([´¨ˆ˜ˇ])([aeiouıAEIOU]|(?<=[˜ˇ])[cnrsz])")
 _ACCENTS = dict(zip("´¨ˆ˜ˇ", "\u0301\u0308\u0302\u0303\u030c", strict=True))
@@ -55,14 +58,16 @@ class InlineReader:
             if broken and rest and isinstance(last := pieces[-1], Run):
                 if line.text[-1] == "\xad" or not self._is_compound(broken[1], rest[0]):
                     pieces[-1] = replace(last, text=last.text[:-1])
-            elif following and not re.search(
-                r"\d[-–]$|://\S*[/.]$(?<![a-z]{3}\.)", line.text[-80:]
-            ):
+            elif following and not _UNBROKEN.search(f"{line.text[-80:]}\n{following.text[:40]}"):
                 pieces.append(Run(" "))
             yield from pieces
 
     def _line(self, line: Line) -> Iterator[Piece]:
         fragments = [replace(x) for x in line.fragments]
+        if fragments[-1].font.math and fragments[-1].text.strip() in _END_OF_PROOF:
+            fragments.pop()
+        if not fragments:
+            return
         for before, after in pairwise(cells_of(replace(line, fragments=fragments))):
             if before[-1].text[-1].isdigit() and after[0].text.lstrip()[0].isdigit():
                 before[-1].text += ","  # "30  5.25" is two numbers.

@@ -17,8 +17,9 @@ MAX_REGIONS = 150
 _MAX_COLUMNS = 6
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:[.:]\d+)?")
-_CODE = re.compile(r"[{}]|\w\([^ ]|\w ?(?:=|<-) ?\w|#include|^//")
+_CODE = re.compile(r"[{}]|\w\([^ ]|\w ?(?:=|<-) ?[\w\"]|#include|^//")
 EQUATION_NUMBER = re.compile(r" ?\([A-Z]?\.?\d{1,3}(?:\.\d+)?[a-z]?\)")
+_CONNECTIVES = frozenset("all and for if or otherwise where with".split())
 FUNCTIONS = frozenset("arg argmax argmin cos det exp inf lim ln log max min sin sup tan".split())
 
 
@@ -94,10 +95,13 @@ def find_regions(lines: list[Line], body: Body) -> list[Region]:
     roles = [Role.FORMULA if _is_formula(line) else Role.TEXT for line in lines]
     for order in (range(1, len(lines)), range(len(lines) - 2, -1, -1)):
         for index in order:
-            # A numerator or a formula's number need hold no symbol.
+            # A numerator or a formula's number need hold no symbol, nor need a label under a brace.
             line, neighbour = lines[index], lines[index - order.step]
             is_near = abs(line.baseline - neighbour.baseline) < 2.2 * body.font.size
-            if roles[index - order.step] is Role.FORMULA and is_near and not _words(line):
+            is_wordless = not _words(line) or (
+                line.font.size < 0.8 * body.font.size and len(line.text) < 40
+            )
+            if roles[index - order.step] is Role.FORMULA and is_near and is_wordless:
                 roles[index] = Role.FORMULA
     for index, (above, below) in enumerate(pairwise(lines)):
         if Role.FORMULA not in roles[index : index + 2] and _are_rows(above, below):
@@ -144,7 +148,7 @@ def _is_formula(line: Line) -> bool:
     symbols = sum(len(part.text) for part in line.fragments if part.font.math)
     if not symbols or starts_item(line.text):
         return False
-    letters = sum(map(len, _words(line)))
+    letters = sum(len(word) for word in _words(line) if word not in _CONNECTIVES or symbols < 12)
     is_numbered = EQUATION_NUMBER.fullmatch(cells_of(line)[-1][0].text)
     return not letters or bool(is_numbered and len(cells_of(line)) > 1)
 

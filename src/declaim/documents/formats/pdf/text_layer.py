@@ -15,7 +15,7 @@ import pypdfium2.raw as raw
 
 from declaim.core.inputs import MAX_TEXT_BYTES, MEGABYTE
 from declaim.documents.formats.docx.symbols import decode
-from declaim.documents.formats.pdf.figures import CAPTION
+from declaim.documents.formats.pdf.figures import may_have_figure
 from declaim.documents.formats.pdf.lines import find_lines
 from declaim.documents.formats.pdf.page import UNKNOWN, Bookmark, Box, Font, Fragment, Page
 from declaim.documents.limits import MAX_PAGES
@@ -31,7 +31,7 @@ _PLAIN_WORD = re.compile(r"[A-Za-z]+")
 _BOLD = re.compile(r"bold|black|heavy|demi|cmbx|cmb\d|sfbx|-medi(?!um)|T[BZ]I?$", re.I)
 _ITALIC = re.compile(r"ital|obli|cmti|cmsl|sfti|-it$|TI$", re.I)
 _MATH = re.compile(r"math|(?:cm|tx|px|mt|lm)b?(?:mi|sy|ex)|ms[ab]m|eu[fs]m|rsfs", re.I)
-_MONOSPACED = re.compile(r"mon[ol](?!type)|courier|(?:cm|sf|tx)tt|consol|menlo|typewriter", re.I)
+_MONOSPACED = re.compile(r"mon[ol](?!type)|courier|(?:cm|sf|tx)(?:sl|i)?tt|consol|menlo|typewriter", re.I)
 _FAMILY = re.compile(r"(?:[A-Z]{6}\+)?(CMMI|CMSY|CM|SF|\w+?(?=PS|MT|Bold|Italic|\d|\b))")
 _TEX_SYMBOLS = {"`": "ℓ", "\x0f": "ε", "0": "′", "h": "⟨", "i": "⟩", "k": "‖", "~": ""}
 """Glyphs of TeX's math fonts that PDFium cannot name. The last is the arrow over a vector."""
@@ -118,7 +118,7 @@ class _PageReader:
     def read(self, number: int) -> Page:
         _, _, width, height = self._place(*self._page.get_bbox())
         page = Page(number, width, height, list(find_lines(self._fragments(), number)))
-        if len(page.lines) < 5 or any(CAPTION.match(line.text) for line in page.lines):
+        if len(page.lines) < 5 or may_have_figure(page.lines):
             self._add_drawings(page, None, pdfium.PdfMatrix())
         return page
 

@@ -26,7 +26,7 @@ _LEFT_OUT = {
     Role.REFERENCE: (Kind.REFERENCES, "reference list"),
     Role.FURNITURE: (Kind.FURNITURE, ""),
 }
-_BOUND = re.compile(r"[.,;:)](?![\d.]| \.)|-[a-z]{2}")
+_BOUND = re.compile(r"[,;:)]|\.(?![\d.]| \.)|-[a-z]{2}")
 _IN_PLACE_OF_FORMULA = " (formula)"
 """Tells the listener why a sentence has a gap."""
 

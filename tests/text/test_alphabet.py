@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from declaim.core.arpabet import PHONES
 from declaim.text import spoken_words
 from declaim.text.alphabet import CHARACTERS, Alphabet
+from declaim.text.tokens import IPA_SYMBOLS, SYMBOLS
 
 LETTERS = Alphabet(CHARACTERS, "characters")
 
@@ -35,3 +36,11 @@ def test_phones_take_the_spelling_and_the_end_of_the_voices_own_table():
 def test_every_word_gets_a_token(text):
     if words := spoken_words(text):
         assert set(LETTERS.tokens(words).word_indices) == {-1, *range(len(words))}
+
+
+def test_a_voice_reads_the_shared_inventory_if_it_lists_it_and_else_the_nearest_phones():
+    words = spoken_words("Car.", language="en-GB")
+    shared, arpabet = Alphabet(IPA_SYMBOLS, "phonemes"), Alphabet(SYMBOLS, "phonemes")
+    assert shared.missing() == arpabet.missing() == []
+    assert shared.tokens(words).symbols == ("^", "k", "ˈɑː", ".", "$")
+    assert arpabet.tokens(words).symbols == ("^", "K", "AA1", ".", "$")

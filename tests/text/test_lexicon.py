@@ -202,3 +202,28 @@ def test_any_file_is_read_or_refused_in_one_line(tmp_path_factory, content):
         load_lexicon(path)
     except LexiconError as error:
         assert len(str(error).splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    "said", ["/hɚˈmaɪəni/", "hɚ.ˈma͡ɪ.ə.ni", "[hɚ'maɪəni]", "/h ɚ m ˈaɪ ə n i/"]
+)
+def test_ipa_is_a_pronunciation(load, said):
+    (phrase,) = read_text("Hermione's", load(f"Hermione = {said}"))
+    assert "".join(phrase.words[0].phonemes) == "hɚmˈaɪəniz"
+
+
+def test_american_english_says_its_nearest_sounds_for_foreign_ipa(load):
+    (phrase,) = read_text("Le Monde", load("Le Monde = /lə mɔ̃d/"))
+    assert ["".join(word.phonemes) for word in phrase.words] == ["lə", "mˈɔnd"]
+
+
+def test_accented_words_are_still_an_alias(load):
+    assert found(load("waiter = garçon"), "waiter") == [("waiter", "garçon")]
+
+
+def test_another_language_keeps_the_sounds_and_finds_a_name_after_an_elision(load):
+    pytest.importorskip("unicode_rbnf")
+    lexicon = load("Hermione = /ɛʁˈmjɔn/\nUE = union\nwifi = oui-fi")
+    (phrase,) = read_text("Hermione, d’Hermione, l'UE, wifi", lexicon, language="fr")
+    assert ["".join(word.phonemes) for word in phrase.words[:2]] == ["ɛʁmjˈɔn", "dɛʁmjˈɔn"]
+    assert [word.word for word in phrase.words[2:]] == ["l'union", "oui-fi"]

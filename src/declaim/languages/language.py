@@ -96,11 +96,11 @@ class Language(ABC):
         return None
 
     def stems(self, word: str) -> Sequence[tuple[str, str]]:
-        """Each stem and ending by which `word` may match a lexicon entry, the word itself first."""
+        """Each stem and affix by which `word` may match a lexicon entry, the word itself first."""
         return [(word, "")]
 
-    def with_ending(self, hint: Hint, ending: str) -> Hint:
-        """A lexicon entry's ALIAS or PHONES, with one of the endings that `stems` gives."""
+    def with_affix(self, hint: Hint, affix: str) -> Hint:
+        """A lexicon entry's ALIAS or PHONES, with one of the affixes that `stems` gives."""
         return hint
 
     def take_ending(self, word: Item, text: str, limit: int) -> int:

@@ -64,7 +64,7 @@ def parse_ipa(text: str) -> Phonemes:
 
 def nearest_phonemes(ipa: str) -> tuple[Phonemes, list[str]]:
     """The nearest phonemes to any IPA, and the symbols that stand for none, such as tones."""
-    text = _SYLLABIC.sub(r"ə\1", _TIES.sub("", ipa).replace(":", "ː"))
+    text = _SYLLABIC.sub(r"ə\1", _TIES.sub("", ipa).replace(":", "ː").replace("ɪəʊ", "ɪ.əʊ"))
     phonemes: list[str] = []
     unknown: list[str] = []
     stress = ""

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from declaim.core.arpabet import to_arpabet
 from declaim.core.phonemes import PHONEMES
@@ -34,11 +35,16 @@ def merge_hints(writers: Iterable[Hint], lexicons: Iterable[Hint], span: Span) -
 
 def hinted_items(cleaned: Cleaned, in_heading: bool) -> Iterator[Item]:
     """The items of a whole paragraph."""
+    return chain.from_iterable(_stretches(cleaned, in_heading))
+
+
+def _stretches(cleaned: Cleaned, in_heading: bool) -> Iterator[Iterable[Item]]:
+    """The items of each hint, and of the text in each language between the hints."""
     text, position = cleaned.text, 0
 
-    def scanned(start: int, end: int) -> Iterator[Item]:
+    def scanned(start: int, end: int) -> Iterator[Iterable[Item]]:
         for first, last, language in cleaned.languages.within(start, end):
-            yield from _in_language(language.scan(text, first, last, in_heading), language)
+            yield _in_language(language.scan(text, first, last, in_heading), language)
 
     stops = [start for (start, _), _ in cleaned.hints[1:]] + [len(text)]
     for ((start, end), hint), limit in zip(cleaned.hints, stops, strict=False):
@@ -48,7 +54,7 @@ def hinted_items(cleaned: Cleaned, in_heading: bool) -> Iterator[Item]:
         position = end
         if items and items[-1].word and hint.reading in (Reading.ALIAS, Reading.PHONES):
             position = _take_ending(items, text, limit, language)
-        yield from _in_language(items, language)
+        yield _in_language(items, language)
     yield from scanned(position, len(text))
 
 

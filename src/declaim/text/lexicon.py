@@ -85,25 +85,27 @@ class Lexicon:
         start = 0
         while start < len(tokens):
             if found := self._longest(tokens, start, language):
-                entry, ending = found
-                hints += _hints(entry, ending, tokens[start : start + len(entry.tokens)], language)
+                entry, affix = found
+                hints += _hints(entry, affix, tokens[start : start + len(entry.tokens)], language)
             start += len(found[0].tokens) if found else 1
         return hints
 
     def _longest(
         self, tokens: Sequence[re.Match[str]], start: int, language: Language
     ) -> tuple[_Entry, str] | None:
-        """The longest entry that starts here, and the ending that the text gives it."""
+        """The longest entry that starts here, and the affix that the text gives it."""
         found = None
         key: _Key = ()
         for at in range(start, len(tokens)):
             part = _key_part(tokens, at, start)
             space, word = " " * part.startswith(" "), part.removeprefix(" ")
-            for stem, ending in language.stems(word):
+            for stem, affix in language.stems(word):
                 if entries := self._entries.get((*key, space + stem)):
                     written = [token[0] for token in tokens[start : at + 1]]
+                    if not word.startswith(stem):
+                        written[-1] = written[-1][len(affix) :]
                     if entry := _best_case(entries, written, language):
-                        found = entry, ending
+                        found = entry, affix
                         break
             key = (*key, part)
             if key not in self._beginnings:
@@ -186,7 +188,7 @@ def _best_case(entries: list[_Entry], tokens: list[str], language: Language) -> 
 
 
 def _hints(
-    entry: _Entry, ending: str, tokens: Sequence[re.Match[str]], language: Language
+    entry: _Entry, affix: str, tokens: Sequence[re.Match[str]], language: Language
 ) -> list[Hint]:
     start, end = tokens[0].start(), tokens[-1].end()
     said = entry.pronunciation(language)
@@ -198,8 +200,8 @@ def _hints(
             spans, said = [(start, end)], (sum(said, ()),)
         pairs = zip(spans, said, strict=True)
         hints = [Hint(span, Reading.PHONES, " ".join(phonemes)) for span, phonemes in pairs]
-    if ending:
-        hints[-1] = language.with_ending(hints[-1], ending)
+    if affix:
+        hints[-1] = language.with_affix(hints[-1], affix)
     return hints
 
 

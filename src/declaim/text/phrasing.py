@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 from math import ceil
+from operator import eq
 
 from declaim.core.script import Mark, Word
 from declaim.languages.items import Item
@@ -34,6 +35,9 @@ def sentences(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 def part_repeats(spoken: Sequence[Item]) -> None:
     """Give each of a run of one word a phrase of its own: in one breath they blur into a hum."""
+    words = [item.word for item in spoken]
+    if not any(map(eq, words, words[_FEWEST_COUNTED_REPEATS - 1 :])):
+        return
     for _, same in groupby(spoken, lambda item: item.word):
         bare = [item for item in list(same)[:-1] if item.is_verbatim and item.mark is Mark.NONE]
         if len(bare) + 1 >= _FEWEST_COUNTED_REPEATS:
@@ -60,7 +64,7 @@ def add_breaths(spoken: Sequence[Item]) -> None:
     """Put BREATH marks into long stretches without punctuation, where the grammar allows."""
     start = 0
     for end, item in enumerate(spoken, 1):
-        if item.mark is not Mark.NONE or end == len(spoken):
+        if item.mark or end == len(spoken):
             _breathe(spoken, start, end)
             start = end
 

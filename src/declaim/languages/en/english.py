@@ -120,14 +120,14 @@ class English(Language):
     def stems(self, word: str) -> Sequence[tuple[str, str]]:
         return hints.stems(word)
 
-    def with_ending(self, hint: Hint, ending: str) -> Hint:
+    def with_affix(self, hint: Hint, affix: str) -> Hint:
         is_alias = hint.reading is Reading.ALIAS
-        if ending in ("s", "es"):
+        if affix in ("s", "es"):
             takes_plain_s = is_alias and re.search("[a-z]{2}$(?<![sxzhy])", hint.value)
-            ending = "s" if takes_plain_s else "'s"
+            affix = "s" if takes_plain_s else "'s"
         if is_alias:
-            return replace(hint, value=hint.value + ending)
-        phonemes = hints.with_contraction(tuple(hint.value.split()), ending)
+            return replace(hint, value=hint.value + affix)
+        phonemes = hints.with_contraction(tuple(hint.value.split()), affix)
         return replace(hint, value=" ".join(phonemes))
 
     def take_ending(self, word: Item, text: str, limit: int) -> int:

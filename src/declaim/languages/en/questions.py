@@ -14,6 +14,8 @@ _SUBJECTS = DETERMINERS | words("i you he she it we they")
 
 def mark_questions(items: Sequence[Item]) -> None:
     """Turn QUESTION into WH_QUESTION where the main clause starts with a wh-word."""
+    if Mark.QUESTION not in [item.mark for item in items]:
+        return
     clauses: list[list[str]] = [[]]
     for item in items:
         if item.opens_quote and not clauses[-1]:

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 from declaim.core.phonemes import Phonemes
-from declaim.core.script import Mark, Reading
+from declaim.core.script import Hint, Mark, Reading
 from declaim.errors import UsageError
 from declaim.languages.generic import espeak
 from declaim.languages.generic.table import load_table, replaced, tabled_languages
@@ -162,6 +163,18 @@ class GenericLanguage(Language):
                 clause[-1].mark = Mark.WH_QUESTION
             if clause[-1].mark not in (Mark.COMMA, Mark.NONE):
                 asks = None
+
+    def stems(self, word: str) -> Sequence[tuple[str, str]]:
+        """A name may follow an elided word, as in "d'Hermione"."""
+        elided, apostrophe, stem = word.rpartition("'")
+        return [(word, ""), (stem, elided + apostrophe)] if elided and stem else [(word, "")]
+
+    def with_affix(self, hint: Hint, affix: str) -> Hint:
+        if hint.reading is Reading.ALIAS:
+            return replace(hint, value=affix + hint.value)
+        # Alone, the elided word would be spelled, so it is given a vowel to lean on.
+        (ipa,) = espeak.phonemize(self._voice, [affix + "a"])
+        return replace(hint, value=" ".join((*self._phonemes(" ".join(ipa))[:-1], hint.value)))
 
     def may_end_in_apostrophe(self, word: str) -> bool:
         return word in self._elided

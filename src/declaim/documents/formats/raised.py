@@ -48,7 +48,7 @@ def read_raised(before: str, raised: str, after: str = "") -> str | None:
             return f" {speak_exponent(mark)} "
         except TooHardError:
             return f" to the power of {mark}, "
-    if mark.isalpha() and before[-1:].isalnum():  # As in "Mlle" and "No".
+    if mark.isalpha() and re.search(r"\b\w{1,3}$", before):  # As in "Mlle" and "No".
         return raised
     is_isotope = mark.isdecimal() and not before[-1:].strip() and _ELEMENT.match(after)
     return None if NOTE_MARK.fullmatch(mark) and not is_isotope else f" {raised} "
@@ -67,5 +67,5 @@ def _is_power(before: str, mark: str) -> bool:
         return False  # An abbreviation, such as "Mr".
     if _SIGNED.fullmatch(mark):  # No note's mark has a sign.
         return before[-1:].isalnum()
-    is_index = re.search(r" sub \w{1,3} $", before)
-    return bool((_QUANTITY.search(before) or is_index) and _EXPONENT.fullmatch(mark))
+    is_in_formula = re.search(r" sub \w{1,3} $|[=×÷][^.]*\w$", before)
+    return bool((_QUANTITY.search(before) or is_in_formula) and _EXPONENT.fullmatch(mark))

@@ -10,6 +10,7 @@ from declaim.documents.structure.shapes import ends_sentence
 MAX_NAME_LENGTH = 80
 """A longer heading, or a longer cell that spans rows, is said only once."""
 _MAX_HEADING_ROWS = 4
+_MAX_NAMED_COLUMNS = 12
 _SIGNS = dict.fromkeys("✓✔✅☑√🗸", "Yes") | dict.fromkeys("✗✘❌❎✕✖×☒☐", "No")
 
 
@@ -94,7 +95,7 @@ def _is_number(cell: Cell) -> bool:
 
 
 def _names(head: list[list[Cell]], columns: list[int]) -> list[Cell]:
-    above = (row[at] for at in columns for row in head if at < len(row))
+    above = (row[at] for at in columns[:_MAX_NAMED_COLUMNS] for row in head if at < len(row))
     return list(dict.fromkeys(filter(None, above)))
 
 

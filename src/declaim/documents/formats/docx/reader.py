@@ -9,6 +9,7 @@ from declaim.documents.formats.docx import symbols
 from declaim.documents.formats.docx.equations import to_mathml
 from declaim.documents.formats.docx.numbering import Numbering
 from declaim.documents.formats.docx.styles import Styles, child, is_on, value
+from declaim.documents.formats.formulas.speech import TOO_HARD
 from declaim.documents.formats.html.parsing import PROBLEM
 from declaim.documents.formats.html.reader import PageReader
 from declaim.documents.formats.html.rewriting import LABEL
@@ -162,6 +163,8 @@ class _Converter:
                 nodes.append(
                     self._node("span", {PROBLEM: "it is stored as a picture"}, "A formula")
                 )
+            elif element.tag == "instrText" and element.text().lstrip().startswith("EQ "):
+                nodes.append(self._node("span", {PROBLEM: TOO_HARD}, element.text()))
             elif element.tag == "txbxContent":
                 self._asides.append((element, ""))
             elif element.tag not in _NOT_TEXT:
@@ -176,18 +179,17 @@ class _Converter:
             if element.tag in ("t", "delText"):
                 nodes.append(symbols.decode(element.text(), fonts.get("ascii") if fonts else ""))
             elif element.tag == "sym" and _CHARACTER_CODE.fullmatch(element.get("char")):
-                code = int(element.get("char"), 16)
-                character = chr(code + symbols.PRIVATE_USE * (0x7F < code < 0x100))
+                character = chr(int(element.get("char"), 16))
                 nodes.append(symbols.decode(character, element.get("font")))
             elif element.tag in _CHARACTERS:
                 nodes.append(_CHARACTERS[element.tag])
             elif element.tag in ("br", "cr"):
                 nodes.append(Element("br"))
-            elif kind := _NOTES.get(element.tag):
+            elif (kind := _NOTES.get(element.tag)) and not self._in_note:
                 self._asides.append((self._notes.pop((kind, element.get("id")), element), kind))
             else:
                 nodes += self._inline(Element("", children=[element]), paragraph)
-        for tag, attributes in self._formats(properties) if nodes else ():
+        for tag, attributes in self._formats(properties) if nodes and not run.find("r") else ():
             nodes = [self._node(tag, attributes, *nodes)]
         return nodes
 

@@ -1,8 +1,5 @@
 """Fonts that show other signs in place of letters."""
 
-PRIVATE_USE = 0xF000
-"""Word stores such a font's codes from here on, or else as the ASCII that was typed."""
-
 _SYMBOL = dict(
     zip(
         [*range(0x20, 0x7F), *range(0xA0, 0xE6), 0xF1, 0xF2],
@@ -23,7 +20,8 @@ def decode(text: str, font: str) -> str:
     signs = _FONTS.get(font.lower())
     if signs is None:
         return text
+    # Word stores the font's codes as they are, or in the private use area from U+F000.
     return "".join(
-        signs.get(ord(each) % 0x100, "•") if each.isascii() or ord(each) >> 8 == 0xF0 else each
-        for each in text
+        signs.get(ord(x) % 0x100, "•") if ord(x) >> 8 in (0, 0xF0) and x not in "µ×÷" else x
+        for x in text
     )

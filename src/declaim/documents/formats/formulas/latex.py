@@ -23,8 +23,10 @@ DELIMITED = re.compile(
 """LaTeX between delimiters that prices do not have."""
 # Pandoc's rule for one dollar sign: no space inside it, and no digit after the closing one.
 _INLINE = re.compile(r"\$`([^$`]{1,2000})`\$|\$(?!\s)((?:\\.|[^$\\]){1,2000})(?<!\s)\$(?![\d$])")
+_SCRIPT = re.compile(r"(?<=[\w)])([~^])([-+\w]{1,6})\1")
+"""Pandoc's lowered and raised text: "H~2~O", "m^2^"."""
 _NOTATION = re.compile(r"\\[A-Za-z]|[\^_=]")
-_PROSE = re.compile(r"[^\W\d_]{3}|[-–/,(]$")
+_PROSE = re.compile(r"\s[^\W\d_]{3}|[^\W\d_]{3}\s|^\d.*\s[^\W\d_]{2}|[-–/,(]$")
 _LABEL = re.compile(r"\\label\{[^{}]*\}|\\no(?:number|tag)")
 _NUMBERED = re.compile(r"\{align\}")  # The library would number its lines from 1.
 _DEFINITION = re.compile(r"\\(?:def|(?:re)?new(?:command|environment))")
@@ -57,6 +59,16 @@ def _element(source: ElementTree.Element) -> Element:
 def math_plugin(markdown: MarkdownIt) -> None:
     """Render the formulas in Markdown as `math` elements, and leave prices alone."""
     markdown.inline.ruler.before("escape", "math", _math_rule)
+    markdown.inline.ruler.before("escape", "script", _script_rule)
+
+
+def _script_rule(state: StateInline, silent: bool) -> bool:
+    match = _SCRIPT.match(state.src, state.pos, state.posMax)
+    if match and not silent:
+        tag = "sup" if match[1] == "^" else "sub"
+        state.push("html_inline", "", 0).content = f"<{tag}>{match[2]}</{tag}>"
+    state.pos = match.end() if match else state.pos
+    return bool(match)
 
 
 def _math_rule(state: StateInline, silent: bool) -> bool:

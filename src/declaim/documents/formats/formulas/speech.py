@@ -14,6 +14,8 @@ from declaim.documents.formats.runs import SPELLED, Run
 from declaim.documents.formats.tree import Element
 from declaim.documents.manuscript import one_line
 
+TOO_HARD = "a formula that is too hard to say"
+
 _MAX_DEPTH = 30
 _MAX_STACKED_FRACTIONS = 2
 _ROWS = frozenset("math mrow mstyle mpadded semantics mtd mtr".split())
@@ -141,6 +143,8 @@ def _flatten(elements: list[Element]) -> Iterator[Element]:
     while waiting:
         element = waiting.pop()
         if element.tag in _ROWS:
+            for letter in element.elements("mi") if element.get("mathvariant") else ():
+                letter.attributes.setdefault("mathvariant", element.get("mathvariant"))
             for child in reversed(element.children):
                 waiting += tokenize(child)[::-1] if isinstance(child, str) else [child]
         elif element.tag == "mfenced":
@@ -281,7 +285,8 @@ def _scripted(element: Element, depth: int) -> list[str]:
     if len(list(_flatten(parts[:1]))) > 1 and base[-1:] != [")"] and not _is_term(base):
         base = ["(", *base, ")"]
     if below:
-        base += ["base" if name == "log" else "sub", *below] + [","] * (not _is_term(below))
+        base += ["base" if name == "log" else "sub", *below]
+        base += ["of"] if name == "log" and not _text(upper) else [","] * (not _is_term(below))
     if sign := vocabulary.RAISED_SIGNS.get(_text(upper)):
         return [*base, sign]
     above = _row([upper], depth)

@@ -30,7 +30,10 @@ _SELF_CLOSED = re.compile(r"""<([a-z][\w:]*+)((?:\s[^<>]*["'\s])?)/>""", re.I)
 _NO_END = re.compile(r"""<(?=[a-z](?:[^<>=]|=(?!\s*["']))*+(?:<|\Z))""", re.I)
 _BARE_TAG = re.compile(r"<([a-z]\w*+)([ @.+][^<>=]*)?>", re.I)
 _END_TAG = re.compile(r"</(\w+)")
-_RAW_TEXT = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*>[^<]*", re.I)
+_RAW_TEXT = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*(?<!/)>[^<]*", re.I)
+_NOT_MARKUP = re.compile(
+    r"(<!--.*?(?:-->|\Z)|<script\b[^<>]*(?<!/)>.*?(?:</script|\Z))", re.I | re.S
+)
 _FOREIGN_PREFIX = re.compile(r"^(?:m|mml|math|svg|epub):")
 
 
@@ -89,14 +92,18 @@ def _protect_words(text: str) -> str:
         """The brackets of "<your name>" and "a<b and c>d" enclose no tag."""
         name, words = tag[1].lower(), (tag[2] or "").strip(" /")
         is_tag = name in closed or name in _OPTIONAL_END or (name in _INLINE_TAGS and not words)
-        return tag[0] if is_tag else escape(tag[0])
+        is_comparison = len(name) == 1 and len(words.split()) > 1 and "-" not in words
+        return tag[0] if is_tag and not is_comparison and "@" not in words else f"&lt;{tag[0][1:]}"
 
     def close_raw_text(tag: re.Match[str]) -> str:
         return tag[0] if tag[1].lower() in closed else f"{tag[0]}</{tag[1]}>"
 
-    text = _CDATA.sub(lambda section: escape(section[1], quote=False), text)
+    def mend(markup: str) -> str:
+        markup = _CDATA.sub(lambda section: escape(section[1], quote=False), markup)
+        markup = _SELF_CLOSED.sub(close_empty, markup)
+        return _BARE_TAG.sub(escape_words, _NO_END.sub("&lt;", markup))
+
     before, end_of_comments, after = text.rpartition("-->")
     text = before + end_of_comments + after.replace("<!--", " ")
-    text = _SELF_CLOSED.sub(close_empty, text)
-    text = _BARE_TAG.sub(escape_words, _NO_END.sub("&lt;", text))
-    return _RAW_TEXT.sub(close_raw_text, text)
+    parts = _NOT_MARKUP.split(_RAW_TEXT.sub(close_raw_text, text))
+    return "".join(part if index % 2 else mend(part) for index, part in enumerate(parts))

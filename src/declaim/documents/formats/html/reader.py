@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from declaim.core.script import Reading
 from declaim.documents.formats.formulas.latex import LATEX, speak_latex
-from declaim.documents.formats.formulas.speech import TooHardError, speak_formula
+from declaim.documents.formats.formulas.speech import TOO_HARD, TooHardError, speak_formula
 from declaim.documents.formats.html import tables
 from declaim.documents.formats.html.emphasis import is_stressed
 from declaim.documents.formats.html.parsing import PROBLEM
@@ -176,10 +176,11 @@ class PageReader:
 
     def _picture(self, element: Element) -> None:
         description = element.get("alt").strip()
+        is_whole_cell = self._in_cell and not self._runs.length and not self._following.strip()
         # An ornamental first letter, or a tick.
         if len(description.lstrip("\"“‘'")) == 1:
             self._write(description)
-        elif description and (self._in_cell or not self._omit(element, "picture", description)):
+        elif description and (is_whole_cell or not self._omit(element, "picture", description)):
             self._write(f" {description} ")
 
     def _drawing(self, svg: Element) -> None:
@@ -201,6 +202,11 @@ class PageReader:
         self._write("”")
 
     def _raised(self, element: Element) -> None:
+        if element.find("sup", "sub", "math") and not element.find("a"):
+            self._write(" to the power of ")
+            self._children(element)
+            self._write(", ")
+            return
         text, link = element.text(), element.find("a")
         written = read_raised(self._runs.tail, text, self._following)
         is_linked = link and "#" in link.get("href") and len(text.split()) < 3
@@ -213,12 +219,12 @@ class PageReader:
         self._write_apart(read_lowered(self._runs.tail, element.text()))
 
     def _formula(self, math: Element) -> None:
-        source = math.get(LATEX) or math.get("alttext") or math.text()
         try:
             runs = speak_latex(math.get(LATEX)) if math.get(LATEX) else speak_formula(math)
         except TooHardError:
             if not re.fullmatch(r"[\w ,.-]+ [A-Za-z]{4,} [\w ,.-]+", math.get("alttext")):
-                self._report(math, source, "a formula that is too hard to say")
+                tokens = " ".join(x.own_text() for x in math.find_all() if x.tag != "annotation")
+                self._report(math, math.get(LATEX) or math.get("alttext") or tokens, TOO_HARD)
                 return
             runs = [Run(math.get("alttext"))]
         following = self._following

@@ -150,5 +150,6 @@ def _mark_buttons(parent: Element, in_title: bool) -> None:
     if buttons and not in_title and not parent.own_text().strip():
         for button in buttons:
             text = button.text().strip()
-            if not text.endswith(("?", ".")) and len(text.split()) <= 3:
+            is_words = text.endswith(("?", ".")) or len(text.split()) > 3
+            if not is_words and "aria-expanded" not in button.attributes:
                 button.attributes.setdefault(OMIT, "form control")

@@ -158,3 +158,49 @@ def test_any_markdown_gives_blocks_or_a_message(pieces):
     with contextlib.suppress(DocumentError):
         manuscript = read_markdown("".join(pieces), Writer())
         assert all(manuscript.text_of(block) for block in manuscript.blocks)
+
+
+def passages(loaded, name):
+    found = (x for paragraph in loaded.paragraphs for x in paragraph.passages)
+    return [(loaded.at(x.span), getattr(x, name)) for x in found if getattr(x, name) is not None]
+
+
+@pytest.mark.parametrize(
+    ("html", "stressed"),
+    [
+        ("I <em>never</em> said <b>that  word</b>.", ["never", "that word"]),
+        ("<style>.a{font-style:italic}</style>Not <span class=a>me</span>.", ["me"]),
+        ("<i>She</i> took it, not <i>I</i>.", ["She", "I"]),
+        ("Read <cite>it</cite>, or <i>Moby Dick</i>, on the <i>Pequod</i>.", []),
+        ("He thought, <i>this will never end well</i>.", []),
+        ("<b>Note:</b> go.<h2>A <i>big</i> day</h2><p><i>Later</i></p>", []),
+    ],
+)
+def test_emphasis(load, html, stressed):
+    assert passages(load(html, "a.html"), "emphasis") == [(text, 1) for text in stressed]
+
+
+def test_languages_of_passages():
+    html = "<html lang=en-GB><p>Say <i lang=fr>bonne <b>nuit</b></i>.<div lang=de><p>Gut."
+    manuscript = read_html(html, Writer())
+    found = [x for block in manuscript.blocks for x in block.passages if x.language]
+    assert manuscript.language == "en-GB"
+    assert [(manuscript.text[slice(*x.span)], x.language) for x in found] == [
+        ("bonne nuit", "fr"),
+        ("Gut.", "de"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("If a<b and c>d, <b>go</b>.", "If a<b and c>d, go."),
+        ("<script>write('<script src=\"a\"/>', a<b)</script><!-- <old -->Go.", "Go."),
+        ("<style>.a{display:none}.a.on{display:block}</style><p class='a on'>Go.", "Go."),
+        ("<style>.a{display:none}</style><script></script><p class=a>Go.", "Go."),
+        ("<p>Go <a class=footnote href=#n>to the notes</a>.", "Go to the notes."),
+        ("<p>Go as in <a href=#b3>[3]</a>.", "Go as in [3]."),
+    ],
+)
+def test_in_doubt_text_is_read(load, html, text):
+    assert load(html, "a.html").texts == [text]

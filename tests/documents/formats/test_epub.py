@@ -116,3 +116,29 @@ def test_alice(shared, view):
     assert loaded.titles[-1] == "Alice's Evidence"
     assert loaded.script.author == "Lewis Carroll"
     assert loaded.script.cover.startswith(b"\xff\xd8")
+
+
+def test_pronunciations(load, pack_epub):
+    body = '<p ssml:alphabet="x-sampa">To <b ssml:ph="l&#69;d">lead</b> <i ssml:ph="!\\">on</i></p>'
+    loaded = load(pack_epub({"a.xhtml": page(body)}), "a.epub")
+    (hint,) = loaded.paragraphs[0].hints
+    assert loaded.texts == ["To lead on"]
+    assert (loaded.at(hint.span), hint.reading, len(hint.value.split())) == ("lead", "phones", 3)
+
+
+def test_a_page_that_is_not_well_formed_is_read_as_html(load, pack_epub):
+    loaded = load(pack_epub({"a.xhtml": page("<p>Fish & chips<br>&unknown;")}), "a.epub")
+    assert loaded.texts == ["Fish & chips &unknown;"]
+
+
+def test_entities_may_not_multiply_a_page(load, pack_epub):
+    text = f'<!DOCTYPE html [<!ENTITY a "{"word " * 100}">]><html>{"&a;" * 5000}</html>'
+    with pytest.raises(DocumentError, match="entity declarations"):
+        load(pack_epub({"a.xhtml": text}), "a.epub")
+
+
+def test_the_guide_marks_only_a_short_page(load, pack_epub):
+    files = {"a.xhtml": page("<p>Printed here.</p>"), "b.xhtml": page("<p>We left.</p>" * 400)}
+    guide = "".join(f'<reference type="copyright-page" href="{name}"/>' for name in files)
+    loaded = load(pack_epub(files, f"<guide>{guide}</guide>"), "a.epub")
+    assert loaded.omitted == [("copyright page", "Printed here.")]

@@ -1,5 +1,9 @@
 import pytest
 
+from declaim.core.script import Passage
+from declaim.documents.formats.archive import Archive
+from declaim.documents.formats.docx.reader import read_docx
+from declaim.documents.manuscript import Writer
 from declaim.errors import DocumentError
 
 PARTS = {
@@ -102,3 +106,31 @@ def test_deep_nesting(load_body):
     assert load_body(paragraph("<w:r>" * 190 + run("Deep.") + "</w:r>" * 190)).texts == ["Deep."]
     with pytest.raises(DocumentError, match=r"word/document\.xml, line 1: .*nested"):
         load_body("<w:sdt>" * 300)
+
+
+def test_emphasis_and_languages(pack_docx):
+    styles = """<w:styles><w:docDefaults><w:rPrDefault><w:rPr><w:lang w:val="en-GB"/></w:rPr>
+        </w:rPrDefault></w:docDefaults><w:style w:styleId="Em"><w:rPr><w:i/></w:rPr></w:style>
+        </w:styles>"""
+    runs = [run("I "), run("nev", "<w:i/>"), run("er", '<w:rStyle w:val="Em"/>'), run(" said ")]
+    body = paragraph("".join(runs) + run("merci", '<w:lang w:val="fr-FR"/>'))
+    manuscript = read_docx(Archive(pack_docx(body, {"word/styles.xml": styles})), Writer())
+    assert manuscript.language == "en-GB"
+    assert set(manuscript.blocks[0].passages) == {
+        Passage((2, 7), emphasis=1),
+        Passage((13, 18), language="fr-FR"),
+    }
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '<w:r><w:object><o:OLEObject ProgID="Equation.3"/></w:object></w:r>',
+        r"<w:r><w:instrText> EQ \f(1,2)</w:instrText></w:r>",
+        "<m:oMath><m:groupChr><m:e><m:r><m:t>12</m:t></m:r></m:e></m:groupChr></m:oMath>",
+    ],
+)
+def test_a_formula_that_cannot_be_read_is_a_problem(load_body, content):
+    loaded = load_body(paragraph(run("Add ") + content + run(" cups.")))
+    assert loaded.texts == ["Add cups."]
+    assert [problem.place for problem in loaded.script.problems] == ["paragraph 1"]

@@ -1,6 +1,8 @@
 import pytest
 
-from declaim.core.script import Reading
+from declaim.core.script import Passage, Reading
+from declaim.documents.formats.ssml import read_ssml
+from declaim.documents.manuscript import Writer
 from declaim.errors import DocumentError
 
 
@@ -88,7 +90,10 @@ def test_audio_is_never_opened(speak):
         ('<speak>\n<break time="soon"/></speak>', 'line 2: "soon" is no length'),
         ('<speak>\n<prosody rate="warp">A</prosody></speak>', 'line 2: "warp" is no rate'),
         ('<speak>\n<phoneme ph="ʘa">A</phoneme></speak>', 'line 2: <phoneme> has "ʘ"'),
-        ('<!DOCTYPE speak [<!ENTITY a "&b;&b;">]><speak>&a;</speak>', "line 1: entity declarations"),
+        (
+            '<!DOCTYPE speak [<!ENTITY a "&b;&b;">]><speak>&a;</speak>',
+            "line 1: entity declarations",
+        ),
         ('<!DOCTYPE speak [<!ENTITY a SYSTEM "a.ssml">]><speak>&a;</speak>', "entity declarations"),
         ('<!DOCTYPE speak SYSTEM "a.dtd"><speak>&a;</speak>', "&a; is unknown"),
         ('<speak xml:lang="fr-FR">Bonjour, madame.</speak>', "fr-FR.*only English"),
@@ -98,3 +103,26 @@ def test_audio_is_never_opened(speak):
 def test_mistakes_name_the_cause_and_the_place(load, text, message):
     with pytest.raises(DocumentError, match=message):
         load(text, "a.ssml")
+
+
+@pytest.mark.parametrize(
+    ("kind", "form", "text", "value"),
+    [
+        ("date", "yyyymmdd", "19600910", "September 10, 1960"),
+        ("date", "mdy", "09101960", "September 10, 1960"),
+        ("date", "", "196009??", "September 1960"),
+        ("time", "hms24", "14.30.15", "14:30 and 15 seconds"),
+        ("time", "ms", "1:01", "1 minute and 1 second"),
+        ("fraction", "", "5+1/2", "5 1⁄2"),
+        ("fraction", "", "24/7", "24⁄7"),
+    ],
+)
+def test_say_as_writes_its_text_out(speak, kind, form, text, value):
+    loaded = speak(f'<say-as interpret-as="{kind}" format="{form}">{text}</say-as>')
+    assert [hint.value for hint in loaded.paragraphs[0].hints] == [value]
+
+
+def test_emphasis_and_language_stay_within_the_paragraph():
+    body = 'Say <emphasis level="strong">it</emphasis>: <lang xml:lang="fr">la mer</lang>.'
+    (block,) = read_ssml(f"<speak>{body}</speak>", Writer()).blocks
+    assert set(block.passages) == {Passage((4, 6), emphasis=2), Passage((8, 15), language="fr")}

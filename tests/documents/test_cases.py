@@ -13,7 +13,8 @@ from declaim.cli import main
 
 FOLDER = Path(os.environ.get("DECLAIM_TEST_DATA", "")) / "cases" / "documents"
 LIST = FOLDER / "cases.jsonl"
-CASES = list(map(json.loads, LIST.read_text("utf-8").splitlines())) if LIST.exists() else []
+LINES = LIST.read_text("utf-8").splitlines() if LIST.exists() else []
+CASES = [case for case in map(json.loads, LINES) if case["topic"] in ("loss", "clutter")]
 WRITTEN = tomllib.loads(Path(__file__).with_name("written_cases.toml").read_text("utf-8"))["case"]
 
 

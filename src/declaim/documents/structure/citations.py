@@ -16,9 +16,9 @@ _PAGES = r"(?:(?:,\s?pp?\.|:)\s?\d[\d–-]{0,8})?"
 _LEAD = rf"(?:{any_of('citation_leads')},?\s){{0,2}}"
 _WORK = rf"{_LEAD}{_AUTHORS},?\s{_YEAR}(?:[,;]\s?{_YEAR}){{0,5}}{_PAGES}"
 _MARK = re.compile(
-    rf"(?P<numbers>{_NUMBERS}(?:[,–-]?\s?{_NUMBERS}){{0,20}})"
+    rf"(?=[\[(【])(?:(?P<numbers>{_NUMBERS}(?:[,–-]?\s?{_NUMBERS}){{0,20}})"
     rf"|[(\[](?P<works>{_WORK}(?:[;,]\s?{_WORK}){{0,20}}+)[)\]]"
-    rf"|\[{any_of('editorial_marks')}\]|\[-?@\w[^\[\]]{{0,200}}\]|【\d[^【】]{{0,60}}】"
+    rf"|\[{any_of('editorial_marks')}\]|\[-?@\w[^\[\]]{{0,200}}\]|【\d[^【】]{{0,60}}】)"
 )
 _SURELY_A_WORK = re.compile(r"\bet\sal\b|\bpp?\.\s?\d|\d{4}[a-h]\b|\s&\s[^;]*,\s\d{4}")
 _NAME = re.compile(r"[A-ZÀ-ÞĀ-Ž][\w'’-]+")

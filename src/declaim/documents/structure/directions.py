@@ -5,6 +5,8 @@ Brackets also hold asides that belong to the text, so a direction is known by it
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
 
 from declaim.core.script import Kind, Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
@@ -15,14 +17,16 @@ from declaim.languages.document_words import any_of, words
 _NOTES = "[♩-♬🎵🎶🎧🎼🔊🔔🔈🔉]\ufe0f?"
 _STARS = r"[*_]{0,3}"
 _SOUND_LABEL = rf"{any_of('sound_labels')} ?[:—–]"
-_CANDIDATE = re.compile(
+_MARKED = re.compile(
     rf"{_STARS}(?P<note>{_NOTES} ?)?{_STARS}"
     r"(?:\[(?P<square>[^\[\]]{1,300})\]|\((?P<round>[^()]{1,300})\)"
-    rf"|(?(note)(?P<sung>\w[\w ,:—–-]{{1,100}}+)|(?<=\*)(?P<starred>\w[\w ,]{{1,60}}+)(?=\*))"
-    rf"|(?<![^\r\n*])(?P<labelled>{_SOUND_LABEL.upper()}[^\r\n]{{1,300}}))"
+    rf"|(?(note)(?:\w[\w ,:—–-]{{1,100}}+)|(?<=\*)(?P<starred>\w[\w ,]{{1,60}}+)(?=\*))"
+    rf"|(?<![^\r\n*])(?:{_SOUND_LABEL.upper()}[^\r\n]{{1,300}}))"
     rf"{_STARS}(?: ?{_NOTES}{_STARS})?"
 )
+_ANY_MARK = re.compile(r"[\[(*:\u2669-\U0010ffff]")
 _LABELLED = re.compile(rf"\W*{_SOUND_LABEL}", re.I)
+_BARE_LINE = re.compile(r"[^\W\d_]+(?:,? [^\W\d_]+){2,8}")
 _WORD = re.compile(r"[^\W\d_]+")
 _SOUNDS, _ACTIONS = words("sounds"), words("actions")
 _VOCABULARY = _SOUNDS | _ACTIONS | words("direction_words")
@@ -36,64 +40,116 @@ _TIMING = re.compile(
 _MAX_TIMED_LINE = 100
 
 
+class _Form(Enum):
+    SQUARE = auto()
+    """In square brackets, after a musical note, or labelled as in "SFX: a door"."""
+    ROUND = auto()
+    BARE = auto()
+    """In italics or stars, or a paragraph without a full stop."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    """Text that may be a direction, with the nearest character on each side of it."""
+
+    span: Span
+    form: _Form
+    text: str
+    words: list[str]
+    before: str
+    after: str
+
+    @property
+    def is_alone(self) -> bool:
+        return self.before in "\r\n" and self.after in "\r\n"
+
+    @property
+    def is_between_sentences(self) -> bool:
+        return not self.before.isalnum() and not self.after.islower()
+
+    def has(self, listed: frozenset[str]) -> bool:
+        return not listed.isdisjoint(self.words)
+
+    @property
+    def known_share(self) -> float:
+        """The share of its words that directions are made of."""
+        return sum(word in _VOCABULARY for word in self.words) / len(self.words)
+
+
 def omit_directions(manuscript: Manuscript, is_script: bool) -> None:
     """A document without speakers is a script too if a sound cue has a line to itself."""
-    text, blocks = manuscript.text, manuscript.blocks
-    is_script = is_script or any(any(_directions(text, block, False)) for block in blocks)
-    for block in blocks if is_script else ():
-        spans = _directions(text, block, True)
+    found = [(block, list(_candidates(manuscript.text, block))) for block in manuscript.blocks]
+    is_script = is_script or any(_is_sound_cue(each) for _, in_block in found for each in in_block)
+    for block, in_block in found if is_script else ():
+        spans = [candidate.span for candidate in in_block if _is_direction(candidate)]
         manuscript.silence(block, spans, Kind.DIRECTIONS, "stage direction")
     _omit_timings(manuscript, is_script)
 
 
-def _directions(text: str, block: Block, is_script: bool) -> Iterator[Span]:
-    for match in _CANDIDATE.finditer(text, block.start, block.end):
-        form = match.lastgroup or ""
-        is_pause = form in ("square", "round") and is_cue(one_line(match[form]))
-        form = "square" if match["note"] else form
-        if not is_pause and _is_direction(text, match.span(), block, form, is_script):
-            yield match.span()
-    for passage in block.passages:  # Markup has taken the stars from "*laughs*".
-        start, end = passage.span
-        is_italic = passage.emphasis and block.start <= start < end <= block.end
-        if is_italic and _is_direction(text, passage.span, block, "starred", is_script):
-            yield passage.span
+def _candidates(text: str, block: Block) -> Iterator[_Candidate]:
+    for (start, end), form in _marked(text, block):
+        written = one_line(text[start:end])
+        found = _WORD.findall(written.lower())
+        before = text[max(start - 20, block.start) : start].rstrip(" \t")[-1:]
+        after = text[end : min(end + 20, block.end)].lstrip(" \t")[:1]
+        if found and (not count_sentence_words(written) or _LABELLED.match(written)):
+            yield _Candidate((start, end), form, written, found, before, after)
 
 
-def _is_direction(text: str, span: Span, block: Block, form: str, is_script: bool) -> bool:
-    cue = one_line(text[slice(*span)])
-    found = _WORD.findall(cue.lower())
-    before = text[max(span[0] - 20, block.start) : span[0]].rstrip(" \t")
-    after = text[span[1] : min(span[1] + 20, block.end)].lstrip(" \t")
-    is_alone = before[-1:] in "\r\n" and after[:1] in "\r\n"
-    is_between_sentences = not before[-1:].isalnum() and not after[:1].islower()
-    has_sound, has_action = not _SOUNDS.isdisjoint(found), not _ACTIONS.isdisjoint(found)
-    is_plain = (has_sound or has_action) and _VOCABULARY.issuperset(found)
-    is_labelled = bool(_LABELLED.match(cue))
-    if not found or (count_sentence_words(cue) and not is_labelled):
+def _marked(text: str, block: Block) -> list[tuple[Span, _Form]]:
+    marked = []
+    has_mark = _ANY_MARK.search(text, block.start, block.end)  # Far quicker than _MARKED.
+    for match in _MARKED.finditer(text, block.start, block.end) if has_mark else ():
+        if not is_cue(one_line(match["square"] or match["round"] or "")):
+            form = (
+                _Form.ROUND if match["round"] else _Form.BARE if match["starred"] else _Form.SQUARE
+            )
+            marked.append((match.span(), _Form.SQUARE if match["note"] else form))
+    if marked:
+        return marked
+    if not (block.level or block.opens_turn) and _BARE_LINE.fullmatch(text, block.start, block.end):
+        return [((block.start, block.end), _Form.BARE)]
+    italics = (passage.span for passage in block.passages if passage.emphasis)
+    return [(span, _Form.BARE) for span in italics if block.start <= span[0] < span[1] <= block.end]
+
+
+def _is_sound_cue(candidate: _Candidate) -> bool:
+    """Whether it could only stand in a script, as "[Intro music]" does."""
+    if not candidate.is_alone or candidate.form is _Form.BARE:
         return False
-    if not is_script:
-        is_cue_form = form == "square" or (form == "round" and has_sound and len(found) > 1)
-        return is_alone and is_cue_form and (is_plain or is_labelled or "music" in found)
-    if form == "starred":
-        return is_plain and is_between_sentences and (has_action or is_alone)
-    if is_labelled or (is_alone and (has_sound or has_action)):
+    if candidate.form is _Form.ROUND and (len(candidate.words) == 1 or not candidate.has(_SOUNDS)):
+        return False  # The record of a speech has "(Applause.)" too.
+    is_plain = candidate.has(_SOUNDS | _ACTIONS) and candidate.known_share >= 2 / 3
+    return is_plain or bool(_LABELLED.match(candidate.text))
+
+
+def _is_direction(candidate: _Candidate) -> bool:
+    """The plainer the brackets, the more of its words must be those of directions."""
+    has_action, share = candidate.has(_ACTIONS), candidate.known_share
+    has_either = has_action or candidate.has(_SOUNDS)
+    is_apart = candidate.is_between_sentences
+    if candidate.form is _Form.BARE:
+        return share == 1 and is_apart and (has_action or (has_either and candidate.is_alone))
+    if _LABELLED.match(candidate.text) or (not candidate.before and _is_manner(candidate)):
         return True
-    if form == "square":
-        is_brief = len(found) <= _MAX_INLINE_WORDS
-        if (is_brief and (has_sound or has_action)) or (is_alone and _VOCABULARY.issuperset(found)):
-            return True
-    if is_plain:
-        return is_between_sentences or has_action
-    return not before and _is_manner(cue.lstrip("*_[("), found)
+    if candidate.form is _Form.ROUND:
+        if candidate.is_alone:
+            return has_either and share >= 0.5
+        return share == 1 and (has_action or (has_either and is_apart))
+    if candidate.is_alone:
+        return has_either or share == 1
+    is_brief = len(candidate.words) <= (_MAX_INLINE_WORDS if has_action or is_apart else 1)
+    return has_either and is_brief
 
 
-def _is_manner(cue: str, found: list[str]) -> bool:
-    """ "(excited)" or "(turning to Ann)", which says how a turn is spoken."""
-    if len(found) > _MAX_INLINE_WORDS or any(map(str.isdigit, cue)):
+def _is_manner(candidate: _Candidate) -> bool:
+    """Whether it says how a turn is spoken: "(excited)", "(turning to Ann)"."""
+    text, first = candidate.text.lstrip("*_[("), candidate.words[0]
+    if len(candidate.words) > _MAX_INLINE_WORDS or candidate.after.islower():
         return False
-    has_ending = cue[0].islower() and found[0].endswith(tuple(words("manner_endings")))
-    return has_ending or found[0] in _ACTIONS or found[0] in words("manners")
+    has_ending = text[0].islower() and first.endswith(tuple(words("manner_endings")))
+    is_listed = first in _ACTIONS or first in words("manners")
+    return (has_ending or is_listed) and not any(map(str.isdigit, text))
 
 
 def _omit_timings(manuscript: Manuscript, is_script: bool) -> None:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from declaim.core.script import Kind, Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
@@ -21,11 +22,12 @@ _EMOJI = (
 )
 _NAME = r"[^\W\d_][\w.'’&#-]{0,30}(?: [\w.'’&#-]{1,30}){0,3}?"
 _ASIDE = r"\([^()\r\n]{1,60}\)|\[[^\[\]\r\n]{1,60}\]|, [A-Z][A-Z. -]{2,50}"
+_GAP_BEFORE_TIME = r"(?: {2,4}|\t| (?=[\[(0]))"  # "John 3:16" has no time stamp.
 _BOLD = r"[*_]{0,3}"
 _LABEL = re.compile(
     rf"(?:^|(?<=\r))[ \t]{{0,20}}(?:\x1b\[[\d;]{{0,30}}m)?{_BOLD}(?:{_EMOJI} ?)?"
     rf"(?:{_TIME}{_BOLD} {{1,3}})?{_BOLD}(?P<bracket>\[)?(?P<name>{_NAME})(?(bracket)\])"
-    rf"{_BOLD}(?: {{1,3}}(?P<time>{_TIME}))?(?P<aside> ?{_BOLD}(?:{_ASIDE}){_BOLD})?"
+    rf"{_BOLD}(?:{_GAP_BEFORE_TIME}(?P<time>{_TIME}))?(?P<aside> ?{_BOLD}(?:{_ASIDE}){_BOLD})?"
     r"(?:(?P<colon>:)(?:[*_]{1,3}(?=\s|$))?(?=\s|$|[A-Z\"“][a-z ])"
     r"|(?=[ \t]*[\r\n]|\Z)|(?<=[\]*])(?= ))",
     re.M,
@@ -96,9 +98,9 @@ def _is_cast(label: _Label, cast: Collection[str]) -> bool:
 
 def _labels(manuscript: Manuscript) -> Iterator[_Label]:
     for index, block in enumerate(manuscript.blocks):
-        if block.literal:
-            continue
         text = manuscript.text[block.start : block.end]
+        if block.literal or not (":" in text or _LABEL.match(text)):
+            continue
         matches = [match for match in _LABEL.finditer(text) if _is_marked(match, block)]
         ends = [*(match.start() for match in matches[1:]), len(text)]
         for match, end in zip(matches, ends, strict=False):
@@ -125,33 +127,31 @@ def _find_speakers(
     """The labels that are speakers, if the document reads as a script."""
     spoken = [label for label in labels if label.is_speech]
     likeness = names.judge({label.name for label in spoken}, manuscript.text)
-    aliased = (name for x in labels if x.alias for name in (x.name, x.alias))
+    aliased = (name for label in labels if label.alias for name in (label.name, label.alias))
     likeness |= dict.fromkeys([*map(str.casefold, aliased), *cast], Likeness.ROLE)
-    people = [label for label in labels if label.key in likeness]
-    first = next((n for n, label in enumerate(people) if label.is_speech), len(people))
-    people = people[first:]  # Before the first speech, "Host: Jane Doe" is a credit.
+    # Before the first speech, "Host: Jane Doe" is a credit.
+    people = list(dropwhile(lambda x: not x.is_speech, (x for x in labels if x.key in likeness)))
 
     turns = Counter(label.key for label in people)
     speeches = Counter(label.key for label in people if label.is_speech)
-    talkers = {label.key for label in people if label.talks}
     recurring = {key for key, count in turns.items() if 2 * speeches[key] >= count > 1}
-    is_exchange = len(turns) > 1 and len(people) >= len(manuscript.blocks) - 1 and bool(talkers)
-    regular = set(speeches) if is_exchange else recurring
-    leads = {key for key in speeches if likeness[key] is Likeness.ROLE}
-    leads |= {key for key in regular if likeness[key] is Likeness.NAME}
-    if len(regular) > 1 and any(_ADDRESS.search(label.speech) for label in people):
-        leads |= regular & talkers
-    lead_turns = [label for label in people if label.key in leads]
-    if not lead_turns:
-        return []
-    has_role = any(likeness[key] is Likeness.ROLE for key in leads)
-    opens = lead_turns[0].block < _OPENING_BLOCKS and (has_role or len(lead_turns) > 1)
-    if not opens and len(lead_turns) < _MIN_SHARE * len(manuscript.blocks):
-        return []
-    if not talkers and len(people) <= 2 * (len(spoken) - speeches.total()):
+    talkers = {label.key for label in people if label.talks}
+    roles = {key for key in speeches if likeness[key] is Likeness.ROLE}
+    named = {key for key in speeches if likeness[key] is Likeness.NAME}
+
+    # Only these show that there is a script. Once there is one, less is asked of the others.
+    leads = roles | (named & recurring)
+    if talkers and len(roles | named) > 1 and len(people) >= len(manuscript.blocks) - 1:
+        leads |= named  # A short exchange, and nothing else.
+    if len(recurring) > 1 and any(_ADDRESS.search(label.speech) for label in people):
+        leads |= recurring & talkers
+    lead_blocks = [label.block for label in people if label.key in leads]
+    if not talkers and len(lead_blocks) <= 2 * sum(label.key not in leads for label in spoken):
         return []  # "Speaker:" among "Screen:" and "Battery:" is the field of a review.
-    certain = {key for key in speeches if likeness[key] is not Likeness.POSSIBLE}
-    speakers = certain | talkers | recurring
+    opens = len(lead_blocks) > (0 if roles else 1) and lead_blocks[0] < _OPENING_BLOCKS
+    if not opens and len(lead_blocks) < _MIN_SHARE * len(manuscript.blocks):
+        return []
+    speakers = roles | named | talkers | recurring
     return [label for label in people if label.key in speakers]
 
 

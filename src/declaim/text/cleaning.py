@@ -87,6 +87,8 @@ class Cleaned:
 
     def source_span(self, start: int, end: int) -> Span:
         """Where `text[start:end]` came from."""
+        if len(self._edits) == 1:
+            return self._edits[0][2] + start, self._edits[0][2] + end
         edit_end, source_start, source_end = self._edits[bisect_right(self._edit_starts, start) - 1]
         first = source_start if start < edit_end else source_end + start - edit_end
         edit_end, _, source_end = self._edits[bisect_left(self._edit_starts, end) - 1]

@@ -25,6 +25,7 @@ def sounds(text):
         ("the end of the day", "ði ˈɛnd əv ðə dˈeɪ"),
         ("made of?", "mˈeɪd ˈɒv"),
         ("far away, far, away, far gone", "fˈɑːɹ əwˈeɪ fˈɑː əwˈeɪ fˈɑː ɡˈɒn"),
+        ("expose an exposé", "ɪkspˈəʊz ən ˌɛkspəʊzˈeɪ"),
         ("X, Y, Z", "ˈɛks wˈaɪ zˈɛd"),
     ],
 )

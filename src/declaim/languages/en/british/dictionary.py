@@ -13,6 +13,7 @@ from declaim.core.arpabet import from_arpabet
 from declaim.core.phonemes import Phonemes
 from declaim.languages.en.british.accent import as_phonemes, as_string, converted
 from declaim.languages.en.pronunciation.dictionary import look_up
+from declaim.languages.en.pronunciation.words import pronounce_word
 
 DICTIONARY_FILE = Path(__file__).with_name("data") / "dictionary.txt"
 
@@ -27,8 +28,11 @@ def british_phonemes(word: str, american: Phonemes) -> Phonemes:
 
 def british_sounds(word: str, american: str, entries: Mapping[str, str]) -> str:
     """The word's own entry, or its stem's sounds with an ending, or else the rules' answer."""
-    if sounds := entries.get(f"{word}/{american}") or entries.get(word):
+    if sounds := entries.get(f"{word}/{american}"):
         return sounds
+    # An entry for "expose" says nothing of "exposé".
+    if word in entries and american == as_string(from_arpabet(pronounce_word(word).phones)):
+        return entries[word]
     for stem in _stems(word):
         start = as_string(from_arpabet(look_up(stem) or ()))
         if start and american.startswith(start):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from declaim.core.script import Mark
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Spoken:
-    """A word to pronounce."""
+    """A word to pronounce. It is not frozen, since that would make it far slower to build."""
 
     word: str
     """Lower-case a to z and apostrophes, with at least one letter."""

@@ -9,7 +9,7 @@ from declaim.documents.formats.pdf.regions import MAX_REGIONS, Region, Role
 from declaim.documents.formats.raised import read_raised
 from declaim.documents.structure.shapes import ends_sentence
 
-_MARK = re.compile(r"\d{1,3}(?!\d)|[*∗⋆†‡§¶]+|[a-z](?![a-z])")
+_MARK = re.compile(r"\d{1,3}(?!\d)|[*∗⋆†‡§¶\ufffd]+|[a-z](?![a-z])")
 _NOTES_HEADING = re.compile(r"(?:end ?|foot)?notes", re.I)
 _IMPRINT = re.compile(
     r"©|copyright\b.{0,30}\d{4}|permission to (?:make|copy)|all rights reserved|\bIS[SB]N\b"

@@ -1,6 +1,7 @@
 """Formulas and fractions, rebuilt from the fonts and the places of their symbols."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -11,13 +12,12 @@ from declaim.documents.formats.pdf.page import UNKNOWN, Fragment, Line
 from declaim.documents.formats.pdf.regions import FUNCTIONS
 from declaim.documents.formats.tree import Element
 
-_TOKEN = re.compile(r" ?(?:[-’']?[A-Za-zÀ-ÿ]+|\d+(?:\.\d+)?|\S)")
-_NOT_MATH = frozenset('•◦†‡§¶♣♦□∎“”‘’"?—')
+_TOKEN = re.compile(r" ?(?:[-’']?[A-Za-zÀ-ÿ]+|\[\d[\d, –]{0,30}\]|\d+(?:\.\d+)?|\S)")
+_NOT_MATH = frozenset('•◦†‡§¶♣♦□∎“”‘’"?–—')
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _GREEK = re.compile("[Α-Ω]")
 _ACCENTS = tuple("ˆ˜¯˙")
 _ACCENTED = re.compile(r"([ˆ˜¯˙][^\W\d]|[^\W\d] ?[ˆ˜¯˙](?!\w))")
-_OUTER_PUNCTUATION = frozenset(",.;:-–")
 _SLASHES = frozenset("/⁄∕")
 _FRACTION_DROP = 0.31
 """In ems. TeX lowers a denominator by 0.345, and a subscript by 0.15 to 0.3."""
@@ -109,35 +109,31 @@ def _may_be_math(tokens: list[Fragment], index: int, line: Line) -> bool:
 
 def _is_word(token: Fragment) -> bool:
     text = token.text.strip()
-    return (
-        len(text) > 1
-        and text[-1].isalpha()
-        and text not in FUNCTIONS
-        and (not token.font.math or not text.isalpha())
+    if text[0] == "[" and text[-1] == "]":
+        return text[1] != "0"  # A citation, unless it is an interval from zero.
+    is_variables = token.font.math or (
+        token.font.italic and len(text) == 2 and token.text[0] != " "
     )
+    is_name = text in FUNCTIONS or (is_variables and text.isalpha())
+    return len(text) > 1 and text[-1].isalpha() and not is_name
 
 
 def _trimmed(span: list[int], tokens: list[Fragment], line: Line) -> list[int]:
     """A formula's tokens without the sentence's own punctuation, or none if it has no symbol."""
-    texts = [tokens[index].text.strip() for index in span]
-    surplus = texts.count(")") - texts.count("(")
-    start, end = 0, len(span)
-    while start < end and (
-        texts[start] in {*_OUTER_PUNCTUATION, ")"} or (texts[start] == "(" and surplus < 0)
-    ):
-        surplus += (texts[start] == "(") - (texts[start] == ")")
-        start += 1
-    while start < end and (
-        texts[end - 1] in {*_OUTER_PUNCTUATION, "("} or (texts[end - 1] == ")" and surplus > 0)
-    ):
-        surplus += (texts[end - 1] == "(") - (texts[end - 1] == ")")
-        end -= 1
-    parts = [tokens[index] for index in span[start:end]]
-    is_mark = all(line.is_raised(x) for x in parts)
-    has_symbol = any(
-        (x.font.math and x.text.strip() not in ",.") or _GREEK.search(x.text) for x in parts
-    )
-    return span[start:end] if has_symbol and not is_mark else []
+    texts = Counter(tokens[index].text.strip() for index in span)
+    for edge, inner, outer in ((0, "(", ")"), (-1, ")", "(")):
+        while span and (text := tokens[span[edge]].text) != " -":
+            sign = text.strip()
+            if sign not in (*",.;:-", outer) and not (
+                sign == inner and texts[inner] > texts[outer]
+            ):
+                break
+            texts[sign] -= 1
+            span.pop(edge)
+    parts = [tokens[index] for index in span]
+    symbols = (x for x in parts if x.font.math or _GREEK.search(x.text))
+    has_symbol = any(x.text.strip() not in ",." for x in symbols)
+    return span if has_symbol and not all(map(line.is_raised, parts)) else []
 
 
 def _is_script(token: Fragment, line: Line) -> bool:
@@ -159,20 +155,23 @@ def _script(tokens: list[Fragment], line: Line) -> Element:
 
 
 def _symbols(tokens: list[Fragment]) -> Iterator[Element]:
-    """Math fonts set a number's point in a font of its own, and a name as a row of letters."""
-    for is_name, group in groupby(
-        tokens, lambda x: len(x.text.strip()) > 2 - (not x.font.math) and x.text[-1].isalpha()
-    ):
-        texts = [token.text for token in group]
-        if UNKNOWN in "".join(texts):
+    """Tokens are joined and cut anew, since a number's point comes in a font of its own."""
+    for is_name, group in groupby(tokens, _is_name):
+        text = "".join(token.text for token in group)
+        if UNKNOWN in text:
             raise TooHardError
         if is_name:
-            yield from (Element("mi", children=[text.strip()]) for text in texts)
-        else:
-            text = re.sub(r"\|{2,3}", "‖", re.sub(r": ?=", "≔", "".join(texts)))
-            for piece in _ACCENTED.split(text):
-                symbols = sorted(tokenize(piece), key=lambda x: x.children[0] in _ACCENTS)
-                is_accented = _ACCENTED.fullmatch(piece)
-                yield from (
-                    [Element("mover", children=[*symbols])] if is_accented else tokenize(piece)
-                )
+            yield from (Element("mi", children=[name]) for name in text.split())
+            continue
+        for piece in _ACCENTED.split(re.sub(r"\|{2,3}", "‖", re.sub(": ?=", "≔", text))):
+            if _ACCENTED.fullmatch(piece):
+                letter, accent = sorted(piece.replace(" ", ""), key=_ACCENTS.__contains__)
+                yield Element("mover", children=[*tokenize(letter + accent)])
+            else:
+                yield from tokenize(piece)
+
+
+def _is_name(token: Fragment) -> bool:
+    """Two letters in italics are two variables."""
+    text = token.text.strip()
+    return text.isalpha() and len(text) > 1 + (token.font.math or token.font.italic)

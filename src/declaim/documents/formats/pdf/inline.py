@@ -19,6 +19,7 @@ WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-‐\xad]$")
 _UNBROKEN = re.compile(r"\d[-–]\n\d|\w—\n|(?:://|https?:)\S*\n[a-z\d/]\S*?[./]\w")
 """A line's end that is no space: in a range, after a dash, or in an address."""
+_LOGO = re.compile("LAT|TEX")
 _END_OF_PROOF = frozenset("♣♦□∎■")
 _LONGEST_AFFIX = 3
 _LOOSE_ACCENT = re.compile(r"([´¨ˆ˜ˇ])([aeiouıAEIOU]|(?<=[˜ˇ])[cnrsz])")
@@ -94,7 +95,9 @@ class InlineReader:
         for (level, text), (_, after) in pairwise([*texts, (0, "")]):
             space, mark = " " * (text[0] == " "), text.strip().replace("∗", "*")
             written: str | None = text
-            if level > 0:
+            if _LOGO.fullmatch(before[-1:] + text + after[:1]):
+                written = text
+            elif level > 0:
                 is_mark = (line.page, mark) in self.marks
                 written = None if is_mark else read_raised(before + space, mark, after)
             elif level < 0:

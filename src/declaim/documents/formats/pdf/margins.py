@@ -21,6 +21,8 @@ _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _MAX_ROWS = 3
 _MARGIN = 0.075
 """As a share of the page: so near the edge, no one sets running text."""
+_LEFT_MARGIN = 150
+"""In points. A lone number that starts further left is more likely part of the text."""
 _MIN_NUMBERED_LINES = 12
 
 
@@ -54,13 +56,15 @@ def find_furniture(pages: list[Page], body: Body) -> dict[Line, str]:
 def _page_numbers(outer: list[_Outer], body: Body) -> Iterator[Line]:
     """Numbers that count the pages. A lone total or a year that heads its page does not."""
     numbers = [(x, match) for x in outer if (match := _PAGE_NUMBER.fullmatch(x.line.text))]
-    leads = Counter(_lead(match["number"], x.line) for x, match in numbers)
+    printed = [(match["number"], x.line) for x, match in numbers]
     # A chapter's first page has a number of its own where the others have it in their head.
-    leads.update(_lead(n, x.line) for x in outer for n in _end_numbers(x.line.text))
+    printed += [(number, x.line) for x in outer for number in _end_numbers(x.line.text)]
+    leads = Counter(lead for lead, _ in {(_lead(n, line), line.page) for n, line in printed})
     for x, match in numbers:
         lead = _lead(match["number"], x.line)
         may_be_heading = x.is_top and (body.stands_out(x.line) or _YEAR.fullmatch(x.line.text))
-        is_counted = leads[lead] > 1 or lead == 0 or (lead is None and x.line.text.islower())
+        is_own = lead == 0 or (lead is None and x.line.text.islower())
+        is_counted = leads[lead] > 1 or (is_own and x.line.box.left > _LEFT_MARGIN)
         if match["label"] or (is_counted and (x.margin < _MARGIN or not may_be_heading)):
             yield x.line
 

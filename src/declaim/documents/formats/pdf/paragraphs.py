@@ -112,66 +112,49 @@ class _Flow:
     def _parts(self, first: Line, index: int) -> bool:
         """Whether the line at `index` starts a paragraph. `first` began the one before."""
         above, line = self._lines[index - 1], self._lines[index]
-        closed = _is_closed(above)
+        closed, is_short = _is_closed(above), self._is_short(index - 1)
         runs_on = not closed and line.text[0].islower()
         gap = above.baseline - line.baseline
         in_column = line.page == above.page and gap > 0 and line.box.overlap(above.box) > -60
         in_column &= above not in self._interrupted
         is_apart = in_column and self._body.is_apart(above, line)
-        if LEADER.search(above.text[-20:]) or not line.fragments[0].upright:
+        is_listed = closed or shapes.starts_item(first.text) or not line.text[0].isascii()
+        if LEADER.search(above.text[-20:]) or (is_listed and shapes.starts_item(line.text)):
             return True
-        if shapes.starts_item(line.text) and (
-            closed or shapes.starts_item(first.text) or not line.text[0].isascii()
-        ):
-            return True
-        sizes = sorted((line.font.size, above.font.size))
-        is_other_type = sizes[1] > 1.06 * sizes[0] or above.font.bold != line.font.bold
+        smaller, larger = sorted((line.font.size, above.font.size))
+        is_other_type = larger > 1.06 * smaller or above.font.bold != line.font.bold
         if is_other_type and above.fragments[-1].font != line.fragments[0].font:
-            is_heading = (
-                above is first
-                and self._body.stands_out(above)
-                and (is_apart or self._is_short(index - 1))
-            )
-            return not runs_on or is_heading or sizes[1] > 1.3 * sizes[0]
+            is_heading = above is first and self._body.stands_out(above) and (is_apart or is_short)
+            return not runs_on or is_heading or larger > 1.3 * smaller
         if runs_on:
             return False
-        if (
-            self._body.stands_out(line)
-            and in_column
-            and len(first.text) < 100
-            and not shapes.ends_sentence(above.text)
-        ):
+        if self._body.stands_out(line) and in_column and not shapes.ends_sentence(above.text):
             return gap > 1.6 * line.font.size or line.text[0].isdigit()  # A heading of two lines.
-        is_short = self._is_short(index - 1)
         if is_apart and (closed or is_short or above is first or gap > 2 * self._body.leading):
             return True
-        if not in_column or is_short:
-            is_open = shapes.breaks_off(above.text) or shapes.ends_in_abbreviation(above.text)
-            is_open |= not is_short and not shapes.starts_sentence(line.text)
-            is_item = self._width(index - 1) < 0.6 and shapes.starts_sentence(line.text)
-            is_item &= (
-                abs(above.box.right - line.box.right) > line.font.size
-            )  # Not beside a picture.
-            is_item &= index < 2 or abs(above.box.right - self._lines[index - 2].box.right) > 1
-            return not is_open and (
-                closed or (is_short and (is_item or self._is_title(first, above)))
-            )
-        return closed and self._is_indented(index)
+        if shapes.breaks_off(above.text) or shapes.ends_in_abbreviation(above.text):
+            return closed and in_column and self._is_indented(index)
+        if is_short:
+            return closed or self._stands_alone(first, index - 1)
+        return closed and (self._is_indented(index) if in_column else not line.text[0].islower())
 
-    def _is_title(self, first: Line, line: Line) -> bool:
+    def _stands_alone(self, first: Line, index: int) -> bool:
+        """Whether a short line with no full stop is a title or an item, not beside a picture."""
+        line, following = self._lines[index], self._lines[index + 1]
         is_named = shapes.is_title(line.text) or shapes.parse_heading(line.text)
-        return (line is first and bool(is_named)) or shapes.starts_item(first.text)
+        if (line is first and is_named) or shapes.starts_item(first.text):
+            return True
+        left, _, right, _ = line.box
+        near = self._lines[max(index - 1, 0) : index + 2]
+        is_ragged = all(abs(x.box.right - right) > 1 for x in near if x is not line)
+        is_brief = right - left < 0.6 * (self._column_edge(index) - left)
+        return is_brief and is_ragged and shapes.starts_sentence(following.text)
 
     def _is_short(self, index: int) -> bool:
         """Whether the next line's first word would have fitted on this one."""
         line, following = self._lines[index], self._lines[index + 1]
         word = (len(following.text.split()[0]) + 3) * 0.55 * line.font.size
         return line.box.right + word < self._column_edge(index)
-
-    def _width(self, index: int) -> float:
-        """A line's length as a share of the room that it has."""
-        box = self._lines[index].box
-        return (box.right - box.left) / max(self._column_edge(index) - box.left, 1)
 
     def _column_edge(self, index: int) -> float:
         line, near = self._lines[index], self._lines[max(index - 6, 0) : index + 7]

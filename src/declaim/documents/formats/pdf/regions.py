@@ -135,12 +135,13 @@ def _precedes(a: Box, b: Box) -> bool:
 
 
 def _words(line: Line) -> list[str]:
-    """The words of a line that are not part of a formula."""
-    fragments = (
-        x for x in line.fragments if not x.font.math and abs(x.baseline - line.baseline) < 1
-    )
+    """The words of a line that are not part of a formula, whose variables may be in italics."""
     return [
-        x for x in _WORD.findall(" ".join(part.text for part in fragments)) if x not in FUNCTIONS
+        word
+        for part in line.fragments
+        if not part.font.math and abs(part.baseline - line.baseline) < 1
+        for word in _WORD.findall(part.text)
+        if word not in FUNCTIONS and not (part.font.italic and len(part.text.strip()) < 4)
     ]
 
 
@@ -148,9 +149,9 @@ def _is_formula(line: Line) -> bool:
     symbols = sum(len(part.text) for part in line.fragments if part.font.math)
     if not symbols or starts_item(line.text):
         return False
-    letters = sum(len(word) for word in _words(line) if word not in _CONNECTIVES or symbols < 12)
-    is_numbered = EQUATION_NUMBER.fullmatch(cells_of(line)[-1][0].text)
-    return not letters or bool(is_numbered and len(cells_of(line)) > 1)
+    *cells, last = cells_of(line)
+    words = set(_words(line)) - (_CONNECTIVES if symbols > 11 else set())
+    return not words or bool(cells and EQUATION_NUMBER.fullmatch(last[0].text))
 
 
 def _are_rows(above: Line, below: Line) -> bool:

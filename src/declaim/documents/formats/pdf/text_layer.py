@@ -31,7 +31,9 @@ _PLAIN_WORD = re.compile(r"[A-Za-z]+")
 _BOLD = re.compile(r"bold|black|heavy|demi|cmbx|cmb\d|sfbx|-medi(?!um)|T[BZ]I?$", re.I)
 _ITALIC = re.compile(r"ital|obli|cmti|cmsl|sfti|-it$|TI$", re.I)
 _MATH = re.compile(r"math|(?:cm|tx|px|mt|lm)b?(?:mi|sy|ex)|ms[ab]m|eu[fs]m|rsfs", re.I)
-_MONOSPACED = re.compile(r"mon[ol](?!type)|courier|(?:cm|sf|tx)(?:sl|i)?tt|consol|menlo|typewriter", re.I)
+_MONOSPACED = re.compile(
+    r"mon[ol](?!type)|courier|(?:cm|sf|tx)(?:sl|i)?tt|consol|menlo|typewriter", re.I
+)
 _FAMILY = re.compile(r"(?:[A-Z]{6}\+)?(CMMI|CMSY|CM|SF|\w+?(?=PS|MT|Bold|Italic|\d|\b))")
 _TEX_SYMBOLS = {"`": "ℓ", "\x0f": "ε", "0": "′", "h": "⟨", "i": "⟩", "k": "‖", "~": ""}
 """Glyphs of TeX's math fonts that PDFium cannot name. The last is the arrow over a vector."""

@@ -70,3 +70,43 @@ def test_the_language_can_be_chosen(read, tmp_path):
     assert "grulp = /ɡɹˈʌlp/" in guessed
     (tmp_path / "names.txt").write_text(guessed, encoding="utf-8")
     assert read(BOOK, "--guessed", "--lexicon", str(tmp_path / "names.txt"))[1] == ""
+
+
+SHOW = "[Intro music]\nHOST: Hello. 🎉\nGUEST: Hi (laughs) there.\n[Outro music]\n"
+
+
+def test_what_is_left_out_is_counted_and_listed(read):
+    status, output, message = read(SHOW, "--omitted")
+    assert status == 0
+    assert output.splitlines()[:2] == [
+        "line 1\tdirections\tstage direction\t[Intro music]",
+        "line 2\tlabels\tspeaker's name\tHOST",
+    ]
+    assert len(output.splitlines()) == 6
+    assert message.count("\n") == 1
+    assert "left out: directions 3, labels 2, symbols 1;" in message
+
+
+def test_json_puts_an_omission_on_the_phrase_that_follows_or_the_last(read):
+    phrases = [json.loads(line) for line in read(SHOW, "--json")[1].splitlines()]
+    assert [x["text"] for x in phrases[0]["omitted"]][:2] == ["[Intro music]", "HOST"]
+    assert [x["text"] for x in phrases[-1]["omitted"]] == ["GUEST", "(laughs)", "[Outro music]"]
+
+
+def test_keep(read):
+    assert "host" in read(SHOW, "--keep", "labels,notes")[1]
+    assert "music" not in read(SHOW, "--keep", "labels,notes")[1]
+    assert "music" in read(SHOW, "--keep", "all")[1]
+    status, _, message = read(SHOW, "--keep", "label")
+    assert (status, "choose from labels" in message) == (2, True)
+
+
+def test_only_the_chosen_chapters_omissions_are_told(read):
+    book = "Chapter 1\n\nIt is old.[1]\n\nChapter 2\n\nIt is new.[2]\n"
+    assert read(book, "--chapters", "2", "--omitted")[1] == "line 7\tcitations\tcitation\t[2]\n"
+
+
+def test_as_names_the_format_and_places_are_the_files(read):
+    status, output, message = read("```sh\nls\n```\n\n[A](b.md) 東京 *sign*.", "--as", "markdown")
+    assert (status, output) == (3, "a sign.\n")
+    assert 'line 5: not spoken: "東京"' in message

@@ -1,7 +1,7 @@
 """What every reader produces: text cut into blocks, before chapters and speakers are known."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from declaim.core.script import Hint, Kind, Passage, Reading, Remark, Span
@@ -12,6 +12,8 @@ MINOR_HEADING = 9
 """The level of a heading that never starts a chapter."""
 
 SCENE_BREAK_SECONDS = 1.5
+SEPARATOR = "\n\n"
+"""What stands between the blocks of an extracted text."""
 
 
 @dataclass(slots=True)
@@ -52,8 +54,8 @@ class Manuscript:
     blocks: list[Block]
     keep: Collection[Kind] = ()
     """The kinds of text that the user wants spoken, though they are usually left out."""
-    is_extracted: bool = False
-    """Whether `text` was taken out of markup, so that its lines are not the file's."""
+    line_starts: Sequence[int] = ()
+    """The offset of each line, if `text` is the file itself and was not taken out of markup."""
     omitted: list[Remark] = field(default_factory=list)
     problems: list[Remark] = field(default_factory=list)
     starts: list[tuple[int, str]] = field(default_factory=list)
@@ -68,6 +70,8 @@ class Manuscript:
         return one_line(self.text[block.start : block.end])
 
     def place_of(self, offset: int) -> str:
+        if self.line_starts:
+            return f"line {bisect_right(self.line_starts, offset)}"
         index = bisect_right(self.blocks, offset, key=lambda block: block.start)
         return self.blocks[max(index - 1, 0)].place if self.blocks else ""
 
@@ -115,7 +119,7 @@ class Writer:
     """Collects the extracted text of a format that has markup."""
 
     def __init__(self, keep: Collection[Kind] = ()) -> None:
-        self.manuscript = Manuscript("", [], keep, is_extracted=True)
+        self.manuscript = Manuscript("", [], keep)
         self.offset = 0
         """Where the next block will start."""
         self._texts: list[str] = []
@@ -124,7 +128,7 @@ class Writer:
         block = Block(self.offset, self.offset + len(text), place, level, literal)
         self.manuscript.blocks.append(block)
         self._texts.append(text)
-        self.offset = block.end + 2
+        self.offset = block.end + len(SEPARATOR)
         return block
 
     def omit(self, text: str, kind: Kind, reason: str, place: str, *, after: int = 0) -> bool:
@@ -150,7 +154,7 @@ class Writer:
             self.manuscript.blocks[-1].pause_after = SCENE_BREAK_SECONDS
 
     def finish(self) -> Manuscript:
-        self.manuscript.text = "\n\n".join(self._texts)
+        self.manuscript.text = SEPARATOR.join(self._texts)
         return self.manuscript
 
 

@@ -28,7 +28,7 @@ _FIELD_NAME = re.compile(r"^(?:[a-z][\w-]*|Title|Author|Date) ?[:=]", re.M)
 _CALLOUTS = "note|tip|hint|info|important|warning|caution|danger|attention|error|example"
 _CALLOUT = re.compile(
     rf"^(?:::+|!!!|\?\?\?\+?) ?\{{?\.?(?:callout-)?({_CALLOUTS})\b"
-    r"""(?: title=)?[ \["']*+(.*?)[\]"'}]*$""",
+    r"(?: title=)?(.*)",
     re.M | re.I,
 )
 _CONTAINER = re.compile(r"^:::++ ?(?:\{.*\}|[a-z][\w-]*)? ?:*|^\[(?:TOC|\[_?TOC_?\]|toc)\]$", re.M)
@@ -94,9 +94,14 @@ def _to_commonmark(text: str) -> str:
     """Rewrite, line for line, other dialects and what CommonMark would take for markup."""
     before, end_of_comments, after = text.rpartition("-->")
     text = before + end_of_comments + after.replace("<!--", "")
-    text = _CALLOUT.sub(lambda callout: f"{callout[1].capitalize()}: {callout[2]}  ", text)
+    text = _CALLOUT.sub(_callout_heading, text)
     text = _LABEL_LIKE_A_LINK.sub(r"\\", _CONTAINER.sub("", text))
     return _HEADING_WITHOUT_SPACE.sub(r"\1 ", _TIMES_SIGN.sub("×", text))
+
+
+def _callout_heading(callout: re.Match[str]) -> str:
+    title = callout[2].strip(" []{}\"'")
+    return f"{callout[1].capitalize()}: {title}"
 
 
 def _prepare(token: Token, closed_tags: set[str]) -> None:

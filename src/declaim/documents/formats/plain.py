@@ -58,7 +58,7 @@ def read_plain(text: str, keep: Collection[Kind] = ()) -> Manuscript:
             blocks.append(Block(start, line.end, f"line {line.number}"))
             first = line
         previous = line
-    return Manuscript(text, blocks, keep)
+    return Manuscript(text, blocks, keep, [line.start - line.indent for line in lines])
 
 
 def _lines(text: str) -> Iterator[_Line]:

@@ -29,7 +29,9 @@ def group_chapters(manuscript: Manuscript, fallback_title: str) -> tuple[Chapter
     for index, end in pairwise([*titles, len(blocks)]):
         # A heading with nothing under it, such as a part's, opens the next chapter.
         if end == len(blocks) or not all(block.level for block in blocks[index:end]):
-            paragraphs = (_paragraph(block, manuscript.is_extracted) for block in blocks[start:end])
+            paragraphs = (
+                _paragraph(block, not manuscript.line_starts) for block in blocks[start:end]
+            )
             chapters.append(Chapter(titles[index], tuple(paragraphs)))
             start = end
     return tuple(chapters)

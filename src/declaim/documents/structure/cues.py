@@ -88,6 +88,9 @@ def _is_a_word(match: re.Match[str], block: Block) -> bool:
 
 def _add(manuscript: Manuscript, blocks: list[Block], block: Block) -> None:
     """Add a block without the markup at its ends. Pauses there go between the paragraphs."""
+    if not block.hints:
+        blocks.append(block)
+        return
     text, start, end = manuscript.text, block.start, block.end
     markup = deque(x for x in block.hints if x.reading in (Reading.PAUSE, Reading.SILENT))
     while markup and markup[0].span[0] <= start:

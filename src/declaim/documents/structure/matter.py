@@ -10,7 +10,7 @@ from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
 from declaim.core.script import Kind, Span
-from declaim.documents.manuscript import Manuscript
+from declaim.documents.manuscript import SEPARATOR, Manuscript
 from declaim.documents.structure.shapes import count_sentence_words, parse_heading
 from declaim.languages.document_words import any_of, words
 
@@ -72,6 +72,7 @@ def _cuts(manuscript: Manuscript) -> Iterator[tuple[Span, Kind, str]]:
         bisect_right(blocks, offset, key=lambda block: block.end): title
         for offset, title in manuscript.starts
     }
+    already_left_out = {(x.span[0], x.kind) for x in manuscript.omitted if x.span}
     done = 0
     for index, block in enumerate(blocks):
         is_short = block.end - block.start <= _MAX_HEADING_LENGTH
@@ -81,7 +82,11 @@ def _cuts(manuscript: Manuscript) -> Iterator[tuple[Span, Kind, str]]:
             continue
         first = index + bool(headed)
         end, count = _entries(manuscript, first, matter, listed)
-        if count >= matter.fewest_entries:
+        is_last = first == len(blocks) or blocks[first].level > 0
+        is_orphan = (
+            headed and is_last and (block.end + len(SEPARATOR), matter.kind) in already_left_out
+        )
+        if count >= matter.fewest_entries or is_orphan:  # Markup has taken an orphan's entries.
             yield (block.start, blocks[end - 1].end), matter.kind, matter.reason
             done = end
 

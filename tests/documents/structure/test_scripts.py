@@ -113,3 +113,72 @@ def test_stage_directions_are_left_out_of_scripts_only(load):
     assert [loaded.at(hint.span) for hint in loaded.paragraphs[0].hints] == ["(laughs)"]
     assert ("stage direction", "[Theme plays]") in loaded.omitted
     assert not load("Well (laughs) it was. [Applause]").omitted
+
+
+def speakers_of(loaded):
+    return [speaker for speaker, _ in loaded.turns]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Q: Is it safe?\nA: Yes.\nQ: Is it free?\nA: No.",
+        "Host: The machine that you run.\nGuest: The system in it.\nSnapshot: A saved state.",
+        "Speaker: It is loud.\nScreen: We liked it.\n\nSpeaker: It is tinny.\nScreen: We hated it.",
+        "Patient: John Smith.\nDoctor: Jane Roe.",
+        "Alice: Bring the cake.\nBob: Bring the wine.",
+        "John 3:16: I say to you.\nJohn 3:17: I say again.",
+        "Leo: You will meet a stranger.\nVirgo: Why not travel?\nAries: I see money.",
+        "Zoloft: I slept well.\nProzac: I did not.\nZoloft: I gained weight.\nProzac: I lost it.",
+    ],
+)
+def test_a_label_that_is_no_person_is_spoken(load, text):
+    loaded = load(text)
+    assert not loaded.omitted
+    assert not any(speakers_of(loaded))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("Will", "Hope"), ("Zorblax", "Quendi"), ("Teacher", "Student")]
+)
+def test_doubtful_names_are_speakers_if_they_talk(load, first, second):
+    text = f"{first}: Are you coming?\n{second}: Yes.\n{first}: Good.\n{second}: Wait for me."
+    assert speakers_of(load(text)) == [first, second] * 2
+
+
+@pytest.mark.parametrize("form", ["[{}]: {}", "**[{}]** {}", "**{}**\n{}", "{}  0:03\n{}"])
+def test_a_role_needs_no_colon(load, form):
+    turns = [("HOST", "Hello there."), ("GUEST", "Hi."), ("HOST", "Bye.")]
+    assert load("\n\n".join(form.format(*turn) for turn in turns)).turns == turns
+
+
+def test_one_person_has_one_name(load):
+    text = "Host 1 (Sam): Hello.\nDr. Maya Lane: Hi.\nSam: News.\nMaya: Go.\nHost 1: Yes."
+    assert speakers_of(load(text)) == ["Sam", "Dr. Maya Lane"] * 2 + ["Sam"]
+    assert speakers_of(load(text, speakers=["host 1", "maya"])) == ["host 1", "maya"] * 2 + [
+        "host 1"
+    ]
+
+
+def test_people_who_share_a_name_stay_apart(load):
+    text = "Mr. Smith: Hello.\nMrs. Smith: Hi.\nMr. Smith: Tea?\nMrs. Smith: Yes."
+    assert speakers_of(load(text)) == ["Mr. Smith", "Mrs. Smith"] * 2
+
+
+def test_the_user_may_say_whether_it_is_a_script(load):
+    assert speakers_of(load("Cat: Meow.\nDog: Woof.", read_as="script")) == ["Cat", "Dog"]
+    assert not load("HOST: Hello.\nGUEST: Hi [laughs] there.", read_as="text").omitted
+
+
+def test_kept_labels_are_spoken_by_their_speakers(load):
+    loaded = load("HOST: Hello.\nGUEST: Hi. (laughs)", keep="labels")
+    assert loaded.turns == [("HOST", "HOST: Hello."), ("GUEST", "GUEST: Hi.")]
+
+
+@pytest.mark.parametrize(
+    "aside",
+    ["(with water)", "(Sound familiar?)", "[the music]", "(Starting Monday)", "(not smiling)"],
+)
+def test_an_aside_is_no_direction(load, aside):
+    loaded = load(f"HOST: Take it {aside} now.\nGUEST: Yes.")
+    assert [remark.kind for remark in loaded.script.omitted] == ["labels", "labels"]

@@ -1,8 +1,9 @@
+import re
 import textwrap
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from declaim.documents import load_document, parse_plain_text
@@ -216,15 +217,33 @@ PIECES = st.sampled_from(
             "**",
         ],
         *["*** START OF THE PROJECT GUTENBERG EBOOK A ***", "End of Project Gutenberg", "\n@: "],
+        *[
+            "\nAnn (Host): Hi?",
+            "\nDo: ",
+            "(0:00–1:00)",
+            "[1]",
+            "(Lane et al., 2020)",
+            "🎵",
+            "[Music]",
+        ],
+        *[
+            "\n\nReferences\n\n",
+            "\n\nIndex\n\n",
+            "tea, 4",
+            "[1] A. Lane, 2020.",
+            "(sighs)",
+            " ... 3",
+        ],
     ]
 )
 
 
-@given(st.lists(PIECES | st.text(max_size=4), max_size=30))
-def test_paragraphs_are_in_order_and_no_letter_is_lost(pieces):
+@settings(max_examples=400)
+@given(st.lists(PIECES | st.text(max_size=4), max_size=30), st.sampled_from(["", "labels", "all"]))
+def test_every_character_is_spoken_listed_or_markup(pieces, keep):
     text = "".join(pieces).replace("@", "HOST")
     try:
-        script = parse_plain_text(text)
+        script = parse_plain_text(text, keep=keep)
     except DocumentError:
         return
     paragraphs = [item for chapter in script.chapters for item in chapter.paragraphs]
@@ -233,8 +252,12 @@ def test_paragraphs_are_in_order_and_no_letter_is_lost(pieces):
     for paragraph in paragraphs:
         inner = [edge for hint in paragraph.hints for edge in hint.span]
         assert [paragraph.span[0], *inner, paragraph.span[1]] == sorted([*inner, *paragraph.span])
-    rest = list(text)
-    for item in (*paragraphs, *script.omitted):
-        rest[slice(*item.span)] = " " * (item.span[1] - item.span[0])
-    leftover = "".join(rest).replace("[pause 1s]", "").replace("HOST", "")
-    assert not any(map(str.isalnum, leftover))
+    spoken = {at for paragraph in paragraphs for at in range(*paragraph.span)}
+    spoken -= {at for paragraph in paragraphs for x in paragraph.hints for at in range(*x.span)}
+    listed = [at for remark in script.omitted for at in range(*remark.span)]
+    assert spoken.isdisjoint(listed)
+    assert all(remark.kind and remark.place for remark in script.omitted)
+    assert not (keep == "all" and listed)
+    accounted = spoken.union(listed)
+    rest = "".join(letter for at, letter in enumerate(text) if at not in accounted)
+    assert re.fullmatch(r"(?:\[pause 1s\]|[-\s*_=~#•·—–+:§])*", rest)

@@ -5,7 +5,7 @@ from pathlib import Path
 from declaim.core.arpabet import PHONES
 from declaim.core.script import Mark
 from declaim.languages.en.pronunciation import Spoken, pronounce
-from declaim.languages.en.pronunciation.heteronyms import heteronyms
+from declaim.languages.en.pronunciation.heteronyms import WEIGHTS_FILE, heteronyms
 
 
 def phones_of_starred(text):
@@ -51,6 +51,13 @@ def test_two_names_are_a_plural_subject():
     assert phones_of_starred("Tom and Ann *use pencils.") == "Y UW1 Z"
 
 
-def test_an_accent_marks_the_noun():
-    words = [Spoken("we", "We"), Spoken("resume", "résumé")]
-    assert pronounce(words)[1].phones[:2] == ("R", "EH1")
+def test_a_sense_that_only_the_training_data_knows():
+    assert phones_of_starred("He studied in *Bologna for a year.") == "B AH0 L OW1 N Y AH0"
+    assert phones_of_starred("They plot to *overthrow the king.") == "OW2 V ER0 TH R OW1"
+
+
+def test_the_weights_fit_the_table_of_senses():
+    lines = WEIGHTS_FILE.read_text(encoding="ascii").splitlines()
+    for table in (line.split()[0] for line in lines if line[0].isalpha()):
+        word, number = table.split(".")
+        assert int(number) < len({sense.phones for sense in heteronyms()[word]}), table

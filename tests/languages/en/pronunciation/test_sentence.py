@@ -55,6 +55,7 @@ def test_any_words_get_phones(words):
         ("rose", "Rosé", "R OW0 Z EY1"),
         ("exposes", "exposés", "EH2 K S P OW0 Z EY1 Z"),
         ("brule", "brulé", "B R UW2 L EY1"),
+        ("resume", "résumé", "R EH1 Z AH0 M EY2"),
         ("cafe", "café", "K AE0 F EY1"),
     ],
 )

@@ -45,6 +45,7 @@ _BEFORE = {
     Kind.OF: (-7, -7, -7),
     Kind.PREPOSITION: (-6, -6, -6),
     Kind.PARTICLE: (-2, -2, 0),
+    Kind.AND: (0, 0, 0),
     Kind.CONJUNCTION: (-3, -3, -1),
     Kind.QUESTION: (-2, -1, 0),
     Kind.ADJECTIVE: (-3.5, -2.5, -2.5),
@@ -54,7 +55,6 @@ _BEFORE = {
     Kind.PLURAL: (2.5, -1.5, 2),
     Kind.NOUN: (-2, 0.5, 0.5),
 }
-_BEFORE_WORD = {"who": (7, 7, 7), "this": (-4, 4, -3), "what": (-5, 1, 0)}
 _AFTER = {
     Kind.EDGE: -0.5,
     Kind.ARTICLE: 4,
@@ -91,12 +91,6 @@ _TAKE_BARE_VERB = frozenset(
     "let lets letting help helps helped helping watch watched heard hear".split()
 )
 _TAKE_BARE_VERB_AFTER_PRONOUN = frozenset("make makes made making see saw seen".split())
-_TAKE_PREPOSITION_TO = frozenset(
-    """close next due according prior similar exposed exposure subject subjected related relation
-    contrary thanks addition access lead leads led leading listen listened belong belongs opposed
-    opposition committed devoted response reference regard respect compared equal vulnerable
-    resistant obstacle barrier threat contribute contributes contributed""".split()
-)
 _TIMES = frozenset(
     "day week month year morning afternoon evening night time summer winter spring autumn".split()
 )
@@ -196,17 +190,13 @@ def _has_past(word: str) -> bool:
 
 
 def _score_before(before: Sequence[str], form: Form) -> float:
-    adverbs, (previous, *rest) = _without_adverbs(before)
-    kind = kind_of(previous)
-    if kind is Kind.AND:
-        return _score_joined(rest, form)
-    if form is Form.BASE and _awaits_verb([previous, *rest]):
+    adverbs, words = _without_adverbs(before)
+    kind = kind_of(words[0])
+    if form is Form.BASE and _awaits_verb(words):
         return 6 if kind in _PRONOUNS and kind is not Kind.HER else 2.5
-    if kind is Kind.TO and rest and rest[0] in _TAKE_PREPOSITION_TO:
-        return -3
     if adverbs and kind in (Kind.DO, Kind.NOUN, Kind.ADJECTIVE, Kind.PLURAL, Kind.EDGE):
         return _BEFORE[kind][form] + 3
-    return _BEFORE_WORD.get(previous, _BEFORE[kind])[form]
+    return _BEFORE[kind][form]
 
 
 def _without_adverbs(before: Sequence[str]) -> tuple[int, list[str]]:
@@ -232,19 +222,6 @@ def _awaits_verb(before: Sequence[str]) -> bool:
         if kind not in _IN_NOUN_PHRASE:
             break
     return False
-
-
-def _score_joined(before: Sequence[str], form: Form) -> float:
-    """After "and", a word tends to be of the same class as the one before."""
-    kinds = [kind_of(word) for word in before] + [Kind.EDGE] * 2
-    if kinds[1] in (Kind.TO, Kind.SUBJECT, Kind.THIRD_PERSON, *_AUXILIARIES):
-        return 3
-    if kinds[1] is Kind.BE:
-        return -2
-    governor = next((kind for kind in kinds if kind is Kind.TO or kind in _FINITE), None)
-    if governor in (Kind.TO, *_AUXILIARIES):
-        return (1.5, -1, -2)[form]
-    return 2 if form is Form.PAST and governor is Kind.PAST else -0.5
 
 
 def _score_after(after: Sequence[str]) -> float:

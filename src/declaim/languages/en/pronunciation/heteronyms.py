@@ -1,9 +1,14 @@
-"""Chooses among the sounds of a word such as "record" or "bass" from the words around it."""
+"""Chooses among the sounds of a word such as "record" or "bass" from the words around it.
+
+A linear classifier scores each sense. Its features are the neighbouring words and their classes,
+and the evidence that `data/heteronyms.toml` names. `recipes/heteronyms.py` trains its weights.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import starmap
 from typing import Any
 
 from declaim.languages.en.pronunciation.dictionary import DATA
@@ -17,10 +22,16 @@ from declaim.languages.en.pronunciation.grammar import (
 )
 from declaim.languages.en.pronunciation.phones import Phones, with_s
 from declaim.languages.en.pronunciation.spoken import Spoken
+from declaim.languages.en.pronunciation.word_classes import kind_of
+
+WEIGHTS_FILE = DATA / "heteronym_weights.txt"
+
+Features = dict[str, float]
 
 _BESIDE_SCORE = 5
 _NEAR_SCORE = 2.5
 _MOST_NEAR_WORDS = 2
+_PERSONAL = frozenset("i me my you your we us our".split())
 _ROLES: dict[str, Callable[[Context], float]] = {
     "verb": partial(verb_score, form=Form.BASE),
     "verb+s": partial(verb_score, form=Form.THIRD_PERSON),
@@ -35,6 +46,8 @@ _ROLES: dict[str, Callable[[Context], float]] = {
 class _Sense:
     """One reading of a word. The fields are explained in `data/heteronyms.toml`."""
 
+    headword: str
+    """The word without the -s of a plural, which shares its weights."""
     phones: Phones
     role: str = ""
     lean: float = 0
@@ -43,7 +56,7 @@ class _Sense:
     near: frozenset[str] = frozenset()
     name: float = 0
 
-    def score(self, context: Context, written: str) -> float:
+    def evidence(self, context: Context) -> float:
         nearby = {*context.earlier, *context.later}
         near = sum(word in self.near or word.removesuffix("s") in self.near for word in nearby)
         return (
@@ -52,17 +65,82 @@ class _Sense:
             + _BESIDE_SCORE * _is_beside(self.before, context.before[:2][::-1], side=-1)
             + _BESIDE_SCORE * _is_beside(self.after, context.after[:2], side=0)
             + _NEAR_SCORE * min(near, _MOST_NEAR_WORDS)
-            + self.name * (context.is_name or not written.isascii())
+            + self.name * context.is_name
         )
 
 
 def choose_sense(words: Sequence[Spoken], index: int) -> Phones | None:
     """The phones that fit the sentence, or None if the word is no heteronym."""
-    senses = heteronyms().get(words[index].word)
-    if senses is None:
+    if words[index].word not in heteronyms():
         return None
+    senses = sense_features(words, index)
+    return max(senses, key=lambda phones: sum(starmap(_score, senses[phones].items())))
+
+
+def sense_features(words: Sequence[Spoken], index: int) -> dict[Phones, dict[str, Features]]:
+    """For each sense of a heteronym, its features under the name of each table that weighs them.
+
+    One table serves all senses, some serve all that have a role, and one is the sense's own.
+    """
     context = Context.around(words, index)
-    return max(senses, key=lambda sense: sense.score(context, words[index].written)).phones
+    neighbours = _neighbour_features(words, index, context)
+    topic = {f"near:{word}": 0.5 for word in (*context.earlier, *context.later) if len(word) > 3}
+    senses: dict[Phones, dict[str, Features]] = {}
+    rows = heteronyms()[words[index].word]
+    for number, phones in enumerate(dict.fromkeys(row.phones for row in rows)):
+        own = [row for row in rows if row.phones == phones]
+        tables = {"*": {"evidence": max(row.evidence(context) for row in own) / 4}}
+        if role := own[0].role:
+            tables[f"*{role}"] = neighbours
+        if role in ("verb", "verb+s", "past"):
+            tables["*verbs"] = neighbours
+        if number:  # Only differences count, so the first sense needs no table.
+            has_topic = any(row.near for row in rows)
+            tables[f"{own[0].headword}.{number}"] = neighbours | topic if has_topic else neighbours
+        senses[phones] = tables
+    return senses
+
+
+def _neighbour_features(words: Sequence[Spoken], index: int, context: Context) -> Features:
+    """Places are counted from the heteronym: "-1" is the word before it."""
+    left, far_left, *_ = (*context.before, "", "")
+    right, far_right, *_ = (*context.after, "", "")
+    kinds = [kind_of(word).name for word in (far_left, left, right, far_right)]
+    is_capital = [bool(left) and index > 1 and words[index - 1].written.istitle()]
+    is_capital += [context.is_name, bool(right) and words[index + 1].written.istitle()]
+    # An encyclopedia's commoner sense says little about speech, so each style has its own bias.
+    nearby = (*context.earlier, *context.later)
+    is_formal = len(nearby) > 9 and _PERSONAL.isdisjoint(nearby)
+    names = (
+        *(f"formal:{is_formal}", f"-1:{left}", f"+1:{right}", f"-2:{far_left}", f"+2:{far_right}"),
+        *(f"-1:{kinds[1]}", f"+1:{kinds[2]}", f"-2-1:{kinds[0]},{kinds[1]}"),
+        *(f"-1+1:{kinds[1]},{kinds[2]}", f"+1+2:{kinds[2]},{kinds[3]}", f"-2-1:{far_left},{left}"),
+        *(
+            f"-1:~{left[-3:]}",
+            f"+1:~{right[-3:]}",
+        ),
+        *[f"capitals:{''.join('aA'[c] for c in is_capital)}"] * any(is_capital),
+        *["capital"] * words[index].written[0].isupper(),
+    )
+    return dict.fromkeys(names, 1.0)
+
+
+def _score(table: str, features: Features) -> float:
+    weights = _weights(table)
+    return sum(weights.get(name, 0) * value for name, value in features.items())
+
+
+@cache
+def _weights(table: str) -> dict[str, int]:
+    cells = _weight_lines().get(table, "").split()
+    return dict(zip(cells[::2], map(int, cells[1::2]), strict=True))
+
+
+@cache
+def _weight_lines() -> dict[str, str]:
+    """Each line is a table's name, then features and their weights. It is parsed when needed."""
+    lines = WEIGHTS_FILE.read_text(encoding="ascii").splitlines()
+    return dict(line.partition(" ")[::2] for line in lines if not line.startswith("#"))
 
 
 def _is_beside(cues: frozenset[str], neighbours: Sequence[str], side: int) -> bool:
@@ -75,8 +153,8 @@ def heteronyms() -> dict[str, list[_Sense]]:
     import tomllib
 
     table = tomllib.loads((DATA / "heteronyms.toml").read_text(encoding="utf-8"))
-    senses = {word: list(_pair(row)) for word, row in table["pairs"].items()}
-    senses |= {word: list(map(_sense, rows)) for word, rows in table["senses"].items()}
+    senses = {word: list(_pair(word, row)) for word, row in table["pairs"].items()}
+    senses |= {word: [_sense(word, row) for row in rows] for word, rows in table["senses"].items()}
     plurals = {
         word + ("es" if re.search("(?:[sx]|[cs]h)$", word) else "s"): list(map(_plural, readings))
         for word, readings in senses.items()
@@ -85,18 +163,17 @@ def heteronyms() -> dict[str, list[_Sense]]:
     return plurals | senses
 
 
-def _pair(row: str) -> Iterator[_Sense]:
-    noun, verb, lean, *cues = (cell.split() for cell in row.split("|"))
-    after_verb, after_noun, *_ = map(frozenset, (*cues, [], []))
-    yield _Sense(tuple(noun), after=after_noun, name=2)
-    yield _Sense(tuple(verb), "verb", float(lean[0]), after=after_verb)
+def _pair(word: str, row: str) -> Iterator[_Sense]:
+    noun, verb, lean, after_verb, after_noun, *_ = map(str.split, f"{row}|||".split("|"))
+    yield _Sense(word, tuple(noun), after=frozenset(after_noun), name=2)
+    yield _Sense(word, tuple(verb), "verb", sum(map(float, lean)), after=frozenset(after_verb))
 
 
-def _sense(row: dict[str, Any]) -> _Sense:
+def _sense(word: str, row: dict[str, Any]) -> _Sense:
     fields: dict[str, Any] = row | {"phones": tuple(row["phones"].split())}
     for cue in ("before", "after", "near"):
         fields[cue] = frozenset(row.get(cue, "").split())
-    return _Sense(**fields)
+    return _Sense(word, **fields)
 
 
 def _plural(sense: _Sense) -> _Sense:

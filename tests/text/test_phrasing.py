@@ -131,3 +131,12 @@ def test_a_run_of_one_word_is_said_one_at_a_time():
     assert [phrase.text for phrase in phrases] == ["He typed the", "the", "the", "the end."]
     assert phrases[1].words[0].phones == ("DH", "IY1")
     assert len(list(read_text("It was very very very good. No, no, no, no, no."))) == 2
+
+
+def test_a_speech_tag_after_a_dialogue_dash_carries_on_the_sentence():
+    phrases = read_text("—Why not? —asked Ana. —Who knows? —Nobody.")
+    assert [phrase.text for phrase in phrases] == [
+        "—Why not? —asked Ana.",
+        "—Who knows?",
+        "—Nobody.",
+    ]

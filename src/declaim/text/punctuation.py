@@ -111,8 +111,10 @@ def _mark(item: Item, gap: _Gap, between: str, text: str, following: Item, lengt
             item.closes_quote and not gap.opens and language.is_speech_tag(text, following.start)
         )
         is_listed = between.rstrip()[-1] in ",;"
+        # A dash that leans on the next word opens a speech tag: "¿Por qué? —preguntó él".
+        is_dashed = between.endswith((" —", " –"))
         item.ends_sentence = not (
-            is_attributed or is_listed or (goes_on and (is_enclosed or is_outcry))
+            is_attributed or is_listed or (goes_on and (is_enclosed or is_outcry or is_dashed))
         )
     elif item.closes_quote and gap.opens and mark is not Mark.COMMA:
         item.ends_sentence = next_character.isupper() and mark is not Mark.NONE

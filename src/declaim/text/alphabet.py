@@ -43,7 +43,7 @@ class Alphabet:
         self._end = self._known("<sos/eos>", "~")
 
     def missing(self) -> list[str]:
-        """What this reading needs, and the symbols lack."""
+        """The symbols that this way of reading needs and the voice lacks."""
         if self.reads == "phonemes":
             needed = IPA_SYMBOLS if self._reads_ipa else SYMBOLS
             return [symbol for symbol in needed if symbol not in self._ids]
@@ -64,7 +64,7 @@ class Alphabet:
         return Tokens(symbols, word_indices)
 
     def ids(self, tokens: Tokens) -> Ints:
-        """(tokens,)"""
+        """The index of each token's symbol, with shape (tokens,)."""
         return np.array([self._ids[symbol] for symbol in tokens.symbols], np.int64)
 
     def _punctuation(self, mark: Mark, is_last: bool) -> list[str]:

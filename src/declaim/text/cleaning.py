@@ -1,4 +1,4 @@
-"""A paragraph as rules see it: plain letters, single spaces, and a way back to the source.
+"""Normalises a paragraph's characters and spaces, and maps offsets back to the source.
 
 In cleaned text a line break stands only before an item of a list.
 """

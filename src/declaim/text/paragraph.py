@@ -1,4 +1,4 @@
-"""One paragraph to its phrases, each with the pause that its own punctuation asks for."""
+"""Reads one paragraph into phrases, each with the pause that its punctuation asks for."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class Lines:
-    """Line numbers of offsets, counted on from the last one asked for."""
+    """Finds the line number of an offset, counting from the offset that was last asked for."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -195,6 +195,7 @@ def _spoken(sentence: Sequence[Item]) -> list[Item]:
 
 
 def _pieces(sentence: list[Item], max_phones: int) -> Iterator[list[Item]]:
+    """Cut a sentence into phrases that are short enough, and mark the breaths in each."""
     places = [index for index, item in enumerate(sentence) if item.word]
     spoken = [sentence[index] for index in places]
     if not spoken:
@@ -212,7 +213,7 @@ def _pieces(sentence: list[Item], max_phones: int) -> Iterator[list[Item]]:
 
 
 def _divided(item: Item, max_phones: int) -> list[Item]:
-    """A word with more phones than a phrase may have, as several."""
+    """Split a word that has more phonemes than a phrase may hold."""
     count = -(-len(item.phonemes) // max_phones)
     if count <= 1:
         return [item]

@@ -51,7 +51,7 @@ def with_asked_pauses(
     last = None
     for pending in phrases:
         if last and pending.is_pause_asked and not (pending.phrase.words or pending.phrase.text):
-            last = _resting(last, pending.phrase.pause_after)
+            last = _with_asked_pause(last, pending.phrase.pause_after)
             continue
         if last:
             yield last
@@ -60,10 +60,14 @@ def with_asked_pauses(
         phrase = Phrase("", paragraph.span, (), chapter, paragraph.speaker, clip=paragraph.clip)
         last = Pending(phrase, paragraph)
     if last:
-        yield last if paragraph.pause_after is None else _resting(last, paragraph.pause_after)
+        yield (
+            last
+            if paragraph.pause_after is None
+            else _with_asked_pause(last, paragraph.pause_after)
+        )
 
 
-def _resting(pending: Pending, seconds: float) -> Pending:
+def _with_asked_pause(pending: Pending, seconds: float) -> Pending:
     already = pending.phrase.pause_after if pending.is_pause_asked else 0.0
     return Pending(replace(pending.phrase, pause_after=already + seconds), pending.paragraph, True)
 
@@ -71,20 +75,20 @@ def _resting(pending: Pending, seconds: float) -> Pending:
 def settled(phrases: Iterable[Pending]) -> Iterator[Phrase]:
     """Settle each pause once it is known what follows. A pause that was asked for stands alone."""
     held: Pending | None = None
-    rested = 0.0
-    is_rest_asked = True  # Nothing rests before the first sound.
+    paused = 0.0
+    is_asked = True  # There is no pause before the first sound.
     for pending in phrases:
         if held:
             phrase = held.phrase
             if phrase.words or phrase.clip is not None:
-                rested, is_rest_asked = 0.0, False
-            is_rest_asked |= held.is_pause_asked
-            if not is_rest_asked:
-                pause = round(max(_natural_pause(held, pending) - rested, 0.0), 3)
+                paused, is_asked = 0.0, False
+            is_asked |= held.is_pause_asked
+            if not is_asked:
+                pause = round(max(_natural_pause(held, pending) - paused, 0.0), 3)
                 phrase = (
                     phrase if pause == phrase.pause_after else replace(phrase, pause_after=pause)
                 )
-            rested += phrase.pause_after
+            paused += phrase.pause_after
             yield phrase
         held = pending
     if held:
@@ -108,7 +112,7 @@ def _natural_pause(pending: Pending, following: Pending) -> float:
 
 
 def _between(last: Paragraph, mark: Mark, following: Paragraph, is_new_chapter: bool) -> float:
-    """The rest between a paragraph that ends in `mark` and the next one that is heard."""
+    """The pause between a paragraph that ends in `mark` and the next one that is heard."""
     if is_new_chapter:
         return CHAPTER
     if last.heading:

@@ -1,4 +1,4 @@
-"""Where a voice breathes, and where a sentence too long for one go is cut."""
+"""Where a voice breathes, and where a sentence that is too long for one phrase is cut."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ _MARK_COSTS = {Mark.COLON: 0.3, Mark.DASH: 0.8, Mark.ELLIPSIS: 0.8, Mark.COMMA: 
 
 
 def sentences(items: Iterable[Item]) -> Iterator[list[Item]]:
-    """Group items into sentences. A pause ends a group, and so does an unheard-of length."""
+    """Group items into sentences. A pause also ends a group, and so does a length of 400 items."""
     held: list[Item] = []
     for item in items:
         held.append(item)
@@ -89,9 +89,9 @@ def _best_cut(spoken: Sequence[Item], offsets: list[int], start: int, end: int, 
     def cost(index: int) -> float:
         left, right = offsets[index] - offsets[start], offsets[end] - offsets[index]
         extra_pieces = ceil(left / limit) + ceil(right / limit) - ceil(total / limit)
-        is_scrap = min(left, right) < limit / 8
+        is_fragment = min(left, right) < limit / 8
         imbalance = abs(left - right) / total
-        return _break_cost(spoken, index) + 5 * imbalance**2 + extra_pieces + 6 * is_scrap
+        return _break_cost(spoken, index) + 5 * imbalance**2 + extra_pieces + 6 * is_fragment
 
     return min(range(start + 1, end), key=cost)
 
@@ -118,8 +118,8 @@ def _break_cost(items: Sequence[Item], index: int) -> float:
     inside_one_item = 6 * (before.end > items[index].start)
     if before.mark is not Mark.NONE:
         starts_clause = word in language.clause_openers
-        is_helped = before.mark is Mark.COMMA and (starts_clause or before.closes_quote)
-        return _MARK_COSTS.get(before.mark, 0) - 0.8 * is_helped + inside_one_item
+        is_clause_end = before.mark is Mark.COMMA and (starts_clause or before.closes_quote)
+        return _MARK_COSTS.get(before.mark, 0) - 0.8 * is_clause_end + inside_one_item
     if word in language.address_breaks and not items[index].is_verbatim:
         return language.address_breaks[word]
     is_hyphenated = items[index].lead == 0 and before.trail > 0 and not before.closes_quote

@@ -1,6 +1,6 @@
 """What lies between words: marks, quotations and the ends of sentences.
 
-Each choice rests on the sentence at hand alone, so that an edit changes no other phrase.
+Each decision depends only on its own sentence, so that an edit changes no other phrase.
 """
 
 import re
@@ -31,13 +31,19 @@ _FINAL = (Mark.STOP, Mark.QUESTION, Mark.EXCLAMATION)
 
 @dataclass(frozen=True, slots=True)
 class _Gap:
+    """The punctuation between two words."""
+
     mark: Mark
     closes: bool
+    """Whether a quotation ends here."""
     may_close: bool
     """A lone apostrophe ends a quotation, or a word such as "boys'"."""
     opens: str
+    """The quotation marks that open here."""
     trail: int
+    """How many of its characters belong to the word before."""
     lead: int
+    """How many belong to the word after."""
 
 
 def punctuate(text: str, items: Iterable[Item]) -> Iterator[Item]:
@@ -106,15 +112,17 @@ def _mark(item: Item, gap: _Gap, between: str, text: str, following: Item, lengt
             mark = Mark.COMMA if is_enclosed else Mark.NONE
         item.ends_sentence = mark is Mark.STOP
     elif mark in _FINAL:
-        is_outcry = mark is Mark.EXCLAMATION and length <= 3
-        is_attributed = (
+        is_interjection = mark is Mark.EXCLAMATION and length <= 3
+        has_speech_tag = (
             item.closes_quote and not gap.opens and language.is_speech_tag(text, following.start)
         )
         is_listed = between.rstrip()[-1] in ",;"
         # A dash that leans on the next word opens a speech tag: "¿Por qué? —preguntó él".
         is_dashed = between.endswith((" —", " –"))
         item.ends_sentence = not (
-            is_attributed or is_listed or (goes_on and (is_enclosed or is_outcry or is_dashed))
+            has_speech_tag
+            or is_listed
+            or (goes_on and (is_enclosed or is_interjection or is_dashed))
         )
     elif item.closes_quote and gap.opens and mark is not Mark.COMMA:
         item.ends_sentence = next_character.isupper() and mark is not Mark.NONE

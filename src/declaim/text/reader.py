@@ -1,4 +1,4 @@
-"""A Script in, Phrases out."""
+"""Reads a script, or a plain string, into phrases."""
 
 from __future__ import annotations
 

@@ -55,7 +55,7 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
         path.with_name("cover").write_bytes(options.cover)
         reader = "png_pipe" if cover_type(options.cover) == "image/png" else "jpeg_pipe"
         inputs += f" -f {reader} -i cover"
-        streams += " -map 2:v -c:v copy -frames:v 1 -disposition:v attached_pic"
+        streams += " -map 2:v -c:v copy -disposition:v attached_pic"
     codec = f"{_CODEC} -b:a {options.bitrate or _default_bitrate(sample_rate)}k -flags +bitexact"
     # Some players prefer the Nero list of chapters even where it is cut short.
     flags = "+faststart" + "+disable_chpl" * (len(options.chapters) > _MOST_NERO_CHAPTERS)

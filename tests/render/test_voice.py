@@ -6,6 +6,7 @@ import pytest
 import declaim
 from declaim.audio.loudness import loudness
 from declaim.core.speech import Delivery
+from declaim.documents import parse_plain_text
 from declaim.errors import NothingToSayError
 from declaim.text import read_text
 from declaim.training.analysis.pitch import track_pitch
@@ -58,6 +59,19 @@ def test_the_seed_changes_the_sound_and_not_the_length(voice):
 def test_pieces_start_and_end_in_silence(voice):
     for piece in voice.stream(TEXT):
         assert piece.samples[0] == piece.samples[-1] == 0
+
+
+def test_a_scripts_long_pause_comes_in_short_pieces(voice):
+    pieces = list(voice.stream(parse_plain_text("Go. [pause 45s] Stop."), speed=0.5))
+    assert max(piece.seconds for piece in pieces) < 12
+    assert declaim.Speech.joined(pieces).words[1].start == pytest.approx(91, abs=1)
+
+
+def test_the_language_of_the_text_can_be_named(voice):
+    (phrase,) = declaim.load_voice(language="en-US").read("Hello.")
+    assert voice.request(phrase, Delivery()).language == "en-US"
+    with pytest.raises(declaim.DeclaimError, match="zz"):
+        declaim.load_voice(language="zz").say("Hello.")
 
 
 @pytest.mark.parametrize("speed", [0.25, 0.5, 2])

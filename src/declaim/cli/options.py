@@ -20,6 +20,7 @@ def add_voice_options(parser: argparse.ArgumentParser) -> None:
     add("--pitch", type=float, default=0.0, metavar="SEMITONES", help="-12 to 12 (default: 0)")
     add("--seed", type=int, default=0, metavar="N", help="of any randomness (default: 0)")
     add("--lexicon", type=Path, metavar="FILE", help="words, and how to say them")
+    add("--language", metavar="CODE", help="of the text, such as en-GB; default: found")
     add("--no-guard", dest="guard", action="store_false", help="run soft attention raw, uncut")
     add_runtime_options(group)
 

@@ -10,6 +10,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from declaim.core.cancelling import check_cancelled
 from declaim.core.speech import Floats
 from declaim.errors import UsageError
 from declaim.voices import Stored
@@ -55,6 +56,7 @@ class Graph:
         """The time spent running this graph so far. Threads that share it may undercount."""
 
     def __call__(self, **inputs: NDArray[Any]) -> list[Floats]:
+        check_cancelled()
         started = time.perf_counter()
         outputs: list[Floats] = self._session.run(None, inputs)
         self.seconds += time.perf_counter() - started

@@ -98,7 +98,13 @@ class Narrator:
             voice.check(options.delivery)
         scheduler = Scheduler(options.threads or voices[None].threads)
         max_phones = min(voice.synthesizer.max_phones for voice in voices.values())
-        phrases = read_script(script, self._lexicon, max_phones=max_phones)
+        phrases = read_script(
+            script,
+            self._lexicon,
+            max_phones=max_phones,
+            language=options.loading.get("language") or voices[None].text_language,
+            voice_languages={speaker: voice.language for speaker, voice in voices.items()},
+        )
         phrases = require_words(phrases, str(job.source))
         sample_rate = max(voice.sample_rate for voice in voices.values())
         if clips:  # Music keeps its highest notes where the output has room for them.

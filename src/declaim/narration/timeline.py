@@ -6,6 +6,7 @@ import numpy as np
 
 from declaim.audio.loudness import LoudnessMeter
 from declaim.audio.resampling import resample
+from declaim.core.cancelling import check_cancelled
 from declaim.core.speech import Floats
 from declaim.output.encoding import ChapterMark
 from declaim.render.spool import Spool
@@ -81,6 +82,7 @@ class Timeline:
             self._events.append(count)
             self._length += count
             for block in self._silence(count):
+                check_cancelled()
                 self._meter.add(block)
 
     def _silence(self, count: int) -> Iterator[Floats]:

@@ -19,6 +19,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from declaim.core.cancelling import cancellable, check_cancelled
+from declaim.core.script import Word
 from declaim.core.speech import Take
 from declaim.engine.acoustic import Request
 from declaim.engine.synthesizer import Synthesizer
@@ -27,7 +29,7 @@ from declaim.errors import UsageError
 Result = TypeVar("Result")
 
 _EMPTY_TAKE = Take(np.zeros(0, np.float32), np.zeros((0, 2), np.float32))
-_USUAL_PHONES = 70
+_USUAL_SECONDS = 5.6
 _SECONDS_A_PHONE = 0.08
 _LARGEST_BATCH = 32
 _LIVE_BATCH = 4
@@ -50,18 +52,13 @@ class Task(NamedTuple):
         return hashlib.sha256(repr(identity).encode()).hexdigest()
 
     @property
-    def phones(self) -> int:
-        return sum(len(word.phonemes) for word in self.request.words)
-
-    @property
     def seconds(self) -> float:
-        """An estimate of the take's length."""
-        return self.phones * _SECONDS_A_PHONE / self.request.speed
+        return estimated_seconds(self.request.words, self.request.speed)
 
     @property
     def weight(self) -> float:
-        """The memory that it needs, counted in usual phrases."""
-        return self.phones / _USUAL_PHONES / min(self.request.speed, 1)
+        """The memory that it needs, counted in usual phrases. Fast speech is decoded at speed 1."""
+        return estimated_seconds(self.request.words, min(self.request.speed, 1)) / _USUAL_SECONDS
 
 
 class Scheduler:
@@ -81,7 +78,7 @@ class Scheduler:
     def schedule(
         self, tasks: Iterable[Task | None], *, live: bool = False
     ) -> Generator[Future[Take], None, None]:
-        """A future for each take, to be waited for in turn. Closing this stops the work.
+        """A future for each take, to be waited for in turn. Closing this stops the work at once.
 
         Usually enough batches are under way to keep every thread busy. For one of many `live`
         listeners, batches are small, and none is begun until the one before has been taken.
@@ -110,7 +107,7 @@ class Scheduler:
     def run(self, work: Callable[[], Result]) -> Future[Result]:
         """Do other urgent work on the same threads, unless its future is cancelled first."""
         future: Future[Result] = Future()
-        self._submit(time.monotonic(), partial(_fulfil, deque([future]), lambda: [work()], None))
+        self._submit(time.monotonic(), partial(_fulfil, deque([future]), lambda: [work()]))
         return future
 
     def _start(
@@ -128,7 +125,7 @@ class Scheduler:
                 future.set_result(_EMPTY_TAKE)
         for synthesizer, (requests, owed) in batches.items():
             speak = partial(synthesizer.speak, requests)
-            self._submit(deadline, partial(_fulfil, owed, speak, stop))
+            self._submit(deadline, partial(cancellable(stop).run, _fulfil, owed, speak))
         return futures
 
     def _submit(self, deadline: float, work: Callable[[], None]) -> None:
@@ -148,6 +145,10 @@ class Scheduler:
             work()
 
 
+def estimated_seconds(words: Iterable[Word], speed: float) -> float:
+    return sum(len(word.phonemes) for word in words) * _SECONDS_A_PHONE / speed
+
+
 def thread_count(asked: int | None) -> int:
     if asked is not None and asked < 1:
         raise UsageError(f"{asked} threads cannot speak; choose 1 or more")
@@ -158,13 +159,12 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _fulfil(
-    owed: deque[Future[Result]], work: Callable[[], Iterable[Result]], stop: threading.Event | None
-) -> None:
+def _fulfil(owed: deque[Future[Result]], work: Callable[[], Iterable[Result]]) -> None:
     """Give each future its result as `work` yields it, and hold on to none of them."""
     results = chain.from_iterable(start() for start in [work])  # Begun only if one is wanted.
-    while owed and not (stop and stop.is_set()) and owed[0].set_running_or_notify_cancel():
+    while owed and owed[0].set_running_or_notify_cancel():
         try:
+            check_cancelled()
             owed[0].set_result(next(results))
         except BaseException as error:
             owed[0].set_exception(error)

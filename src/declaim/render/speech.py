@@ -1,6 +1,6 @@
 """The public `Speech`: audio as a listener gets it, with its words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -13,6 +13,17 @@ from declaim.core.speech import Floats, Take, TimedWord
 from declaim.output.encoding import write_audio
 
 CEILING_DB = -1.0
+_LONGEST_SILENCE_SECONDS = 10
+
+
+def split_pauses(phrases: Iterable[Phrase], speed: float) -> Iterator[Phrase]:
+    """Carry a long pause on in phrases with no words, so that it is never in memory whole."""
+    longest = _LONGEST_SILENCE_SECONDS * speed
+    for phrase in phrases:
+        while phrase.pause_after > longest:
+            yield replace(phrase, pause_after=longest)
+            phrase = Phrase("", phrase.span, (), pause_after=phrase.pause_after - longest)
+        yield phrase
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import tee
 from os import PathLike
 
@@ -13,10 +13,10 @@ from declaim.core.speech import Delivery, Floats, Take, possible_speed
 from declaim.engine.acoustic import Request
 from declaim.engine.synthesizer import Synthesizer, load_synthesizer
 from declaim.errors import NothingToSayError, UsageError
-from declaim.render.scheduler import Scheduler, Task
-from declaim.render.speech import Speech
-from declaim.text import read_script, read_text
+from declaim.render.scheduler import Scheduler, Task, thread_count
+from declaim.render.speech import Speech, split_pauses
 from declaim.text.lexicon import Lexicon, as_lexicon
+from declaim.text.reader import plain_script, read_script
 from declaim.voices import find_vocoder, find_voice
 from declaim.voices.speakers import Speaker
 
@@ -28,17 +28,18 @@ def load_voice(
     threads: int | None = None,
     device: str = "cpu",
     guard: bool = True,
+    language: str | None = None,
 ) -> "Voice":
     """Load a bundled voice by name, a blend of them, or a voice folder; with no name, the default.
 
     Without its `guard`, a voice with soft attention runs raw, on uncut sentences.
+    `language` is that of the texts that it will be given.
     """
-    if threads is not None and threads < 1:
-        raise UsageError(f"{threads} threads cannot speak; choose 1 or more")
+    threads = thread_count(threads)
     stored = find_voice(name)
     chosen = find_vocoder(vocoder) if vocoder else stored.own_vocoder()
     synthesizer = load_synthesizer(stored, chosen.fitted_to(stored.card), device, guard)
-    return Voice.of(stored.card.speaker, synthesizer, threads)
+    return replace(Voice.of(stored.card.speaker, synthesizer, threads), text_language=language)
 
 
 @dataclass(eq=False)
@@ -53,6 +54,8 @@ class Voice:
     gain_db: float = 0.0
     threads: int | None = None
     """How many speak for it; None means one a core."""
+    text_language: str | None = None
+    """The language of its texts, if the user has named it."""
 
     @classmethod
     def of(cls, speaker: Speaker, synthesizer: Synthesizer, threads: int | None = None) -> "Voice":
@@ -65,7 +68,7 @@ class Voice:
 
     def say(
         self,
-        text: str,
+        text: str | Script,
         *,
         speed: float = 1.0,
         pitch: float = 0.0,
@@ -89,7 +92,7 @@ class Voice:
         """Speak plain text or a Script a phrase at a time, each piece with the pause after it."""
         delivery = Delivery(speed, pitch, seed)
         self.check(delivery)
-        phrases, again = tee(self.read(text, lexicon))
+        phrases, again = tee(split_pauses(self.read(text, lexicon), speed))
         return (
             Speech.of(phrase, take, self.sample_rate, pause=phrase.pause_after / speed)
             for phrase, take in zip(again, self.takes(phrases, delivery), strict=True)
@@ -99,12 +102,15 @@ class Voice:
         self, text: str | Script, lexicon: Lexicon | str | PathLike[str] | None = None
     ) -> Iterator[Phrase]:
         """The phrases that it would speak. Text with no word in it is refused at once."""
-        max_phones = self.synthesizer.max_phones
-        if isinstance(text, Script):
-            read = read_script(text, as_lexicon(lexicon), max_phones=max_phones)
-        else:
-            read = read_text(text, as_lexicon(lexicon), max_phones=max_phones)
-        phrases, peek = tee(read)
+        phrases, peek = tee(
+            read_script(
+                plain_script(text) if isinstance(text, str) else text,
+                as_lexicon(lexicon),
+                max_phones=self.synthesizer.max_phones,
+                language=self.text_language,
+                voice_languages={None: self.language},
+            )
+        )
         if not any(phrase.words for phrase in peek):
             raise NothingToSayError("there is nothing to say in the text; give it English words")
         return phrases

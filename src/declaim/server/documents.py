@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator
 from contextlib import AsyncExitStack, aclosing
 from dataclasses import asdict
 from itertools import islice
-from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -15,16 +15,17 @@ from fastapi.responses import FileResponse, JSONResponse
 
 from declaim.core.script import Script
 from declaim.core.speech import FASTEST, SLOWEST
-from declaim.documents import parse_document
 from declaim.narration.options import Options
 from declaim.server import limits
-from declaim.server.http import Stream, read_body
+from declaim.server.http import Stream, read_body, while_connected
 from declaim.server.limits import Capacity, Refusal
 from declaim.server.narrations import Narrations
+from declaim.server.parsing import parse_upload
 from declaim.server.service import Service
 from declaim.text import read_script
 
 _PREVIEW_PHRASES = 200
+_CHARACTERS_A_SECOND = 15
 
 
 def document_routes(service: Service, narrations: Narrations) -> APIRouter:
@@ -32,14 +33,24 @@ def document_routes(service: Service, narrations: Narrations) -> APIRouter:
     router, capacity = APIRouter(), Capacity(limits.DOCUMENTS, "documents")
 
     async def script_in(request: Request, name: str) -> Script:
-        data = await read_body(request, limits.UPLOAD_BYTES)
-        label = Path(re.sub(r"[^\w .-]", "_", name)[-100:] or "text")
-        return await asyncio.to_thread(parse_document, data, label)
+        with TemporaryFile(buffering=0) as upload:
+            await read_body(request, limits.UPLOAD_BYTES, upload)
+            upload.seek(0)
+            label = re.sub(r"[^\w .-]", "_", name)[-100:] or "text"
+            return await while_connected(
+                request.receive, parse_upload(upload, label), service.closing
+            )
 
     @router.post("/api/reading")
     async def reading(request: Request, name: str = "text.txt") -> Response:
         with capacity.take():
-            phrases = read_script(await script_in(request, name), service.lexicon)
+            script, voice = await script_in(request, name), await service.voice(None)
+            phrases = read_script(
+                script,
+                service.lexicon,
+                language=voice.text_language,
+                voice_languages={None: voice.language},
+            )
             first = await asyncio.to_thread(list, islice(phrases, _PREVIEW_PHRASES + 1))
         listed = [
             {
@@ -61,14 +72,17 @@ def document_routes(service: Service, narrations: Narrations) -> APIRouter:
     ) -> Response:
         async with AsyncExitStack() as held:
             held.enter_context(capacity.take())
+            delivery = service.paced(speed)
             options = Options.of(
                 voice=await service.voice(voice),
                 threads=service.threads,
                 lexicon=service.lexicon,
                 cache=False,
-                **asdict(service.paced(speed)),
+                **asdict(delivery),
             )
-            events = narrations.narrate(await script_in(request, name), options)
+            script = await script_in(request, name)
+            limits.check_duration(_seconds(script) / delivery.speed, limits.DOCUMENT_SECONDS)
+            events = narrations.narrate(script, options)
             return Stream(_lines(events), "application/x-ndjson", held.pop_all(), service.closing)
 
     @router.get("/results/{token}/{file}")
@@ -78,6 +92,17 @@ def document_routes(service: Service, narrations: Narrations) -> APIRouter:
         raise Refusal(404, "that result is gone; narrate the document again", "not_found")
 
     return router
+
+
+def _seconds(script: Script) -> float:
+    """An estimate of its length at speed 1, which is made without reading it."""
+    return sum(
+        (paragraph.span[1] - paragraph.span[0]) / _CHARACTERS_A_SECOND / paragraph.speed
+        + (paragraph.pause_after or 0)
+        + sum(hint.seconds for hint in paragraph.hints)
+        for chapter in script.chapters
+        for paragraph in chapter.paragraphs
+    )
 
 
 async def _lines(events: AsyncGenerator[dict[str, Any], None]) -> AsyncGenerator[bytes, None]:

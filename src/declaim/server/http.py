@@ -1,8 +1,9 @@
 """Bounded requests, OpenAI's shape of error, and responses that stop when their client leaves."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Mapping
-from contextlib import AsyncExitStack, aclosing
+from collections.abc import AsyncGenerator, Awaitable, Mapping
+from contextlib import AsyncExitStack, aclosing, suppress
+from typing import IO, TypeVar
 
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
@@ -12,6 +13,10 @@ from starlette.types import Receive, Scope, Send
 from declaim.server import limits
 from declaim.server.limits import Refusal
 
+Result = TypeVar("Result")
+
+_LARGEST_SEND = 1 << 16
+"""The transport copies whatever a slow client has not yet taken."""
 _KINDS = {401: "authentication_error", 429: "rate_limit_error", 500: "server_error"}
 
 
@@ -24,20 +29,40 @@ def error_response(refusal: Refusal) -> JSONResponse:
     return JSONResponse({"error": error}, refusal.status, headers)
 
 
-async def read_body(request: Request, most: int) -> bytes:
+async def read_body(request: Request, most: int, into: IO[bytes]) -> None:
     too_large = Refusal(413, f"the request is over {most:,} bytes; send it in parts", "too_large")
     if int(request.headers.get("content-length", 0)) > most:
         raise too_large
-    body = bytearray()
     try:
         async with asyncio.timeout(limits.UPLOAD_SECONDS):
             async for chunk in request.stream():
-                body += chunk
-                if len(body) > most:
+                into.write(chunk)
+                if into.tell() > most:
                     raise too_large
     except (TimeoutError, ClientDisconnect) as error:
         raise Refusal(408, "the request never came whole; send it again", "timeout") from error
-    return bytes(body)
+
+
+async def while_connected(
+    receive: Receive, work: Awaitable[Result], closing: asyncio.Event
+) -> Result:
+    """Do the work, but cancel it as soon as the client leaves or the server closes."""
+
+    async def leaving() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+
+    task = asyncio.ensure_future(work)
+    tasks = [task, *map(asyncio.create_task, (leaving(), closing.wait()))]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for each in tasks:
+            each.cancel()
+        await asyncio.wait(tasks)
+    if task.cancelled():
+        raise Refusal(408, "the request was cut off; send it again", "timeout")
+    return task.result()
 
 
 class Stream(Response):
@@ -59,26 +84,16 @@ class Stream(Response):
         self.init_headers(headers)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def leaving() -> None:
-            while (await receive())["type"] != "http.disconnect":
-                pass
-
         async with self._held:
-            sending = asyncio.create_task(self._send(send))
-            tasks = [sending, *map(asyncio.create_task, (leaving(), self._closing.wait()))]
-            try:
-                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            finally:
-                for task in tasks:
-                    task.cancel()
-                await asyncio.wait(tasks)
-        if not sending.cancelled() and not isinstance(sending.exception(), TimeoutError):
-            sending.result()
+            with suppress(Refusal, TimeoutError):
+                await while_connected(receive, self._send(send), self._closing)
 
     async def _send(self, send: Send) -> None:
         await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
         async with aclosing(self._chunks) as chunks:
             async for chunk in chunks:
-                async with asyncio.timeout(limits.STALLED_SECONDS):
-                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
+                for at in range(0, len(chunk), _LARGEST_SEND):
+                    body = chunk[at : at + _LARGEST_SEND]
+                    async with asyncio.timeout(limits.STALLED_SECONDS):
+                        await send({"type": "http.response.body", "body": body, "more_body": True})
         await send({"type": "http.response.body", "body": b""})

@@ -10,6 +10,11 @@ SPEECH_CHARACTERS = 4096
 WYOMING_CHARACTERS = 20_000
 JSON_BYTES = 128_000
 UPLOAD_BYTES = 50_000_000
+SPEECH_SECONDS = 3600
+"""The longest text at the usual speed takes a third of this."""
+DOCUMENT_CHARACTERS = 1_500_000
+DOCUMENT_SECONDS = 30 * 3600
+PARSING_BYTES = 200_000_000
 LISTENERS = 64
 DOCUMENTS = 2
 UPLOAD_SECONDS = 120
@@ -42,6 +47,12 @@ class Capacity:
             yield
         finally:
             self.taken -= 1
+
+
+def check_duration(seconds: float, most: int) -> None:
+    if seconds > most:
+        message = f"the speech would last over {most // 3600} h; send it in parts, or speed it up"
+        raise Refusal(413, message, "audio_too_long", "input")
 
 
 def check_length(text: str, most: int) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from declaim.core.cancelling import cancellable, check_cancelled
 from declaim.core.script import Script
 from declaim.errors import DeclaimError
 from declaim.narration.jobs import Job
@@ -30,7 +31,7 @@ class Narrations:
     def __init__(self) -> None:
         self._results = TemporaryDirectory(prefix="declaim-")
         self._kept: deque[str] = deque()
-        # A cancelled narration ends its phrases first. The next waits here, and is not refused.
+        # A cancelled narration takes a moment to end. The next waits here, and is not refused.
         self._threads = ThreadPoolExecutor(limits.DOCUMENTS)
 
     async def narrate(
@@ -38,8 +39,8 @@ class Narrations:
     ) -> AsyncGenerator[dict[str, Any], None]:
         """Progress, and then the result or an error. Closing it cancels the narration."""
         folder = Path(self._results.name, secrets.token_urlsafe(16))
-        narration = _Narration(script, options, folder)
-        work = self._threads.submit(narration.run)
+        narration, stop = _Narration(script, options, folder), threading.Event()
+        work = self._threads.submit(cancellable(stop).run, narration.run)
         running = asyncio.wrap_future(work)
         try:
             while not (await asyncio.wait([running], timeout=_PROGRESS_SECONDS))[0]:
@@ -50,7 +51,7 @@ class Narrations:
         except DeclaimError as error:
             yield {"error": str(error).replace(str(folder), "")}
         finally:
-            narration.cancelled.set()
+            stop.set()
             running.cancel()
             if folder.name not in self._kept:
                 work.add_done_callback(lambda _: self._remove(folder.name))
@@ -72,16 +73,11 @@ class Narrations:
         shutil.rmtree(Path(self._results.name, token), ignore_errors=True)
 
 
-class _CancelledError(Exception):
-    pass
-
-
 class _Narration:
     """One document on its way to `folder`, on a thread of its own."""
 
     def __init__(self, script: Script, options: Options, folder: Path) -> None:
         self._script, self._options, self._folder = script, options, folder
-        self.cancelled = threading.Event()
         self.progress = {"stage": SPEAKING, "done": 0.0}
 
     def run(self) -> dict[str, Any]:
@@ -98,6 +94,5 @@ class _Narration:
         }
 
     def _note(self, stage: str, done: float) -> None:
-        if self.cancelled.is_set():
-            raise _CancelledError
+        check_cancelled()
         self.progress = {"stage": stage, "done": round(done, 3)}

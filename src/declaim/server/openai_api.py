@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AsyncExitStack, aclosing
 from dataclasses import asdict
+from io import BytesIO
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -76,11 +77,12 @@ def openai_routes(service: Service) -> APIRouter:
 async def _respond(service: Service, request: Request, timed: bool) -> Response:
     async with AsyncExitStack() as held:
         held.enter_context(service.listeners.take())
-        asked = _parse(await read_body(request, limits.JSON_BYTES))
+        await read_body(request, limits.JSON_BYTES, body := BytesIO())
+        asked = _parse(body.getvalue())
         voice = await service.voice(asked.voice if isinstance(asked.voice, str) else asked.voice.id)
         delivery = service.paced(asked.speed)
         voice.check(delivery)
-        phrases = await service.read(voice, asked.input)
+        phrases = await service.read(voice, asked.input, delivery.speed)
         media_type, open_stream = STREAMS[asked.response_format]
         encode = held.enter_context(open_stream(SAMPLE_RATE))
         speaking = service.speak(voice, phrases, delivery, encode, SAMPLE_RATE)

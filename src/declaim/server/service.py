@@ -9,11 +9,11 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from declaim.audio.resampling import resample
-from declaim.core.script import Phrase, Remark
+from declaim.core.script import Phrase, Remark, Script
 from declaim.core.speech import Delivery, Take, TimedWord, possible_speed
 from declaim.output.formats.base import Encode
-from declaim.render.scheduler import Scheduler
-from declaim.render.speech import Speech
+from declaim.render.scheduler import Scheduler, estimated_seconds
+from declaim.render.speech import Speech, split_pauses
 from declaim.render.voice import Voice
 from declaim.server import limits
 from declaim.server.limits import Capacity, Refusal
@@ -76,8 +76,19 @@ class Service:
         """A request's speed multiplies the server's own."""
         return replace(self.delivery, speed=possible_speed(self.delivery.speed * speed))
 
-    async def read(self, voice: Voice, text: str) -> list[Phrase]:
-        return await self._run(lambda: list(voice.read(text, self.lexicon)))
+    async def read(self, voice: Voice, text: str | Script, speed: float) -> list[Phrase]:
+        """The text's phrases, unless they ask for too much audio."""
+
+        def read() -> list[Phrase]:
+            phrases, seconds = [], 0.0
+            for phrase in voice.read(text, self.lexicon):
+                seconds += estimated_seconds(phrase.words, possible_speed(phrase.speed * speed))
+                seconds += phrase.pause_after / speed
+                limits.check_duration(seconds, limits.SPEECH_SECONDS)
+                phrases.append(phrase)
+            return phrases
+
+        return await self._run(read)
 
     async def speak(
         self,
@@ -96,7 +107,7 @@ class Service:
             data = encode(samples, phrase is phrases[-1])
             return Piece(data, speech.seconds, speech.words, speech.problems)
 
-        phrases = [*_opening(phrases[0]), *phrases[1:]]
+        phrases = list(split_pauses([*_opening(phrases[0]), *phrases[1:]], delivery.speed))
         tasks = (voice.task(phrase, delivery) for phrase in phrases)
         with closing(self._scheduler.schedule(tasks, live=True)) as takes:
             for phrase in phrases:

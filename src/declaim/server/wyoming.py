@@ -2,7 +2,8 @@
 
 import asyncio
 import re
-from contextlib import suppress
+from collections.abc import Coroutine
+from contextlib import aclosing, suppress
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -11,7 +12,7 @@ from wyoming.audio import AudioChunk, AudioStart, AudioStop
 from wyoming.error import Error
 from wyoming.event import Event, Eventable, async_read_event, async_write_event
 from wyoming.info import Attribution, Info, TtsProgram, TtsVoice
-from wyoming.ping import Pong
+from wyoming.ping import Ping, Pong
 from wyoming.tts import SynthesizeStopped
 
 import declaim
@@ -23,10 +24,10 @@ from declaim.render.voice import Voice
 from declaim.server import limits
 from declaim.server.limits import Refusal
 from declaim.server.service import Service
-from declaim.text import read_script
 
 _CHUNK_BYTES = 4096
 _WIDTH = 2
+_SECONDS_BETWEEN_CHECKS = 0.1
 _MAY_HOLD_A_SENTENCE = re.compile(r"[.!?…]\S{0,3}\s+\w+\s|\n\s*\n\s*\S")
 
 
@@ -62,33 +63,36 @@ class _Utterance:
             await self._speak(phrases[: starts[-1]])
 
     async def finish(self) -> None:
-        await self._speak(await self._read())
+        await self._speak(await self._read(is_whole=True))
         await _send(self._writer, AudioStop())
 
-    async def _read(self) -> list[Phrase]:
-        with suppress(NothingToSayError):
-            if not self._is_ssml:
-                return await self._service.read(self._voice, self._text)
-            script = parse_document(self._text.encode(errors="replace"), Path("speech.ssml"))
-            phrases = read_script(
-                script, self._service.lexicon, max_phones=self._voice.synthesizer.max_phones
-            )
-            return await asyncio.to_thread(list, phrases)
-        return []
+    async def _read(self, is_whole: bool = False) -> list[Phrase]:
+        """Text with no word in it is silence, but words that cannot be spoken are an error."""
+        service, script = self._service, None
+        try:
+            if self._is_ssml:
+                script = parse_document(self._text.encode(errors="replace"), Path("speech.ssml"))
+            return await service.read(self._voice, script or self._text, service.delivery.speed)
+        except NothingToSayError:
+            text = script.text if script else "" if self._is_ssml else self._text
+            if is_whole and any(map(str.isalnum, text)):
+                raise
+            return []
 
     async def _speak(self, phrases: list[Phrase]) -> None:
-        service, layout = self._service, (self._voice.sample_rate, _WIDTH, 1)
+        service, voice = self._service, self._voice
+        layout = (voice.sample_rate, _WIDTH, 1)
         with service.listeners.take():
             if not self._has_started:
                 self._has_started = True
                 await _send(self._writer, AudioStart(*layout))
             if not phrases:
                 return
-            async for data, *_ in service.speak(
-                self._voice, phrases, service.delivery, encode_pcm, self._voice.sample_rate
-            ):
-                for at in range(0, len(data), _CHUNK_BYTES):
-                    await _send(self._writer, AudioChunk(*layout, data[at : at + _CHUNK_BYTES]))
+            pieces = service.speak(voice, phrases, service.delivery, encode_pcm, voice.sample_rate)
+            async with aclosing(pieces):
+                async for data, *_ in pieces:
+                    for at in range(0, len(data), _CHUNK_BYTES):
+                        await _send(self._writer, AudioChunk(*layout, data[at : at + _CHUNK_BYTES]))
 
 
 class _Conversation:
@@ -142,9 +146,23 @@ async def converse(
     with suppress(ConnectionError, TimeoutError):
         try:
             while event := await _next_event(cast(asyncio.StreamReader, bounded)):
-                await conversation.handle(event)
+                await _while_connected(conversation.handle(event), reader, writer)
         except Refusal as refusal:
             await _send(writer, _error(refusal))
+
+
+async def _while_connected(
+    work: Coroutine[None, None, None], reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+) -> None:
+    """A client that has stopped sending may still listen. Only writing to it shows if it left."""
+    task = asyncio.create_task(work)
+    try:
+        while not (await asyncio.wait([task], timeout=_SECONDS_BETWEEN_CHECKS))[0]:
+            if reader.at_eof() or writer.is_closing():
+                await _send(writer, Ping())
+        task.result()
+    finally:
+        task.cancel()
 
 
 async def _next_event(reader: asyncio.StreamReader) -> Event | None:

@@ -23,10 +23,14 @@ def read_text(
     text: str, lexicon: Lexicon | None = None, *, max_phones: int = 200, language: str | None = None
 ) -> Iterator[Phrase]:
     """Read a plain string, in which blank lines part paragraphs. Spans index the string."""
+    return read_script(plain_script(text), lexicon, max_phones=max_phones, language=language)
+
+
+def plain_script(text: str) -> Script:
+    """A string as paragraphs, with no search for chapters, speakers or cues."""
     edges = [0, *(edge for blank in _BLANK_LINE.finditer(text) for edge in blank.span()), len(text)]
     paragraphs = tuple(map(Paragraph, zip(edges[::2], edges[1::2], strict=True)))
-    script = Script(text, (Chapter("", paragraphs),))
-    return read_script(script, lexicon, max_phones=max_phones, language=language)
+    return Script(text, (Chapter("", paragraphs),))
 
 
 def spoken_words(text: str, *, language: str | None = None) -> tuple[Word, ...]:

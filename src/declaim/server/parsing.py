@@ -1,0 +1,67 @@
+"""Parses an upload in a process of its own, which is stopped if it takes too much memory.
+
+No limit on a file's size bounds that: a few kilobytes may unpack to millions of paragraphs.
+"""
+
+import asyncio
+import pickle
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+import psutil
+
+from declaim.core.script import Script
+from declaim.errors import DeclaimError, DocumentError
+from declaim.server import limits
+
+_SECONDS_BETWEEN_CHECKS = 0.01
+
+
+async def parse_upload(upload: IO[bytes], name: str) -> Script:
+    """`name` tells the format. Cancelling this ends the process at once."""
+    command = (sys.executable, "-P", "-m", __name__, name)
+    pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.DEVNULL}
+    process = await asyncio.create_subprocess_exec(*command, stdin=upload, **pipes)
+    answer = asyncio.create_task(process.communicate())
+    try:
+        while not (await asyncio.wait([answer], timeout=_SECONDS_BETWEEN_CHECKS))[0]:
+            if _memory(process.pid) > limits.PARSING_BYTES:
+                raise _too_large(name)
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        pickled, _ = await answer
+    if process.returncode:
+        raise DocumentError(f"{name} cannot be read; save it again, or in another format")
+    parsed: Script | DeclaimError = pickle.loads(pickled)
+    if isinstance(parsed, DeclaimError):
+        raise parsed
+    return parsed
+
+
+def _memory(pid: int) -> int:
+    """In a virtual environment on Windows, the process is a launcher and its child works."""
+    with suppress(psutil.Error):  # It has just ended.
+        process = psutil.Process(pid)
+        return sum(each.memory_info().rss for each in (process, *process.children()))
+    return 0
+
+
+def _too_large(name: str) -> DocumentError:
+    return DocumentError(f"{name} is too large for the page; split it, or use `declaim narrate`")
+
+
+def _parse(name: str) -> Script | DeclaimError:
+    from declaim.documents import parse_document
+
+    try:
+        script = parse_document(sys.stdin.buffer.read(), Path(name))
+    except DeclaimError as error:
+        return error
+    return _too_large(name) if len(script.text) > limits.DOCUMENT_CHARACTERS else script
+
+
+if __name__ == "__main__":
+    pickle.dump(_parse(sys.argv[1]), sys.stdout.buffer)

@@ -199,7 +199,7 @@ def _windows(tasks: Iterator[Task | None], threads: int) -> Iterator[list[Task |
 def _lightened(window: list[Task | None], largest: int) -> Iterator[list[Task | None]]:
     """Split a window of long phrases, so that it needs no more memory than one of usual ones."""
     largest = min([largest, *(task.synthesizer.largest_batch for task in window if task)])
-    weight = max(len(window), sum(task.weight for task in window if task))
+    weight = max(len(window), round(sum(task.weight for task in window if task)))
     size = ceil(len(window) / ceil(weight / largest))
     return (window[start : start + size] for start in range(0, len(window), size))
 

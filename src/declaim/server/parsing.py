@@ -35,32 +35,37 @@ async def parse_upload(upload: IO[bytes], name: str) -> Script:
         pickled, _ = await answer
     if process.returncode:
         raise DocumentError(f"{name} cannot be read; save it again, or in another format")
-    parsed: Script | DeclaimError = pickle.loads(pickled)
+    parsed: Script | DeclaimError | None = pickle.loads(pickled)
+    if parsed is None:
+        raise _too_large(name)
     if isinstance(parsed, DeclaimError):
         raise parsed
     return parsed
 
 
 def _memory(pid: int) -> int:
-    """In a virtual environment on Windows, the process is a launcher and its child works."""
     with suppress(psutil.Error):  # It has just ended.
         process = psutil.Process(pid)
-        return sum(each.memory_info().rss for each in (process, *process.children()))
+        # In a virtual environment on Windows, the process is only a launcher.
+        workers = process.children() if sys.platform == "win32" else []
+        return sum(each.memory_info().rss for each in (process, *workers))
     return 0
 
 
-def _too_large(name: str) -> DocumentError:
-    return DocumentError(f"{name} is too large for the page; split it, or use `declaim narrate`")
+def _too_large(name: str) -> limits.Refusal:
+    message = f"{name} is too large for the page; split it, or use `declaim narrate`"
+    return limits.Refusal(413, message, "too_large")
 
 
-def _parse(name: str) -> Script | DeclaimError:
+def _parse(name: str) -> Script | DeclaimError | None:
+    """None if its text is over the limit."""
     from declaim.documents import parse_document
 
     try:
         script = parse_document(sys.stdin.buffer.read(), Path(name))
     except DeclaimError as error:
         return error
-    return _too_large(name) if len(script.text) > limits.DOCUMENT_CHARACTERS else script
+    return None if len(script.text) > limits.DOCUMENT_CHARACTERS else script
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from declaim.narration.selection import chapter_title, find_first
 from declaim.narration.timeline import Timeline
 from declaim.output.chapters import write_podcast_chapters
 from declaim.output.encoding import Encoding
+from declaim.output.formats.base import ONE_CHAPTER
 from declaim.output.mastering import master
 from declaim.output.subtitles import SubtitleWriter
 from declaim.render.segments import Segment
@@ -47,7 +48,8 @@ class Assembler:
             self._write_file(segments, job, self.encoding, self.progress)
             return
         for index, chapter_segments in _by_chapter(segments):
-            encoding = replace(self.encoding, title=chapter_title(self.script, index))
+            title = chapter_title(self.script, index)
+            encoding = replace(self.encoding, title=title, comment=ONE_CHAPTER)
             files = job.for_chapter(index + 1, len(self.script.chapters))
             # One bar serves all the chapters, so it stands still while each is written.
             self._write_file(chapter_segments, files, encoding, lambda *_: self._show_speaking())

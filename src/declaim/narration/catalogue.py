@@ -4,12 +4,13 @@ import os
 import threading
 import unicodedata
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from declaim.core.cancelling import cancellable, check_cancelled
 from declaim.errors import DeclaimError, OutputError, UsageError
 from declaim.narration.casting import check_cast, speakers_in
 from declaim.narration.jobs import Job, Outcome, check_distinct
@@ -146,8 +147,7 @@ def _run_here(
         size = job.size
 
         def note(stage: str, fraction: float) -> None:
-            if stopping.is_set():
-                raise CancelledError
+            check_cancelled()
             spoken[job] = size * fraction if stage == SPEAKING else size
 
         try:
@@ -161,7 +161,7 @@ def _run_here(
     finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
     try:
         for job in sorted(jobs, key=lambda job: -job.size):  # No long one is left for last.
-            pool.submit(run, job).add_done_callback(finished.put)
+            pool.submit(cancellable(stopping).run, run, job).add_done_callback(finished.put)
         for _ in jobs:
             future = None
             while future is None:

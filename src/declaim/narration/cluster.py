@@ -17,6 +17,7 @@ from typing import Any, Self
 from declaim.core.files import atomic_output
 from declaim.core.inputs import read_input
 from declaim.errors import DeclaimError, missing_extra
+from declaim.narration.earlier_outputs import check_replaceable, remove_stale_chapters
 from declaim.narration.jobs import Job, Outcome, check_distinct
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import SPEAKING, Options, Progress, no_progress
@@ -106,7 +107,7 @@ def run_on_cluster(
             for future in [future for future in running if future.done()]:
                 job = running[future]
                 with suppress(TimeoutError):  # Its worker died just now, so it runs again.
-                    outcome = _receive(future, job, options)
+                    outcome = _receive(future, job, options, alone)
                     del running[future]
                     done += job.size
                     yield outcome
@@ -149,7 +150,7 @@ class _Watchdog:
         return threads
 
 
-def _receive(future: Any, job: Job, options: Options) -> Outcome:
+def _receive(future: Any, job: Job, options: Options, alone: bool) -> Outcome:
     try:
         result: _Result | DeclaimError = future.result(timeout=_CONNECT_SECONDS)
         if isinstance(result, DeclaimError):
@@ -160,11 +161,15 @@ def _receive(future: Any, job: Job, options: Options) -> Outcome:
             for name, data in named.items()
         }
         check_distinct(list(files), [job.source, *options.inputs])
+        if not alone:
+            check_replaceable(filter(None, [*files, job.report]))
         for path, data in files.items():
             with atomic_output(path) as temporary:
                 temporary.write_bytes(data)
         if job.report:
             result.report.save(job.report)
+        if options.split_chapters:
+            remove_stale_chapters(job, options, result.report)
     except TimeoutError:
         raise
     except Exception as error:

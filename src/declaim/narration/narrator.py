@@ -14,6 +14,7 @@ from declaim.documents import parse_document
 from declaim.errors import DocumentError
 from declaim.narration.assembly import Assembler
 from declaim.narration.casting import Casting, check_cast, speakers_in
+from declaim.narration.earlier_outputs import check_replaceable, remove_stale_chapters
 from declaim.narration.jobs import Job, check_distinct
 from declaim.narration.options import Options, Progress
 from declaim.narration.reporting import Reporter
@@ -76,13 +77,18 @@ class Narrator:
             check_clips(self.options.clips, clips_in(whole))
         script = select_chapters(whole, self.options.chapters)
         clips = find_clips(script, self.options.clips)
-        if self.options.split_chapters:
-            self._check_chapter_files(job, script)
+        outputs = (
+            self._check_chapter_files(job, script) if self.options.split_chapters else job.outputs
+        )
+        if not alone:  # The user named only the folder.
+            check_replaceable(outputs)
         # The whole document is cast, so that a preview has the voices of the full run.
         voices = self._casting.cast(speakers_in(whole))
         report = self._render(job, script, voices, clips, progress)
         if job.report:
             report.save(job.report)
+        if self.options.split_chapters:
+            remove_stale_chapters(job, self.options, report)
         return report
 
     def _render(
@@ -148,17 +154,19 @@ class Narrator:
             cover=given.cover or own_cover,
         )
 
-    def _check_chapter_files(self, job: Job, script: Script) -> None:
+    def _check_chapter_files(self, job: Job, script: Script) -> list[Path]:
+        """The files of a run that splits its chapters, once it is sure that they can be written."""
         paths = [
             path
             for number, chapter in enumerate(script.chapters, 1)
             if chapter.paragraphs
             for path in job.for_chapter(number, len(script.chapters)).outputs
         ]
-        report = [job.report] if job.report else []
-        check_distinct([*paths, *report], [job.source, *self.options.inputs])
+        paths += [job.report] if job.report else []
+        check_distinct(paths, [job.source, *self.options.inputs])
         for path in paths:
             check_writable(path)
+        return paths
 
 
 def _read_cover(path: Path) -> bytes:

@@ -9,6 +9,7 @@ from declaim.core.speech import Floats
 
 ENCODER = "Declaim"
 SYNTHETIC = "Synthetic speech, made with Declaim"
+ONE_CHAPTER = f"{SYNTHETIC}: one chapter of a document"
 
 Encode = Callable[[Floats, bool], bytes]
 """Takes samples and whether they are the last, and gives the bytes that can be sent so far."""
@@ -34,6 +35,7 @@ class Encoding:
     """Kilobits a second."""
     title: str | None = None
     author: str | None = None
+    comment: str = SYNTHETIC
     cover: bytes | None = None
     """A JPEG or PNG image."""
     chapters: tuple[ChapterMark, ...] = ()

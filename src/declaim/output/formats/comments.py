@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from declaim.output.formats.base import (
     ENCODER,
-    SYNTHETIC,
     Encoding,
     clock_time,
     cover_type,
@@ -32,7 +31,7 @@ def _fields(options: Encoding) -> Iterator[str]:
         yield f"TITLE={options.title}"
     if options.author:
         yield f"ARTIST={options.author}"
-    yield f"COMMENT={SYNTHETIC}"
+    yield f"COMMENT={options.comment}"
     # The convention numbers chapters with three digits, and readers take no more.
     for index, chapter in enumerate(options.chapters[:1000]):
         yield f"CHAPTER{index:03}={clock_time(chapter.start)}"

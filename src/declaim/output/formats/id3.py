@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from declaim.output.formats.base import (
     ENCODER,
-    SYNTHETIC,
     ChapterMark,
     Encoding,
     cover_type,
@@ -32,7 +31,7 @@ def _frames(options: Encoding) -> Iterator[bytes]:
     if options.author:
         yield _text_frame(b"TPE1", options.author)
     yield _text_frame(b"TSSE", ENCODER)
-    yield _frame(b"COMM", _LATIN_1 + b"eng\0" + SYNTHETIC.encode())
+    yield _frame(b"COMM", _LATIN_1 + b"eng\0" + options.comment.encode())
     if options.chapters:
         yield from _chapter_frames(options.chapters)
     if options.cover:

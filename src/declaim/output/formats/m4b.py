@@ -20,7 +20,6 @@ from declaim.audio.ffmpeg import ffmpeg_command
 from declaim.core.speech import Floats
 from declaim.errors import OutputError
 from declaim.output.formats.base import (
-    SYNTHETIC,
     Encode,
     Encoding,
     Format,
@@ -116,7 +115,7 @@ def _metadata(options: Encoding, is_book: bool) -> Iterator[str]:
         "title": options.title,
         "album": options.title,
         "artist": options.author,
-        "comment": SYNTHETIC,
+        "comment": options.comment,
         "media_type": _AUDIOBOOK if is_book else None,
     }
     yield from (f"{key}={_escape(text)}\n" for key, text in tags.items() if text)

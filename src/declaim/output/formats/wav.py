@@ -7,7 +7,7 @@ from pathlib import Path
 
 from declaim.audio.blocks import split, to_pcm16
 from declaim.core.speech import Floats
-from declaim.output.formats.base import ENCODER, SYNTHETIC, Encode, Encoding, Format, storable
+from declaim.output.formats.base import ENCODER, Encode, Encoding, Format, storable
 from declaim.output.formats.id3 import id3_tag
 
 _LARGEST_SIZE = 0xFFFFFFFF
@@ -65,7 +65,12 @@ def header(sample_rate: int, data_size: int, tags: bytes = b"") -> bytes:
 
 
 def _tags(options: Encoding) -> bytes:
-    fields = {b"INAM": options.title, b"IART": options.author, b"ICMT": SYNTHETIC, b"ISFT": ENCODER}
+    fields = {
+        b"INAM": options.title,
+        b"IART": options.author,
+        b"ICMT": options.comment,
+        b"ISFT": ENCODER,
+    }
     entries = (_chunk(key, f"{storable(text)}\0".encode()) for key, text in fields.items() if text)
     info = _chunk(b"LIST", b"INFO" + b"".join(entries))
     if options.cover or options.chapters:

@@ -34,6 +34,7 @@ def test_a_site_gives_its_headline_lead_and_body(load):
         "<section id=related-work><h2>Related work</h2><p>Wheat.</section>",
         "<div class=menu><p>Wheat.<p>Rye.</div>",
         "<p>They grind <span class=popular>Wheat.</span>",
+        "<blockquote>Grind.<footer>Wheat.</footer></blockquote>",
         "<div class='post tag-social'><p>Wheat.</div>",
     ],
 )

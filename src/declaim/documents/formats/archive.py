@@ -64,12 +64,8 @@ class Archive:
         """The names that match a pattern such as "word/header*.xml"."""
         return sorted(fnmatch.filter(self._zip.namelist(), pattern))
 
-    def text(self, name: str) -> str:
-        data = self.read(name)
-        return decode_text(data, name) if data else ""
-
     def parse(self, name: str, parser: Callable[[str], Element] = parse_xml) -> Element:
-        text = self.text(name)
+        text = decode_text(self.read(name), name)
         try:
             return parser(text)
         except DocumentError as error:

@@ -130,15 +130,14 @@ class _Stylesheets:
     """Each of a book's stylesheets is read once, however many pages use it."""
 
     def __init__(self, archive: Archive) -> None:
-        self._read = cache(lambda path: archive.text(path) if path in archive else "")
+        self._read = cache(lambda path: archive.read(path) if path in archive else b"")
         self._parse = cache(Stylesheet)
 
     def apply(self, page: Element, path: str) -> None:
-        texts = [
-            self._read(_resolve(path, x.get("href"))) if x.tag == "link" else x.own_text()
-            for x in page.find_all("link", "style")
-            if x.tag == "style" or x.get("rel").lower() == "stylesheet"
-        ]
+        links = (x for x in page.find_all("link") if x.get("rel").lower() == "stylesheet")
+        files = (self._read(_resolve(path, link.get("href"))) for link in links)
+        texts = [data.decode("utf-8-sig", "replace") for data in files]
+        texts += [style.own_text() for style in page.find_all("style")]
         self._parse(tuple(texts), may_hide=not page.find("script")).apply(page)
 
 

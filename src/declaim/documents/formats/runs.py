@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
+from typing import TypeVar
 
 from declaim.core.script import Hint, Passage, Reading, Span
 from declaim.documents.manuscript import Block
+
+HintFields = tuple[Reading, str] | tuple[Reading, str, float]
+"""All but the span of a hint that covers a run."""
 
 SPELLED = (Reading.CHARACTERS, "")
 
 _SPACES = re.compile(r"\s+")
 _TAIL_LENGTH = 60
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,8 +24,7 @@ class Run:
     text: str
     language: str | None = None
     emphasis: float | None = None
-    reading: tuple[Reading, str] | tuple[Reading, str, float] | None = None
-    """The fields, after its span, of a hint that covers the run."""
+    reading: HintFields | None = None
 
 
 class Runs:
@@ -57,8 +61,8 @@ class Runs:
         """A copy from an offset on, without the white space at its end."""
         end = len(str(self).rstrip())
         return Runs(
-            replace(run, text=run.text[max(start - at, 0) : end - at])
-            for (at, _), run in self._spans(0)
+            run if start <= at and to <= end else _cut(run, start - at, end - at)
+            for (at, to), run in self._spans(0)
             if at < end
         )
 
@@ -66,14 +70,25 @@ class Runs:
         """Give the runs' hints, languages and emphasis to the block that holds their text."""
         spans = list(self._spans(block.start))
         block.hints = tuple(Hint(span, *run.reading) for span, run in spans if run.reading)
-        passages = []
-        for name in ("language", "emphasis"):
-            for value, group in groupby(spans, key=lambda item: getattr(item[1], name)):
-                if value is not None:
-                    parts = [span for span, _ in group]
-                    passages.append(Passage((parts[0][0], parts[-1][1]), **{name: value}))
-        block.passages = tuple(passages)
+        languages = _stretches((span, run.language) for span, run in spans)
+        emphases = _stretches((span, run.emphasis) for span, run in spans)
+        block.passages = (
+            *(Passage(span, language=language) for span, language in languages),
+            *(Passage(span, emphasis=emphasis) for span, emphasis in emphases),
+        )
 
     def _spans(self, start: int) -> Iterator[tuple[Span, Run]]:
         offsets = accumulate((len(run.text) for run in self._runs), initial=start)
         return zip(pairwise(offsets), self._runs, strict=True)
+
+
+def _cut(run: Run, start: int, end: int) -> Run:
+    return replace(run, text=run.text[max(start, 0) : end])
+
+
+def _stretches(items: Iterable[tuple[Span, _T | None]]) -> Iterator[tuple[Span, _T]]:
+    """Join neighboring spans that have the same value."""
+    for value, group in groupby(items, key=lambda item: item[1]):
+        if value is not None:
+            spans = [span for span, _ in group]
+            yield (spans[0][0], spans[-1][1]), value

@@ -44,8 +44,7 @@ class Element:
 
     def elements(self, *tags: str) -> list["Element"]:
         """The children with one of these tags, or with any."""
-        found = (child for child in self.children if isinstance(child, Element))
-        return [child for child in found if not tags or child.tag in tags]
+        return [x for x in self.children if isinstance(x, Element) and (not tags or x.tag in tags)]
 
     def find_all(self, *tags: str) -> Iterator["Element"]:
         """The elements inside with one of these tags, or with any, in the document's order."""

@@ -41,9 +41,11 @@ _LABEL = re.compile(
 _NEVER_FURNITURE = HEADING_TAGS | frozenset("html body code pre figcaption tr td th".split())
 _LISTS = frozenset({"ul", "ol", "dl"})
 _STRUCTURED_TEXT = HEADING_TAGS | frozenset("p li td th dd dt pre figcaption blockquote".split())
+_NOT_CONTAINERS = _STRUCTURED_TEXT | _LISTS
 
 _MIN_PROSE = 80
 """Characters that make a block count as running text."""
+_MIN_ARTICLE = 240
 _MAX_FURNITURE_PROSE = 600
 _MIN_SIGNS = 3
 _MIN_TEMPLATE_LINKS = 30
@@ -60,7 +62,6 @@ class _Text:
     """In links that are no part of a sentence."""
     scraps: int = 0
     """In short pieces that are not marked as a paragraph, a heading, an item or a cell."""
-    total: int = 0
 
     @property
     def score(self) -> float:
@@ -80,22 +81,27 @@ def mark_furniture(page: Element, headline: Element | None) -> None:
     for element, reason in furniture.items():
         element.attributes[OMIT] = reason
     texts = _measure(page)
-    # A small page may be made by hand, so there only what has a telling tag is left out.
-    is_template = bool(signs & {"many links", "Open Graph"})
-    kept = {_body(page, texts), *filter(None, [headline])}
+    body = _body(page, texts)
+    kept = {body, *filter(None, [headline])}
     kept.update([*_lead(page, texts, kept)])
+    # A small page may be made by hand, and one with little prose is no article.
+    is_sure = signs & {"many links", "Open Graph"} and texts[body].prose >= _MIN_ARTICLE
+    for element in _outside(kept, parents):
+        is_site_wide = element.tag in ("header", "aside") and parents[element].tag == "body"
+        if (is_sure or is_site_wide) and not reason_to_omit(element, ""):
+            element.attributes[OMIT] = _AROUND
+
+
+def _outside(kept: set[Element], parents: dict[Element, Element]) -> Iterator[Element]:
+    """The largest elements that hold nothing which is kept. Loose text gets an element."""
     around = {x for each in kept for x in _lineage(parents.get(each), parents)}
     for outer in around:
-        if kept.intersection(_lineage(outer, parents)):
-            continue
-        for index, child in enumerate(outer.children):
-            if isinstance(child, str):
-                if is_template and child.strip():
-                    outer.children[index] = Element("div", {OMIT: _AROUND}, [child], outer.line)
-            elif child in texts and child not in around and child not in kept:
-                is_site_wide = outer.tag == "body" and child.tag in ("header", "aside")
-                if is_template or is_site_wide:
-                    child.attributes[OMIT] = _AROUND
+        if not kept.intersection(_lineage(outer, parents)):
+            outer.children = [
+                Element("span", {}, [x], outer.line) if isinstance(x, str) else x
+                for x in outer.children
+            ]
+            yield from (x for x in outer.elements() if x not in around and x not in kept)
 
 
 def _measure(page: Element) -> dict[Element, _Text]:
@@ -117,7 +123,6 @@ def _measure(page: Element) -> dict[Element, _Text]:
         texts[element] = text
         if element.tag not in BLOCK_TAGS:
             return length, linked
-        text.total += length
         is_structured = element.tag in _STRUCTURED_TEXT and linked < length / 2
         if is_structured or length - linked >= max(_MIN_PROSE, length / 3):
             text.prose += length - linked
@@ -150,9 +155,9 @@ def _named_furniture(
             continue
         inside = [child for child in element.elements() if child in texts]
         prose_before += text.prose - sum(texts[child].prose for child in inside)
-        # A name on some words of a sentence only gives them a style.
+        # A name on some words only gives them a style, and a quotation is whole.
         is_sentence = element.tag in _STRUCTURED_TEXT and element.own_text().strip()
-        waiting += [] if is_sentence else inside[::-1]
+        waiting += [] if is_sentence or element.tag == "blockquote" else inside[::-1]
 
 
 def _reason(element: Element, text: _Text) -> str | None:
@@ -161,7 +166,7 @@ def _reason(element: Element, text: _Text) -> str | None:
         return None
     if element.tag == "footer" or (element.tag in ("aside", "form") and text.links > text.prose):
         return _AROUND
-    if text.total < _MIN_PROSE and _LABEL.fullmatch(element.text().strip()):
+    if _LABEL.fullmatch(element.own_text().strip()) and not element.elements():
         return _AROUND
     names = [*element.get("class").split(), element.get("role")]
     heading = next(iter(element.elements(*HEADING_TAGS)), None)
@@ -179,7 +184,7 @@ def _words(text: str) -> list[str]:
 
 def _fits(reason: str, text: _Text, prose_before: int, whole: _Text) -> bool:
     """Whether an element's text bears its name out. A restaurant's "menu" is no list of links."""
-    if reason in ("comments", "picture") and prose_before > 3 * _MIN_PROSE:
+    if reason in ("comments", "picture") and prose_before >= _MIN_ARTICLE:
         return True
     if reason in ("navigation", "embedded media"):
         return text.links + text.scraps > text.prose
@@ -191,7 +196,7 @@ def _signs_of_a_site(page: Element) -> set[str]:
     signs = {element.tag for element in page.find_all("nav", "main", "script")}
     if any(meta.get("property").startswith("og:") for meta in page.find_all("meta")):
         signs.add("Open Graph")
-    if sum(1 for _ in page.find_all("a")) >= _MIN_TEMPLATE_LINKS:
+    if sum(x.get("href")[:1] not in "#" for x in page.find_all("a")) >= _MIN_TEMPLATE_LINKS:
         signs.add("many links")
     return signs
 
@@ -202,7 +207,7 @@ def _body(page: Element, texts: dict[Element, _Text]) -> Element:
     def score(element: Element) -> float:
         return texts[element].score
 
-    containers = {x: None for x in texts if x.tag not in _STRUCTURED_TEXT | _LISTS}
+    containers = dict.fromkeys(x for x in texts if x.tag not in _NOT_CONTAINERS)
     best = body = max(containers, key=score)
     while inner := [x for x in body.elements() if x in containers]:
         largest = max(inner, key=score)

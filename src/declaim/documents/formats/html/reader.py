@@ -21,7 +21,7 @@ from declaim.documents.formats.html.roles import (
 )
 from declaim.documents.formats.plain import read_plain
 from declaim.documents.formats.raised import read_lowered, read_raised
-from declaim.documents.formats.runs import SPELLED, Run, Runs
+from declaim.documents.formats.runs import SPELLED, HintFields, Run, Runs
 from declaim.documents.formats.tables import read_rows
 from declaim.documents.formats.tree import BLOCK_TAGS, HEADING_TAGS, NOT_TEXT_TAGS, Element
 from declaim.documents.manuscript import MINOR_HEADING, Writer, one_line
@@ -112,7 +112,7 @@ class PageReader:
             context = replace(context, emphasis=1.0)
         return context
 
-    def _write(self, text: str, reading: tuple[Reading, str] | None = None) -> None:
+    def _write(self, text: str, reading: HintFields | None = None) -> None:
         if text:
             context = self._context
             run = Run(text, context.language, context.emphasis, reading)

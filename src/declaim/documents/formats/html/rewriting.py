@@ -45,10 +45,10 @@ def rewrite(page: Element) -> None:
         waiting += [(child, has_latex, in_title) for child in element.elements()]
 
 
-def letter(number: int) -> str:
+def _letter(number: int) -> str:
     """An item's letter: a to z, then aa, ab."""
     rest, last = divmod(number - 1, 26)
-    return (letter(rest) if rest > 0 else "") + chr(ord("a") + last)
+    return (_letter(rest) if rest > 0 else "") + chr(ord("a") + last)
 
 
 def _is_folded(element: Element) -> bool:
@@ -113,7 +113,7 @@ def _number_items(listing: Element) -> None:
         own = style(item, "list-style-type") or item.get("type") or kind
         is_lettered = number > 0 and (own.lower() == "a" or own.endswith(("alpha", "latin")))
         if own not in ("none", "disc", "circle", "square"):
-            item.attributes[LABEL] = f"{letter(number) if is_lettered else number}."
+            item.attributes[LABEL] = f"{_letter(number) if is_lettered else number}."
         number += step
 
 

@@ -50,7 +50,7 @@ def read_plain(text: str, keep: Collection[Kind] = ()) -> Manuscript:
             start = line.start + hashes.end()
             blocks.append(Block(start, line.end, f"line {line.number}", level=len(hashes[1])))
             first = None
-        elif first and previous and not _parts(first, previous, line, layout):
+        elif first and previous and not _starts_paragraph(first, previous, line, layout):
             blocks[-1].end = line.end
         else:
             bullet = shapes.BULLET.match(line.text)
@@ -85,7 +85,7 @@ def _apply_rule(blocks: list[Block], rule: _Line, above: _Line | None) -> None:
         blocks[-1].pause_after = SCENE_BREAK_SECONDS
 
 
-def _parts(first: _Line, line: _Line, following: _Line, layout: _Layout) -> bool:
+def _starts_paragraph(first: _Line, line: _Line, following: _Line, layout: _Layout) -> bool:
     """Whether a new paragraph starts between two adjacent lines. `first` began this one."""
     closed = shapes.ends_sentence(line.text) and not shapes.ends_in_abbreviation(line.text)
     is_titled = line is first and _is_heading(line.text)

@@ -1,4 +1,4 @@
-"""Blocks to chapters."""
+"""Groups a manuscript's blocks into chapters, and gives each its title."""
 
 from bisect import bisect_right
 from collections import Counter

@@ -27,7 +27,7 @@ def omit_contents(manuscript: Manuscript) -> None:
         manuscript.text_of(block) if block.end - block.start <= _MAX_ENTRY_LENGTH else ""
         for block in blocks
     ]
-    tables = _Finder(texts).tables()
+    tables = _ContentsFinder(texts).tables()
     manuscript.omit(
         [
             ((blocks[a].start, blocks[b - 1].end), Kind.FRONT_MATTER, "table of contents")
@@ -36,8 +36,8 @@ def omit_contents(manuscript: Manuscript) -> None:
     )
 
 
-def listed(headings: Sequence[Heading | None], texts: Sequence[str]) -> set[int]:
-    """The numbered lines that follow one another with no prose between: a list, not chapters."""
+def list_items(headings: Sequence[Heading | None], texts: Sequence[str]) -> set[int]:
+    """The indexes of numbered lines with no prose between them: a list, and not chapters."""
     found = set()
     for index, heading in enumerate(headings):
         if heading is None or heading.number is None:
@@ -51,12 +51,12 @@ def listed(headings: Sequence[Heading | None], texts: Sequence[str]) -> set[int]
     return found
 
 
-class _Finder:
+class _ContentsFinder:
     def __init__(self, texts: list[str]) -> None:
         self._texts = texts
         self._entries = [_LEADER.sub("", text) for text in texts]
         self._headings = [parse_heading(entry) for entry in self._entries]
-        self._listed = listed(self._headings, self._entries)
+        self._listed = list_items(self._headings, self._entries)
         self._last_use = {
             name: index
             for index in range(len(texts))
@@ -109,6 +109,7 @@ class _Finder:
         return self._entries[index] != self._texts[index]
 
     def _recurs(self, index: int, by_title: bool = False) -> bool:
+        """Whether an entry comes again later, by its title or also by its label and number."""
         names = self._names(index)[: 1 if by_title else None]
         return any(self._last_use.get(name, 0) > index for name in names)
 

@@ -1,9 +1,9 @@
-"""Headings that nothing marks but their wording and their place."""
+"""Finds headings that have no markup, by their wording and their position."""
 
 from itertools import pairwise
 
 from declaim.documents.manuscript import FOUND_HEADING, MINOR_HEADING, Block, Manuscript
-from declaim.documents.structure.contents import listed
+from declaim.documents.structure.contents import list_items
 from declaim.documents.structure.shapes import (
     DIVISIONS,
     MAX_HEADING_LENGTH,
@@ -18,6 +18,7 @@ _MIN_CHAPTER_LENGTH = 400
 """Characters that must follow a title, where no number or label says that it is a chapter's."""
 
 _Found = dict[int, Heading]
+"""The lines that are worded like headings, by the index of their block."""
 
 
 def find_headings(manuscript: Manuscript) -> None:
@@ -25,7 +26,7 @@ def find_headings(manuscript: Manuscript) -> None:
     blocks = manuscript.blocks
     texts = [manuscript.text_of(block) if _may_be_heading(block) else "" for block in blocks]
     parsed = [parse_heading(text) for text in texts]
-    in_lists = listed(parsed, texts)
+    in_lists = list_items(parsed, texts)
     found = {n: heading for n, heading in enumerate(parsed) if heading and n not in in_lists}
     counted = _counted(found, titled=False)
     chapters = _labelled(found) or _counted(found, titled=True) or counted or _titled(blocks, texts)
@@ -67,7 +68,7 @@ def _is_more_than_a_word(text: str) -> bool:
 
 
 def _labelled(found: _Found) -> list[int]:
-    """ "Chapter 6", and a "7. Title" that carries on the count where the label is dropped."""
+    """Headings such as "Chapter 6", and any "7. Title" that continues their count."""
     labelled = [n for n, heading in found.items() if heading.label not in ("", *SUBDIVISIONS)]
     chapters = list(labelled)
     for index, following in pairwise([*labelled, max(found, default=0) + 1]):

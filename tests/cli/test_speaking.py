@@ -78,6 +78,19 @@ def test_a_script_can_come_by_standard_input(monkeypatch):
     assert [word["speaker"] for word in load("a.json")["words"]] == ["HOST", "GUEST", "GUEST"]
 
 
+def test_standard_input_is_read_once_for_a_cast_and_a_folder(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"**Ann:** Hello. [laughs]")))
+    options = ["--cast", "Ann=clara", "--as", "markdown", "--keep", "directions"]
+    assert main(["narrate", "-", "-o", "out/", "--format", "wav", *options]) == 0
+    assert [word["word"] for word in load("out/-.json")["words"]] == ["hello", "laughs"]
+    assert "left out: labels 1;" in capsys.readouterr().err.splitlines()[-1]
+
+
+def test_say_reads_the_format_that_is_named(capsys):
+    assert main(["say", "Run `it`.\n\n```sh\nls\n```", "--as", "markdown", "-o", "a.wav"]) == 0
+    assert "left out: code 1;" in capsys.readouterr().err
+
+
 def test_saying_the_name_of_a_file_points_to_narrate(capsys):
     Path("notes.txt").write_text("Some notes.")
     assert main(["say", "notes.txt", "-o", "a.wav"]) == 0

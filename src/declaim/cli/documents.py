@@ -37,5 +37,5 @@ def tell_omissions(omitted: Iterable[Remark]) -> None:
     counts = Counter(remark.kind or DECORATION for remark in omitted)
     if counts:
         listed = ", ".join(f"{kind} {count:,}" for kind, count in counts.most_common())
-        advice = ", and --keep KIND speaks them" * (counts.keys() != {DECORATION})
-        tell(f"left out: {listed}; `declaim read --omitted` lists them{advice}")
+        advice = ", and `narrate --keep KIND` speaks it" * (counts.keys() != {DECORATION})
+        tell(f"left out: {listed}; `read --omitted` lists it{advice}")

@@ -139,10 +139,12 @@ def test_a_label_that_is_no_person_is_spoken(load, text):
 
 
 @pytest.mark.parametrize(
-    ("first", "second"), [("Will", "Hope"), ("Zorblax", "Quendi"), ("Teacher", "Student")]
+    ("first", "second"),
+    [("Will", "Hope"), ("Zorblax", "Quendi"), ("Teacher", "Student"), ("Sky", "River")],
 )
 def test_doubtful_names_are_speakers_if_they_talk(load, first, second):
-    text = f"{first}: Are you coming?\n{second}: Yes.\n{first}: Good.\n{second}: Wait for me."
+    text = f"{first}: Are you coming, {second}?\n{second}: Yes, {first}.\n"
+    text += f"{first}: Good.\n{second}: Wait for me."
     assert speakers_of(load(text)) == [first, second] * 2
 
 
@@ -158,6 +160,10 @@ def test_one_person_has_one_name(load):
     assert speakers_of(load(text, speakers=["host 1", "maya"])) == ["host 1", "maya"] * 2 + [
         "host 1"
     ]
+
+
+def test_a_name_may_have_a_no_break_space(load):
+    assert speakers_of(load("HOST: Hi?\nDr.\xa0Lane: Yes.")) == ["HOST", "Dr. Lane"]
 
 
 def test_people_who_share_a_name_stay_apart(load):

@@ -14,15 +14,15 @@ from declaim.documents.structure.cues import is_cue
 from declaim.documents.structure.shapes import count_sentence_words
 from declaim.languages.document_words import any_of, words
 
-_NOTES = "[♩-♬🎵🎶🎧🎼🔊🔔🔈🔉]\ufe0f?"
+_MUSICAL_NOTE = "[♩-♬🎵🎶🎧🎼🔊🔔🔈🔉]\ufe0f?"
 _STARS = r"[*_]{0,3}"
 _SOUND_LABEL = rf"{any_of('sound_labels')} ?[:—–]"
 _MARKED = re.compile(
-    rf"{_STARS}(?P<note>{_NOTES} ?)?{_STARS}"
+    rf"{_STARS}(?P<note>{_MUSICAL_NOTE} ?)?{_STARS}"
     r"(?:\[(?P<square>[^\[\]]{1,300})\]|\((?P<round>[^()]{1,300})\)"
     rf"|(?(note)(?:\w[\w ,:—–-]{{1,100}}+)|(?<=\*)(?P<starred>\w[\w ,]{{1,60}}+)(?=\*))"
     rf"|(?<![^\r\n*])(?:{_SOUND_LABEL.upper()}[^\r\n]{{1,300}}))"
-    rf"{_STARS}(?: ?{_NOTES}{_STARS})?"
+    rf"{_STARS}(?: ?{_MUSICAL_NOTE}{_STARS})?"
 )
 _ANY_MARK = re.compile(r"[\[(*:\u2669-\U0010ffff]")
 _LABELLED = re.compile(rf"\W*{_SOUND_LABEL}", re.I)
@@ -134,7 +134,7 @@ def _is_direction(candidate: _Candidate) -> bool:
         return True
     if candidate.form is _Form.ROUND:
         if candidate.is_alone:
-            return has_either and share >= 0.5
+            return (has_either and share >= 0.5) or (share == 1 and len(candidate.words) > 2)
         return share == 1 and (has_action or (has_either and is_apart))
     if candidate.is_alone:
         return has_either or share == 1
@@ -166,7 +166,8 @@ def _omit_timings(manuscript: Manuscript, is_script: bool) -> None:
     first_end = timed[0][1]["end"]
     if is_script or (first_end and int(first_end.split(":")[-2]) < 3):
         for block, match in timed:
-            manuscript.silence(block, [match.span()], Kind.LABELS, "time stamp")
+            if not any(hint.span[0] <= match.start() < hint.span[1] for hint in block.hints):
+                manuscript.silence(block, [match.span()], Kind.LABELS, "time stamp")
 
 
 def _is_timing(match: re.Match[str], block: Block) -> bool:

@@ -8,12 +8,13 @@ from enum import Enum, auto
 from declaim.documents.structure.shapes import parse_heading
 from declaim.languages.document_words import any_of, is_common_word, is_given_name, words
 
-_ORDER = rf"(?: ?#?\d+| [a-z]| {any_of('cardinals')})?"
+_ORDER = rf"(?:[ _]?#?\d+| [a-z]| {any_of('cardinals')})?"
 _ROLE = re.compile(rf"(?:[\w-]+ )?{any_of('roles')}{_ORDER}", re.I)
 _CHARACTER = re.compile(rf"(?:[\w-]+ )?{any_of('characters')}{_ORDER}", re.I)
 _INTRODUCED = re.compile(
     rf"\b(?i:{any_of('introductions', 'greetings', 'titles')})[.,]? (?=([A-Z][\w-]+))"
 )
+_ADDRESSED = re.compile(r", ([A-Z]\w+)[.?!]")
 
 
 class Likeness(Enum):
@@ -32,18 +33,18 @@ def is_role(label: str) -> bool:
 
 def judge(labels: Collection[str], text: str) -> dict[str, Likeness]:
     """Those of a text's labels that may be people, by their lower-case forms."""
-    found = {label.casefold(): likeness for label in labels if (likeness := _likeness(label))}
-    known = {name.casefold() for name in _INTRODUCED.findall(text)} if labels else set()
-    known.update(
-        short
-        for key in found
-        for short in _short_forms(key)
-        if is_given_name(key.split()[0]) or found[key] is Likeness.NAME
+    if not labels:
+        return {}
+    keys = {label.casefold() for label in labels}
+    found = dict.fromkeys(
+        keys & set(map(str.casefold, _ADDRESSED.findall(text))), Likeness.POSSIBLE
     )
-    for key in known.intersection(map(str.casefold, labels)):
-        if found.get(key) is not Likeness.ROLE:
-            found[key] = Likeness.NAME
-    return found
+    found |= {label.casefold(): likeness for label in labels if (likeness := _likeness(label))}
+    known = set(map(str.casefold, _INTRODUCED.findall(text)))
+    for key, likeness in found.items():
+        if likeness is Likeness.NAME or is_given_name(key.split()[0]):
+            known |= _short_forms(key)
+    return found | {key: Likeness.NAME for key in keys & known if not is_role(key)}
 
 
 def are_one_person(label: str, aside: str) -> bool:

@@ -98,7 +98,7 @@ def _is_cast(label: _Label, cast: Collection[str]) -> bool:
 
 def _labels(manuscript: Manuscript) -> Iterator[_Label]:
     for index, block in enumerate(manuscript.blocks):
-        text = manuscript.text[block.start : block.end]
+        text = manuscript.text[block.start : block.end].replace("\xa0", " ")
         if block.literal or not (":" in text or _LABEL.match(text)):
             continue
         matches = [match for match in _LABEL.finditer(text) if _is_marked(match, block)]

@@ -235,7 +235,8 @@ class PageReader:
 
     def _table(self, table: Element) -> None:
         rows = tables.table_rows(table)
-        if self._in_cell or tables.is_layout(table, rows):
+        is_play = any("persona" in roles(row[0]) for row in rows)
+        if self._in_cell or is_play or tables.is_layout(table, rows):
             self._children(table)
             return
         for caption in table.elements("caption"):
@@ -247,9 +248,19 @@ class PageReader:
         self._in_cell = True
         grid = tables.lay_out(table, rows, self._cell)
         self._in_cell = False
-        is_play = any("persona" in roles(row[0]) for row in rows)
         for runs in read_rows(grid):
-            runs.annotate(self._writer.add(str(runs), self._place(table), literal=not is_play))
+            runs.annotate(self._writer.add(str(runs), self._place(table), literal=True))
+
+    def _row(self, row: Element) -> None:
+        """A row of a play has the speaker in its first cell."""
+        blocks, cells = self._writer.manuscript.blocks, row.elements()
+        name = one_line(cells[0].text()) if cells and "persona" in roles(cells[0]) else ""
+        if name:
+            cells[0].attributes[OMIT] = "speaker's label"
+        first = len(blocks)
+        self._children(row)
+        for block in blocks[first:] if name else ():
+            block.speaker, block.opens_turn = name, block is blocks[first]
 
     def _cell(self, cell: Element) -> Runs:
         self._element(cell)
@@ -304,6 +315,7 @@ _SPECIAL = {
     "sup": PageReader._raised,
     "svg": PageReader._drawing,
     "table": PageReader._table,
+    "tr": PageReader._row,
 }
 
 

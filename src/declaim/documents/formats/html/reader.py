@@ -256,7 +256,7 @@ class PageReader:
         blocks, cells = self._writer.manuscript.blocks, row.elements()
         name = one_line(cells[0].text()) if cells and "persona" in roles(cells[0]) else ""
         if name:
-            cells[0].attributes[OMIT] = "speaker's label"
+            cells[0].attributes[OMIT] = "speaker's name"
         first = len(blocks)
         self._children(row)
         for block in blocks[first:] if name else ():

@@ -12,7 +12,7 @@ OMIT = "data-declaim-omit"
 
 FOOTNOTE_MARK = "footnote mark"
 _REASONS = {
-    Kind.LABELS: "speaker's label",
+    Kind.LABELS: "speaker's name",
     Kind.NOTES: "footnote mark, footnote, endnote, pronunciation note",
     Kind.CITATIONS: "citation",
     Kind.REFERENCES: "list of references",

@@ -247,6 +247,31 @@ def test_a_note_on_a_number_is_no_power(load):
     assert loaded.texts == ["The crew was 12 and the dog."]
 
 
+def test_a_footnote_in_the_type_of_the_text(load):
+    first = marked_up("It was May.^{1} We had a long way to go, so", 172) + column(OPENING, 160)
+    loaded = load(pdf(first + marked_up("^{1}Or June.", 100), column(ENDING)), "a.pdf")
+    assert loaded.texts == [f"It was May. We had a long way to go, so {PARAGRAPH}"]
+    assert loaded.omitted == [("footnote mark", "1"), ("footnote", "1Or June.")]
+
+
+def test_pseudocode_and_listings_are_code(load):
+    rules = "".join(f"72 {y} 300 0.5 re f\n" for y in (712, 695, 655))
+    steps = text("Algorithm 1 Bailing", 700, font="H") + column(["fill", "pour"], 680, font="H")
+    page = rules + steps + column(ENDING, 620, font="H") + text("bail[0] = f(x)", 560)
+    data = pdf(column(OPENING, 120, font="H"), page)
+    loaded = load(data, "a.pdf")
+    assert loaded.texts == [PARAGRAPH]
+    assert {x.kind for x in loaded.script.omitted} == {Kind.CODE}
+    assert "pour" in " ".join(load(data, "a.pdf", keep={Kind.CODE}).texts)
+
+
+def test_a_table_of_contents(load):
+    rows = [["Dawn", "2"], ["Noon", "3"], ["Dusk", "3"]]
+    loaded = load(pdf(text("Contents", 700) + table(rows, 670), column(PROSE)), "a.pdf")
+    assert loaded.texts == [PARAGRAPH]
+    assert {x.kind for x in loaded.script.omitted} == {Kind.FRONT_MATTER}
+
+
 def test_a_simple_formula_is_spoken_and_a_hard_one_reported(load):
     page = marked_up("We know that $x$^{2} + $y$_{1} = 4 and also that", 700)
     page += text("a", 680, 200, font="M") + text("12", 662, 198) + text("b", 650, 200, font="M")

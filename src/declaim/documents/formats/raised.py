@@ -34,6 +34,8 @@ def read_raised(before: str, raised: str, after: str = "") -> str | None:
     space = " " * raised[-1:].isspace()
     if not mark or _ENDING.fullmatch(mark):
         return raised
+    if after.startswith(("/", "⁄")) and not before[-1:].isalpha():  # A fraction's numerator.
+        return f" {raised}"
     if _PRICE.search(before) and re.fullmatch(r"\.?\d\d", mark):
         return f".{mark[-2:]}{space}"
     is_number = _NUMBER.search(before)
@@ -43,7 +45,7 @@ def read_raised(before: str, raised: str, after: str = "") -> str | None:
         _UNIT.search(before) and mark in ("2", "3")
     ):
         return raised.translate(_RAISED)
-    if _is_power(before, mark) or (is_number and _EXPONENT.fullmatch(mark)):
+    if _is_power(before, mark) or (_NUMBER.search(before.rstrip()) and _EXPONENT.fullmatch(mark)):
         try:
             return f" {speak_exponent(mark)} "
         except TooHardError:

@@ -167,7 +167,7 @@ def _base(element: Element) -> str:
 
 
 def _row(elements: list[Element], depth: int) -> list[str]:
-    items = [x for x in _flatten(elements) if x.tag not in ("mo", "mi") or _text(x)]
+    items = list(_visible(list(_flatten(elements))))
     signs = [_base(item) for item in items]
     has_fence = {sign for sign, (end, _) in vocabulary.FENCES.items() if _pairs(signs, sign, end)}
     words: list[str] = []
@@ -189,6 +189,16 @@ def _row(elements: list[Element], depth: int) -> list[str]:
             recent = items[max(index - 2, 0) : index]
             _continue_row(words, _words(item, depth), recent, item, brackets > 0)
     return words
+
+
+def _visible(items: list[Element]) -> Iterator[Element]:
+    """Leave out the invisible operators, except where they keep two numbers apart."""
+    for item, following in pairwise([*items, Element("")]):
+        if item.tag not in ("mo", "mi") or _text(item):
+            yield item
+        elif following.tag == "mfrac" or _NUMBER.fullmatch(_base(following)):
+            if sign := {"\u2062": "×", "\u2063": ","}.get(item.text().strip()):
+                yield _sign(sign)
 
 
 def _pairs(signs: list[str], opening: str, closing: str) -> bool:
@@ -216,7 +226,9 @@ def _continue_row(
         added[0] = f"{words.pop()},{added[0]}"
     elif is_separated and _THOUSANDS.fullmatch(_base(item)) and last == "," and not in_brackets:
         words[-2:], added[0] = [], f"{words[-2]},{added[0]}"
-    elif added[:1] == ["("] and (follows_number or (recent and _base(recent[-1]) in _CLOSING)):
+    elif (added[:1] == ["("] or item.tag in ("msqrt", "mroot")) and (
+        follows_number or (recent and _base(recent[-1]) in _CLOSING)
+    ):
         words.append("times")
     elif added[:1] == ["("] and recent and _base(recent[-1]) in {*"fghFPO", *vocabulary.FUNCTIONS}:
         words += ["of"] * (not words[-1].endswith("of"))

@@ -227,11 +227,11 @@ class PageReader:
                 self._report(math, math.get(LATEX) or math.get("alttext") or tokens, TOO_HARD)
                 return
             runs = [Run(math.get("alttext"))]
-        following = self._following
+        is_ordinal = bool(re.match(r"th\b", self._following))  # The nth.
         self._write(" " * self._runs.tail[-1:].isalnum())
         for run in runs:
-            self._write(run.text, run.reading)
-        self._write(" " * (following[:1].isalnum() and not re.match(r"th\b", following)))
+            self._write(run.text, None if is_ordinal else run.reading)
+        self._write(" " * (self._following[:1].isalnum() and not is_ordinal))
 
     def _table(self, table: Element) -> None:
         rows = tables.table_rows(table)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from declaim.core.arpabet import from_arpabet
 from declaim.core.script import Mark
+from declaim.languages.en.pronunciation.words import false_start
 from declaim.languages.en.rules import TRIGGERS, read_at
 from declaim.languages.en.rules.rule import Found, Said
 from declaim.languages.en.rules.spelling import is_plain
@@ -65,10 +66,13 @@ def spoken_items(said: str, start: int, end: int) -> list[Item]:
     """Items for words in the notation of `Said`, all with one span."""
     items = []
     for token in said.split():
-        word = token.rstrip(",/.")
+        word = token.rstrip(",/.-")
         if any(map(str.isalpha, word)):
             mark = _MARKS.get(token[-1], Mark.NONE)
-            sounds = from_arpabet(tuple(_SOUNDS.get(word, "").split()))
+            phones = tuple(_SOUNDS.get(word, "").split())
+            if token.endswith("-"):
+                phones = false_start(word, said.split()[-1])
+            sounds = from_arpabet(phones)
             is_letter = word[0].isupper()
             items.append(Item(word.lower(), start, end, False, is_letter, mark, phonemes=sounds))
     return items

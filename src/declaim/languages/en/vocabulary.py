@@ -49,11 +49,12 @@ SPEECH_VERBS = words(
 _IRREGULAR_PLURALS = words(
     "people men women children feet teeth mice geese sheep cattle fish staff police personnel"
 )
+_PLURAL_COMPOUNDS = ("children", "people", "women", "smen", "emen", "ermen", "folk")
 
 
 def is_plural_noun(word: str) -> bool:
     """A guess from the ending alone, for a word in lower case."""
-    if word in _IRREGULAR_PLURALS:
+    if word in _IRREGULAR_PLURALS or word.endswith(_PLURAL_COMPOUNDS):
         return True
     return (
         word.isalpha()

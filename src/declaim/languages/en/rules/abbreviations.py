@@ -19,7 +19,9 @@ _AFTER_NAMES = table(
     """st=street; dr=drive; ave|av=avenue; rd=road; blvd=boulevard; ln=lane; ct=court; pl=place;
     sq=square; hwy=highway; pkwy=parkway; ter=terrace; jr=junior; sr=senior; esq=esquire;
     inc=incorporated; ltd=limited; corp=corporation; co=company; bros=brothers; univ=university;
-    assn|assoc=association; inst=institute; mtn=mountain; mts=mountains"""
+    assn|assoc=association; inst=institute; mtn=mountain; mts=mountains; expy|expwy=expressway;
+    fwy=freeway; tpke=turnpike; cir=circle; trl=trail; hts=heights; jct=junction; plz=plaza;
+    ctr=center; hosp=hospital; cres=crescent; twp=township; cty=county"""
 )
 _BEFORE_NUMBERS = table(
     """no|nr=number; nos=numbers; p|pg=page; pp=pages; fig=figure; figs=figures; vol=volume;
@@ -35,7 +37,9 @@ _ANYWHERE = table(
     mgmt=management; intl=international; natl=national; qty=quantity; pkg=package; amt=amount;
     acct=account; mfg=manufacturing; incl=including; excl=excluding; esp=especially; cf=compare;
     viz=namely; ibid=ibid; pls|plz=please; thx=thanks; ctrl=control;
-    blvd=boulevard; hwy=highway; ltd=limited"""
+    blvd=boulevard; hwy=highway; ltd=limited; pkwy=parkway; ppl=people; msgs=messages;
+    mtg=meeting; tmrw|tmr=tomorrow; wknd=weekend; yr=year; wk=week; abt=about; sry=sorry;
+    pkgs=packages; qtr=quarter; mfr=manufacturer"""
 )
 _WITH_DOT = table(
     """feat|ft=featuring; ed=edition; eds=editors; sess=session; cont=continued; temp=temperature;
@@ -62,19 +66,28 @@ _STATES = table(
     VA|Va=virginia; WA|Wash=washington; WV=west virginia; WI|Wis=wisconsin; WY|Wyo=wyoming"""
 )
 _NOT_ONLY_STATES = words("HI ID IN LA ME MD MA MS OH OK OR PA AL Cal Miss Pa Del Tex La Mo Ill")
+_SIZES = table("lg|lge=large; med=medium; sm=small")
 _COMPASS = table(
     "N=north; S=south; E=east; W=west; NE=northeast; NW=northwest; SE=southeast; SW=southwest"
 )
 _STREET_NAME = r"(?:\b[A-Z][A-Za-z'’]+|\d(?:st|nd|rd|th)) "
 _COMMON_STREETS = words("main high wall market elm oak maple pine mill baker fleet broad")
+_PLACES = words(
+    """louis paul petersburg george john patrick mary james andrews augustine peter
+    lucia thomas joseph everest fuji rainier hood vernon rushmore olympus kilimanjaro worth
+    lauderdale myers collins wayne"""
+)
 _LETTERS_AND_DOT = rf"([A-Za-z]+){END}(?!['’][a-z])(\.?)"
 
 
 @rule(_LETTERS_AND_DOT, triggers=_AFTER_NAMES)
 def after_a_name(found: Found) -> Said:
     short, dot = found[1].lower(), found[2]
-    if short not in _AFTER_NAMES or found[1].islower() or found.precedes("-[A-Za-z]"):
+    if short not in _AFTER_NAMES or found.precedes("-[A-Za-z]"):
         return None
+    if found[1].islower():
+        is_street = short in ("st", "ave", "rd", "ln") and _is_street(found)
+        return _AFTER_NAMES[short] if is_street or short in ("jr", "sr", "inc", "corp") else None
     is_named = found.follows(r"\d(?:st|nd|rd|th) |[a-z], |& ") or found.follows_name
     if found[1].isupper() and (not dot or short in ("co", "ct", "pl")):
         return None
@@ -119,7 +132,9 @@ def title(found: Found) -> Said:
         return None
     is_before_name = found.precedes(r" ?[A-Z]" if found[2] else " [A-Z]")
     if found[1].islower():
-        is_typed_in_haste = short in ("mr", "mrs", "dr", "prof")
+        is_typed_in_haste = short in ("mr", "mrs", "dr", "prof", "sgt", "capt")
+        if short in ("st", "mt", "ft"):
+            is_typed_in_haste = found.after.lower() in _PLACES and not found.follows(r"\d ")
         return _TITLES[short] if is_typed_in_haste and found.after else None
     if (
         found[1].isupper()
@@ -146,6 +161,11 @@ def anywhere(found: Found) -> Said:
     if short not in _ANYWHERE or (found[1].isupper() and short != "vs" and not found[2]):
         return None
     return _ANYWHERE[short] + ("" if short in ("vs", "cf", "viz", "incl", "esp") else found.stop())
+
+
+@rule(rf"({one_of(_SIZES)}){END}\.?(?= [a-z])", triggers=_SIZES)
+def size(found: Found) -> Said:
+    return _SIZES[found[1]] if found.follows(r"\d ") and found.after != "school" else None
 
 
 @rule(rf"MoM{END}", starts="M")
@@ -199,4 +219,5 @@ def compass_point(found: Found) -> Said:
 def _is_street(found: Found) -> bool:
     return found.before.lower() in _COMMON_STREETS or found.follows(
         rf"(?:\d+\w*|\b(?:on|down|along|onto)) (?:[NSEW]\.? )?(?:{_STREET_NAME})+|\d\w\w "
+        r"|\b\d+ (?:[a-z]+ ){1,2}"
     )

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from declaim.languages.en.numbers import grouped
 from declaim.languages.en.pronunciation import is_initialism, is_known
+from declaim.languages.en.pronunciation.dictionary import look_up
 from declaim.languages.en.vocabulary import words
 
 ACRONYMS = words(
@@ -18,8 +19,10 @@ _INITIALISMS = words(
     """usa usda usaid ucla uss aarp asap aclu adhd espn ieee oecd ncaa naacp ymca ywca nypd lapd
     fdic iaea isbn rsvp ascap unhcr wnba aapl aspca usps usaf usmc ussr eeoc afaik imho iirc ioc
     api cia ceo cio coo eu uk un ai ui ux os ios id ip pr pa er gi eta epa doj dod ira
-    irs iou ipo roi seo sos sec suv ufo ups url usb vip faq diy dui fyi aka atm"""
+    irs iou ipo roi seo sos sec suv ufo ups url usb vip faq diy dui fyi aka atm tbd tba
+    gpu ssd aws sdk cli irl afk ftw omw nvm icymi fwiw"""
 )
+_ALSO_WORDS = words("coo un id pa er eta ira sec ups os")
 SHORT_WORDS = words(
     """a i am an as at be by do go he if in is it me my no of oh ok on or ow so to up us we ah ha hi
     ye ace act add age ago aid aim air ale all and ant any ape apt arc are ark arm art ash ask ate
@@ -77,6 +80,9 @@ def read_fragment(letters: str) -> str:
         return spelled(word)
     if re.fullmatch("[B-DF-HJ-NP-TV-Z][aeiouy]", letters):
         return word
+    is_long_word = len(word) > 3 and not re.search("^[^aeiouy]{3}|[^aeiouy]{4}", word)
+    if is_long_word and not (letters.isupper() or is_spelled_in_lower_case(word)):
+        return word
     if letters.isupper() or len(word) == 2 or word in _INITIALISMS or not is_known(word):
         return (
             word if word in ("com", "org", "gov") or letters == "co" else read_capitals(word, True)
@@ -84,11 +90,27 @@ def read_fragment(letters: str) -> str:
     return word
 
 
+def read_ticker(letters: str) -> str:
+    """A share's symbol is spelled, unless it is a long word."""
+    word = letters.lower()
+    return word if len(word) > 3 and look_up(word) and is_known(word) else spelled(word)
+
+
+def read_mixed(letters: str) -> str | None:
+    """A short name that is mostly capitals, such as "IoT" or "LoRA"; None for any other."""
+    word = letters.lower()
+    if word in ACRONYMS or not re.fullmatch(r"(?=.{3,4}$)[A-Z]+[a-z][A-Z]+", letters):
+        return None
+    return word if len(word) == 4 and re.fullmatch(_SAYABLE, word) else spelled(word)
+
+
 def is_spelled_in_lower_case(word: str) -> bool:
     """Whether a word such as "html" is letters though it has no capitals."""
     if not has_vowel(word):
         return not is_interjection(word) and not (len(word) > 3 and is_known(word))
-    return word in ("api", "url", "usb", "ceo", "diy", "faq", "fyi", "asap", "ufo", "usa", "uk")
+    if word in _INITIALISMS:
+        return word not in _ALSO_WORDS
+    return len(word) > 2 and is_initialism(word)
 
 
 def has_vowel(word: str) -> bool:

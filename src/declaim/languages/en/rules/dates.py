@@ -1,7 +1,10 @@
 """Dates, years, decades, and the short names of months and days."""
 
+import re
+
 from declaim.languages.en.numbers import as_plural, in_pairs, ordinal, two_digits
 from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, one_of, rule, table
+from declaim.languages.en.rules.units import is_timed
 from declaim.languages.en.vocabulary import DETERMINERS, words
 
 _MONTHS = """january february march april may june july august september october november
@@ -15,11 +18,11 @@ _SHORT_NAMES = _SHORT_MONTHS | _SHORT_DAYS
 _ALSO_WORDS = words("jan mar jun mon wed sat sun thu")
 
 
-def _capitalised(names: list[str]) -> str:
-    return one_of(form for name in names for form in (name.title(), name.upper()))
+def _any_case(names: list[str]) -> str:
+    return one_of(form for name in names for form in (name, name.title(), name.upper()))
 
 
-_MONTH = rf"(?:{_capitalised(_MONTHS)}{END}|{_capitalised([*_SHORT_MONTHS])}{END}\.?)"
+_MONTH = rf"(?:{_any_case(_MONTHS)}{END}|{_any_case([*_SHORT_MONTHS])}{END}\.?)"
 CALENDAR_NAME = (
     r"(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?|Jan(?:uary)?"
     r"|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sept?|Oct|Nov|Dec"
@@ -34,19 +37,26 @@ _YEAR_CUES = words(
     """in since year years circa during fiscal until till spring summer autumn fall winter early
     late mid copyright ad"""
 ) | frozenset(_MONTHS)
+_DATE_CUES = "(?i:on|due|due by|until|till|since|dated?|deadline(?: is)?|effective|as of|expires)"
+_WEAK_DATE_CUES = (
+    "(?i:for|by|from|through|thru|before|after|(?:begin|start|end|open|close|ship|arrive|return)s?"
+    "|starting|beginning|ending|posted|updated|born|(?:moved|postponed|rescheduled|pushed) to)"
+)
 _WEAK_YEAR_CUES = words("by from of before after around between through")
 
 
 @rule(
-    rf"(?P<month>{_MONTH}) (?P<day>{_DAY})(?P<suffix>{_SUFFIX})"
+    rf"(?P<month>{_MONTH})[ -](?P<day>{_DAY})(?P<suffix>{_SUFFIX})"
     rf"(?:(?P<join> ?[-–] ?| (?:and|or|to|through) )(?P<last>{_DAY}){_SUFFIX}"
     rf"(?! {_MONTH}| ?[ap]\.?m))?"
-    rf"{_NO_MORE_DIGITS}(?:(?P<comma>,?) (?P<year>{_YEAR}){_NO_MORE_DIGITS})?",
+    rf"{_NO_MORE_DIGITS}(?:(?P<comma>,?)[ -](?P<year>{_YEAR}){_NO_MORE_DIGITS})?",
     triggers=[*_MONTHS, *_SHORT_MONTHS],
 )
 def month_first(found: Found) -> Said:
     is_certain = found["year"] or found["suffix"]
     if not is_certain and found.counts_things and (found.before.lower() == "in" or found["last"]):
+        return None
+    if _is_verb(found) and not is_certain:
         return None
     the = "the " * (found.is_british and found.before.lower() not in DETERMINERS)
     said = f"{_month(found['month'])} {the}{ordinal(int(found['day']))}"
@@ -63,6 +73,8 @@ def month_first(found: Found) -> Said:
 def day_first(found: Found) -> Said:
     if found.before.lower() in ("chapter", "page", "part", "act", "room", "number"):
         return None
+    if _is_verb(found) and not (found["year"] or found.precedes("[,.!?]|$")):
+        return None
     days = " to the ".join(ordinal(int(day)) for day in (found["day"], found["last"]) if day)
     article = "the " * (found.before.lower() not in DETERMINERS)
     said = f"{article}{days} of {_month(found['month'])}"
@@ -77,6 +89,11 @@ def day_first(found: Found) -> Said:
 )
 def year_first(found: Found) -> Said:
     return _date(found, int(found[3]), int(found[4]), found[1]) + " at" * bool(found[5])
+
+
+@rule(rf"({_YEAR})-({_MONTH})-({_DAY}){END}", starts=DIGITS)
+def year_first_with_name(found: Found) -> Said:
+    return _date(found, _MONTHS.index(_month(found[2])) + 1, int(found[3]), found[1])
 
 
 @rule(rf"({_DAY})([-/.])({_DAY})\2({_YEAR}|(?<=/)\d\d)(?![-/.]\d){END}", starts=DIGITS)
@@ -96,20 +113,32 @@ def month_and_day(found: Found) -> Said:
         return None
     if rest > 31:
         return f"{_MONTHS[month - 1]} {in_pairs(rest)}" if rest >= 1900 and rest != 2000 else None
-    is_cued = found.follows(rf"\b(?:[Oo]n|due|due by|until|till|since|dated|{CALENDAR_NAME},?) ")
-    if not is_cued or found.text == "9/11" or found.precedes(" (?:of|cup|inch|acre|mile|tank)"):
+    is_cued = found.follows(rf"\b(?:{_DATE_CUES}|{CALENDAR_NAME},?):? ") or found.text[0] == "0"
+    # Weaker signs will do for a pair that is no everyday fraction or rating.
+    if not re.fullmatch(r"1/[2-8]|2/3|3/4|[357]/8|\d+/(?:5|10)", found.text):
+        is_cued = is_cued or found.follows(rf"\b{_WEAK_DATE_CUES}:? |\d/\d\d? ?(?:[-–]|to|and) ?")
+        is_cued = is_cued or found.precedes(r" (?:at|@) \d| ?[-–] ?\d\d?/\d")
+    is_measure = found.precedes(" (?:of|cup|inch|acre|mile|tank|time|scale)")
+    if not is_cued or found.text == "9/11" or is_measure:
         return None
     return _date(found, month, rest)
 
 
-@rule(rf"{_capitalised([*_SHORT_NAMES])}{END}\.?", triggers=_SHORT_NAMES)
+@rule(rf"{_any_case([*_SHORT_NAMES])}{END}\.?", triggers=_SHORT_NAMES)
 def short_name(found: Found) -> Said:
     name = found.text.rstrip(".").lower()
     is_among_dates = found.precedes(
-        rf",? (?:\d|the \d)|(?:,? | ?[-–/&] ?| (?:and|or|to|through) ){CALENDAR_NAME}"
+        rf"{',?' * (name in _SHORT_DAYS)} (?:\d|the \d)|(?:, |-)\d{{4}}|"
+        rf"(?:,? | ?[-–/&] ?| (?:and|or|to|through) ){CALENDAR_NAME}"
     ) or found.follows(rf"{CALENDAR_NAME}(?:, | ?[-–/&] ?| (?:and|or|to|through) )")
     is_cued = found.before.lower() in ("on", "in", "since", "until", "every", "next", "last")
     is_cued = is_cued or ("." in found.text and found.precedes("[,;]| [a-z]"))
+    is_own_name = found.follows_name and not found.follows(rf"{CALENDAR_NAME} ")
+    if name in _ALSO_WORDS and (found.text.islower() or found.before.lower() == "the"):
+        is_cued = False
+        is_among_dates = found.precedes(rf"(?i:,? ?[-–/&]? ?{CALENDAR_NAME})") and not found.before
+    elif name == "sun" and is_own_name and "." not in found.text:
+        return None
     is_doubtful = name in _ALSO_WORDS or found.text.isupper() or "." not in found.text
     if is_doubtful and not (is_among_dates or (is_cued and not found.precedes_name)):
         return None
@@ -152,13 +181,20 @@ def short_year(found: Found) -> Said:
     return two_digits(int(found[1]))
 
 
-@rule(rf"['’‘]?([12]\d\d0|\d0|[1-9]00)['’]?[sS]{END}", starts=DIGITS + "'’‘")
+@rule(rf"['’‘]?([12]\d\d0|\d0|[1-9]00)(?:['’]?[sS]|(?<=\d{{4}}) s){END}", starts=DIGITS + "'’‘")
 def decade(found: Found) -> Said:
-    if len(found[1]) == 2 and found.follows(r"\b(?:for|every|after|within|took|under|in|wait) "):
+    is_spaced = " " in found.text and found.before not in ("the", "early", "mid", "late")
+    if is_spaced or (found.text[0].isdigit() and len(found[1]) == 2 and is_timed(found)):
         return None
     if found[1] == "00":
         return "two thousands"
     return as_plural(in_pairs(int(found[1]))).removeprefix("one ")
+
+
+def _is_verb(found: Found) -> bool:
+    """Whether a month in lower case may be a verb: "they march 20 miles"."""
+    is_cued = found.follows(rf"\b(?:{_DATE_CUES}|by|from|before|after|is|for) ")
+    return found["month"] in ("may", "march", "mar") and not is_cued
 
 
 def _month(written: str) -> str:

@@ -5,6 +5,7 @@ import re
 from declaim.languages.en.numbers import cardinal, digits, in_pairs, label, number
 from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule
 from declaim.languages.en.rules.spelling import spell_out
+from declaim.languages.en.vocabulary import FUNCTION_WORDS
 
 _SAID_IN_PAIRS = (
     r"(?i:\b(?:room|rm\.|flight|route|highway|hwy\.?|interstate|suite|ste\.|apartment|apt\.?|gate"
@@ -23,12 +24,15 @@ _STREET = (
     r"(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Lane|Ln|Dr|Drive|Way|Place|Court|Square)\b"
     r"| Broadway"
 )
-KNOWN_MODEL = r"\b(?:Boeing|Airbus|Cessna|Fortune|Xbox|Porsche|Peugeot|Nokia|Fahrenheit|S&P) "
+KNOWN_MODEL = (
+    r"\b(?:Boeing|Airbus|Cessna|Fortune|Xbox|Porsche|Peugeot|Fiat|Ferrari|Nokia|Fahrenheit|S&P|Ryzen"
+    r"|Radeon|GeForce|Snapdragon|RTX|GTX|Xeon|Office|Atari|Commodore|Indy|Daytona) "
+)
 _WHOLE = rf"{END}(?![.,]\d)"
 
 
 @rule(
-    r"(?:\+?1[-. ])?(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4}(?![-.]?\d)"
+    r"(?:\+?1[-. ])?(?:\(\d{3}\)[-. ]?|\d{3}[-. ])\d{3}[-. ]\d{4}(?![-.]?\d)"
     r"|\+\d{1,3}(?:[-. ]\(?\d{1,6}\)?){2,5}(?!\d)|\+\d{10,14}(?!\d)"
     r"|0\d{2,4}(?:[- ]\d{3,6}){1,2}(?!\d)|1-8\d\d(?=-[A-Z])",
     starts="(+" + DIGITS,
@@ -115,7 +119,12 @@ def labelled_number(found: Found) -> Said:
     text = found.text
     if len(text) <= 2:
         return None
-    if found.follows(_SAID_IN_PAIRS) or found.precedes(_STREET + "| errors?\\b"):
+    is_road = found.before == "the" and found.precedes(" (?:north|south|east|west|freeway)")
+    if (
+        is_road
+        or found.follows(f"{_SAID_IN_PAIRS}|{KNOWN_MODEL}")
+        or found.precedes(_STREET + "| errors?\\b")
+    ):
         return label(text)
     if len(text) == 5 and found.follows(r", (?:[A-Z]{2}|[A-Z][a-z]+(?: [A-Z][a-z]+)?) "):
         return digits(text)
@@ -126,8 +135,18 @@ def labelled_number(found: Found) -> Said:
         return None
     if found.follows(_SAID_IN_DIGITS) or (len(text) > 4 and found.follows("#")):
         return digits(text)
-    is_model = found.follows_name and not found.follows(r"^\W*\w+ ") and not found.after.islower()
-    return label(text) if len(text) <= 4 and (is_model or found.follows(KNOWN_MODEL)) else None
+    return label(text) if len(text) <= 4 and _is_model(found) else None
+
+
+def _is_model(found: Found) -> bool:
+    """Whether a number names a product, a road or the like: "RTX 4090", "she flew the 747"."""
+    if found.follows(r"\b[A-Za-z]*[A-Z][a-z]*[A-Z][A-Za-z]* "):
+        return not found.precedes(r" (?:[mb]illion|thousand|percent|times)")
+    if found.before.lower() in ("the", "a", "his", "her", "my", "your", "our", "their"):
+        stands_alone = not found.after or found.after in FUNCTION_WORDS or found.after.isupper()
+        is_count = found.precedes(r" (?:of|who|that|which|or|to|and)\b|[-–%+]")
+        return bool(re.fullmatch(r"7\d7", found.text)) or (stands_alone and not is_count)
+    return found.follows_name and not found.follows(r"^\W*\w+ ") and not found.after.islower()
 
 
 def _version_part(part: str, index: int) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from declaim.languages.en.numbers import AMOUNT, NUMBER, amount, cardinal, number
+from declaim.languages.en.rules.capitals import read_ticker
 from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, one_of, rule, table
 from declaim.languages.en.vocabulary import words
 
@@ -58,13 +59,14 @@ _PRICED_THINGS = words(
 )
 _CURRENCY = one_of(_CURRENCIES)
 _CODE = one_of(sign for sign in _CURRENCIES if sign.isalpha() and sign.isupper())
+_SUM = rf"(?:(?!\d+/\d)|(?=1/[24] ))(?:{AMOUNT})|{NUMBER}"  # In "$5/10g" the slash is "per".
 _SCALE = (
     r"(?i:[kmbt]|mm| ?(?:[mbt]n|[mb]ln|trn|mil|lakh|crore)|[ -](?:thousand|(?:m|b|tr)illion))" + END
 )
 
 
 @rule(
-    rf"(?P<currency>{_CURRENCY}) ?(?P<minus>[-−])?(?P<low>{AMOUNT})(?P<low_scale>{_SCALE})?"
+    rf"(?P<currency>{_CURRENCY}) ?(?P<minus>[-−])?(?P<low>{_SUM})(?P<low_scale>{_SCALE})?"
     rf"(?:(?:[-–]| – | to (?=[{_SIGNS}]))(?P=currency)?(?P<high>(?>{NUMBER}))"
     rf"(?P<scale>{_SCALE})?(?!%))?"
     rf"(?P<plus>\+(?! ?[\d{_SIGNS}]))?(?: (?P<code>{_CODE}){END}| dollars?{END})?",
@@ -99,18 +101,24 @@ def sign_last(found: Found) -> Said:
     return _sum(found["sum"], found["scale"], currency, found.modifies_noun)
 
 
-@rule(rf"(\d{{1,2}})(s\.|d\.|p{END})", starts=DIGITS)
+@rule(rf"(\d{{1,2}})([sd]\.|[sdp]{END})", starts=DIGITS)
 def shillings_and_pence(found: Found) -> Said:
     count, coin = int(found[1]), found[2][0]
-    in_a_sum = found.follows(r"(?:£\d+|\d(?:s|d)\.,?|pounds?) ") or found.precedes(r",? \d+d\.")
+    in_a_sum = found.follows(r"(?:£\d+|\d[sd]\.,?|pounds?) ") or found.precedes(r",? \d+d\.")
+    in_a_sum |= found.precedes(r" \d+d\b") if coin == "s" else found.follows(r"\ds ")
     if coin == "p":
         return f"{cardinal(count)} {'penny' if count == 1 else 'pence'}"
-    if not (in_a_sum or found.before == "at" or found.precedes("[,;]| [a-z]")) or (
-        count > 19 and count % 10 == 0
-    ):
+    is_priced = "." in found.text and (found.before == "at" or found.precedes("[,;]| [a-z]"))
+    if not (in_a_sum or is_priced) or (count > 19 and count % 10 == 0):
         return None
     one, many = ("shilling", "shillings") if coin == "s" else ("penny", "pence")
     return f"{cardinal(count)} {one if count == 1 else many}" + found.stop(before_names=True)
+
+
+@rule(rf"\$([A-Z]{{1,5}})(['’]s)?{END}(?![_$]| ?\d)", starts="$")
+def ticker(found: Found) -> Said:
+    is_variable = found[1] in ("HOME", "PATH", "USER", "SHELL", "PWD")
+    return None if is_variable else read_ticker(found[1]) + "'s" * bool(found[2])
 
 
 @rule(f"[{_SIGNS}]", starts=_SIGNS)

@@ -18,6 +18,7 @@ from declaim.languages.en.rules.dates import CALENDAR_NAME
 from declaim.languages.en.rules.identifiers import KNOWN_MODEL
 from declaim.languages.en.rules.maths import RAISED_DIGITS
 from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule, table
+from declaim.languages.en.rules.units import LARGE_SUMS
 
 _IDIOMS = table(
     """24/7=twenty four seven; 24/7/365=twenty four seven three sixty five; 9/11=nine eleven;
@@ -53,7 +54,7 @@ def mixed_number(found: Found) -> Said:
     return amount(found.text) if numerator < denominator and found[2] != "9/11" else None
 
 
-@rule(rf"({NUMBER})([/⁄])(\d{{1,9}})(?:(?:th|rd|nd)s?)?(?![./]\d){END}", starts=DIGITS)
+@rule(rf"({NUMBER})([/⁄])(\d{{1,9}})(?i:(?:th|rd|nd)s?)?(?![./]\d){END}", starts=DIGITS)
 def fraction_or_rating(found: Found) -> Said:
     top, bottom = found[1], int(found[3])
     is_proper = top.isdigit() and len(top) < 9 and 0 < int(top) < bottom
@@ -66,6 +67,8 @@ def fraction_or_rating(found: Found) -> Said:
             return f"{number(top)} to {cardinal(bottom)}"
         if is_rating or (is_scale and (bottom != 5 or not is_proper)) or top == found[3]:
             return f"{number(top)} out of {cardinal(bottom)}"
+    if _may_be_date(found):
+        return f"{number(top)} {cardinal(bottom)}"
     if is_proper and (bottom <= 20 or bottom in (32, 64, 100, 1000) or top == "1"):
         said = fraction(int(top), bottom)
         if found.before.lower() == "a" or found.precedes("-[a-z]"):
@@ -76,9 +79,11 @@ def fraction_or_rating(found: Found) -> Said:
     return f"{number(top)} over {cardinal(bottom)}"
 
 
-@rule(rf"{NUMBER}(?::{NUMBER})+", starts=DIGITS)
+@rule(rf"{NUMBER}(?: ?: ?{NUMBER})+", starts=DIGITS)
 def ratio(found: Found) -> Said:
-    terms = found.text.split(":")
+    terms = re.split(" ?: ?", found.text)
+    if " " in found.text and not found.mentions(r"ratio\b|scale|odds|dilut|proportion"):
+        return None
     if found.text == "1:1" and found.mentions("meeting|call|chat|session|coaching|manager"):
         return "one on one"
     is_picture = found.text in ("16:9", "21:9", "9:16") or found.mentions("aspect")
@@ -94,7 +99,7 @@ def dimensions(found: Found) -> Said:
     if found.text.endswith("s"):
         return as_plural(" by ".join(said))
     is_sum = found.precedes(rf"[\^{RAISED_DIGITS}⁻]| ?=")
-    if is_sum or found.precedes(r" ?(?:[cm]?m|ft|px|in\.)(?![a-z])|in\b"):
+    if is_sum or found.precedes(r" ?(?:[cm]?m|ft|px|in\.)(?![a-z])|in\b|[\"”]"):
         # The last term is left to the rule that reads its unit or power.
         joint = " times " if is_sum else " by "
         return [(found.start, found.end - len(terms[-1]), joint.join([*said[:-1], ""]))]
@@ -125,8 +130,10 @@ def scaled(found: Found) -> Said:
         )
         if is_name or (scale == "K" and not is_large and len(found[1]) == 1):
             return None
-    elif len(scale) == 1 and (not is_large or found.follows(r"(?i:seat|room|gate|apartment) ")):
-        return None
+    elif len(scale) == 1:
+        is_label = found.follows(r"(?i:seat|room|gate|apartment) |[A-Za-z][\d.]*-")
+        if is_label or not (is_large or found.mentions(LARGE_SUMS)):
+            return None
     return f"{number(found[1])} {_SCALES[scale]}"
 
 
@@ -134,6 +141,15 @@ def scaled(found: Found) -> Said:
 def plural_number(found: Found) -> Said:
     said = number(found[1]).removeprefix("one ") if "," in found[1] else label(found[1])
     return as_plural(said)
+
+
+@rule(rf"(\d{{1,3}})[-–](\d{{1,3}})(?:[-–](\d{{1,2}}))?(?![-–.,:/]?\d|%){END}", starts=DIGITS)
+def wins_and_losses(found: Found) -> Said:
+    is_record = found.precedes(r" (?:record|start|overall|all-time|(?:on the|this|last) season)\b")
+    is_record |= found.follows(r"\b(?:(?:improv|mov)(?:e[ds]?|ing) to|record (?:of|to|is)) ")
+    if not is_record or found.counts_things:
+        return None
+    return " and ".join(_tally(count) for count in found.match.groups() if count)
 
 
 @rule("[-–−]", starts="-–−")
@@ -149,14 +165,16 @@ def range_or_minus(found: Found) -> Said:
     in_equation = in_equation or found.precedes(r" [\d.]+ (?:is|equals|leaves) \d")
     if found.text == "−" or (in_equation and found.follows(r"(?:\d|\b[a-z]) ?")):
         return "minus"
-    if not (found.follows(_RANGE_START) and found.precedes(_RANGE_END)):
+    is_one_date = found.follows(CALENDAR_NAME) and found.precedes(r"\d{4}")
+    if is_one_date or not (found.follows(_RANGE_START) and found.precedes(_RANGE_END)):
         return None
     is_heading = found.follows(r"(?i:\b(?:chapter|part|step|day|episode|lesson)) \d+ ")
     is_word_between = found.follows(r"\d (?!am|pm)[a-z]+ ?|\d-[a-z]+")
     is_label = found.follows(r"\d[a-z]") and found.precedes(r"\d+\b(?![.,]\d)")
     is_label = is_label and found.follows(r"(?i:rule|section|form|article|schedule) \w+")
-    # The parts of a model's or a record's name: "Boeing 747-400", "CVE-2023-6507".
+    # The parts of a model's or a record's name: "Boeing 747-400", "CVE-2023-6507", "Qwen2.5-72B".
     is_label = is_label or found.follows(rf"(?:{KNOWN_MODEL}|\b[A-Z]{{3,}}-(?=\d{{4}}))\d+")
+    is_label = is_label or (found.text == "-" and found.follows(r"\b[A-Z][A-Za-z]{2,}-?[\d.]+"))
     return None if (is_spaced and is_heading) or is_word_between or is_label else "to"
 
 
@@ -170,3 +188,13 @@ def plain_number(found: Found) -> Said:
     if len(found.text) == 2 and found.text[0] == "0" and found.text != "00" and found.before:
         return cardinal(int(found.text))
     return number(found.text)
+
+
+def _may_be_date(found: Found) -> bool:
+    """Whether a pair such as "6/15" is as likely a date as a fraction, and so is read as it is."""
+    is_day = re.fullmatch(r"(?:[2-9]|1[0-2])/(?:1[3-57-9]|2[1-9]|3[01])", found.text)
+    return bool(is_day) and found.after != "of" and not found.mentions("=|equal|fraction|probab")
+
+
+def _tally(count: str) -> str:
+    return cardinal(int(count)) if int(count) else "oh"

@@ -31,6 +31,10 @@ _AFTER_THE_PRONOUN = (AUXILIARIES | SPEECH_VERBS) - words("is has does isn't") |
     believe mean meant feel felt need remember suppose guess found heard told met took made got
     went came never always really just still"""
 )
+# Elsewhere a lone X after a name is a letter: "Model X", "Generation X".
+_NUMBERED_SERIES = words(
+    "Saturn Fantasy Saw Rocky Rambo Quest Fighter Civilization Scrolls Trek OS iPhone WrestleMania"
+)
 _INITIALISMS = words("IV XX XXX VI XI")
 _UNICODE_NUMERALS = "ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ"
 _SMALL = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
@@ -122,7 +126,8 @@ def _stands_alone(found: Found, numeral: str) -> bool:
         )
         return numeral in "IVX" and (is_title or (found.in_heading and not found.precedes("-")))
     if len(numeral) == 1:
-        is_sequel = numeral == "V" and found.follows(r"\b[A-Z]\w+ [A-Z]\w+ |Saturn ")
+        is_sequel = numeral == "V" and found.follows(r"\b[A-Z]\w+ [A-Z]\w+ ")
+        is_sequel |= numeral in "VX" and found.before in _NUMBERED_SERIES
         return is_sequel and not found.precedes(r"\. [A-Z]")
     if numeral in _INITIALISMS:
         return numeral != "XXX" and found.follows_name and not found.precedes(" (?:drip|fluid|Jin)")

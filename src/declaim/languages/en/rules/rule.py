@@ -27,6 +27,7 @@ Said = str | list[Piece] | Unspoken | None
 """Words parted by spaces, pieces of that kind, a reason for silence, or None to decline.
 
 A capital is a spelled letter ("G P U's"). A comma after a word is a pause, and a slash a breath.
+A hyphen after a word makes it a stammered start of the last word.
 A full stop at the very end says that the match's last dot also ends the sentence.
 """
 
@@ -41,7 +42,7 @@ _NOT_NOUNS = (
     | words(
         """worth more less extra total last next long wide tall high deep thick old left right north
         south east west went came goes gone spent paid lost won raised saved owed earned needed
-        invested given made sent stolen borrowed allocated required collected"""
+        invested given made sent stolen borrowed allocated required collected apart square"""
     )
 )
 
@@ -105,11 +106,16 @@ class Found:
         return is_plural_noun(self.after) or bool(second and is_plural_noun(second[1]))
 
     @property
+    def precedes_noun(self) -> bool:
+        after = self.after.lower()
+        return bool(after) and after not in _NOT_NOUNS and not after.endswith("ly")
+
+    @property
     def modifies_noun(self) -> bool:
         """Whether an amount works as an adjective, as in "a $5 bill", and so is singular."""
         if re.match("-[a-z]", self.right):
             return True
-        if not self.after or self.after.lower() in _NOT_NOUNS or self.after.endswith("ly"):
+        if not self.precedes_noun:
             return False
         *_, earlier, last = "", "", *self.left.lower().split()
         if last in DETERMINERS or last.endswith(("'s", "’s")):

@@ -9,24 +9,35 @@ from declaim.languages.en.pronunciation.dictionary import look_up
 from declaim.languages.en.rules.capitals import (
     ACRONYMS,
     SHORT_WORDS,
+    has_vowel,
     is_interjection,
     is_spelled_in_lower_case,
     read_capitals,
     read_fragment,
+    read_mixed,
+    read_ticker,
     spelled,
 )
 from declaim.languages.en.rules.roman import is_numeral
 from declaim.languages.en.rules.rule import CAPITALS, DIGITS, END, LETTERS, Found, Piece, Said, rule
-from declaim.languages.en.vocabulary import AUXILIARIES, DETERMINERS, PREPOSITIONS, words
+from declaim.languages.en.vocabulary import (
+    AUXILIARIES,
+    DETERMINERS,
+    PREPOSITIONS,
+    SENTENCE_OPENERS,
+    words,
+)
 
 _LONGEST_WORD = 30
 _DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
-_PARTS = re.compile(r"\d+|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_PARTS = re.compile(r"\d+(?:\.\d+)?|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LETTER_LABELS = words(
     """plan vitamin grade type class exhibit appendix option section part point group series row
     column figure table model team side block wing gate letter hepatitis schedule annex item an"""
 )
 _WORDS_OR_INITIALISMS = words("US IT WHO AM SAT ACT LED OR AD")
+_OFTEN_STAMMERED = words("sorry sir sure wait stop help hello hey hi okay really know mean cold")
+_NAMED_BY_LETTERS = words("day test shaped shirt ball boy clamp curve series suite")
 _SUFFIX = r"(?P<suffix>['’](?i:s|d|ll|re|ve|t|m))?"
 
 
@@ -56,6 +67,11 @@ def initial(found: Found) -> Said:
     return found[1] + found.stop()
 
 
+@rule(rf"([A-Z])\.(\d{{3}}){END}", starts=CAPITALS)
+def standard(found: Found) -> Said:
+    return f"{found[1]} dot {label(found[2])}"
+
+
 @rule(r"([a-z])\.(?= \S)", starts=LETTERS, triggers=["a"])
 def list_letter(found: Found) -> Said:
     return found[1].upper() + "," if found.starts_line else None
@@ -82,7 +98,9 @@ def capitals(found: Found) -> Said:
     if suffix not in ("", "s"):
         return f"{letters.lower()}'{suffix}"
     is_shouted = _is_shouted(found)
-    if letters in _WORDS_OR_INITIALISMS and _is_noun(found, is_shouted):
+    if found.follows(r"(?i:\b(?:nasdaq|nyse|lse|tsx|asx|otc): ?|\bticker(?: symbol)?:? )"):
+        said = read_ticker(letters)
+    elif letters in _WORDS_OR_INITIALISMS and _is_noun(found, is_shouted):
         said = spelled(letters)
     else:
         said = read_capitals(letters, is_shouted)
@@ -102,13 +120,32 @@ def optional_plural(found: Found) -> Said:
     return (found[1] + found[2]).lower() if is_plain(found[1].lower()) else None
 
 
+@rule(
+    r"(?i:([b-df-hj-np-tv-z]{1,3}|[aeiou])-(?:\1-){0,3}(?=\1)([a-z]{2,}(?:['’][a-z]+)?))",
+    starts=LETTERS,
+)
+def stammer(found: Found) -> Said:
+    """ "W-what" or "b-b-but", though not "T-test" or "S-shaped"."""
+    whole, count = found[2].lower().replace("’", "'"), found.text.count("-")
+    is_small_word = whole.partition("'")[0] in SENTENCE_OPENERS or whole in _OFTEN_STAMMERED
+    is_in_speech = found.follows(r"""(?:^| )["“‘']""") and whole not in _NAMED_BY_LETTERS
+    if whole == found[1].lower() or not (
+        count > 1 or len(found[1]) > 1 or is_small_word or is_in_speech
+    ):
+        return None
+    return f"{found[1].lower()}- " * count + whole
+
+
 @rule(rf"[A-Za-z]++(?:['’][A-Za-z]++)*{END}", starts=LETTERS)
 def word(found: Found) -> Said:
     lower = found.text.lower().replace("’", "'")
     stem, apostrophe, suffix = lower.partition("'")
     is_mixed = re.search("[a-z][A-Z]|[A-Z]{2}[a-z]", found.text[: len(stem)])
     if suffix in ("", "s") and len(stem) > 1:
-        if is_initialism(stem) if is_mixed else is_spelled_in_lower_case(stem):
+        if said := read_mixed(found.text[: len(stem)].removesuffix("s")):
+            return said + "'s" * bool(suffix or found.text.endswith("s"))
+        is_name = found.text.istitle() and has_vowel(stem) and not is_initialism(stem)
+        if is_initialism(stem) if is_mixed else is_spelled_in_lower_case(stem) and not is_name:
             return _ending_in(spell_out(stem, found.start), apostrophe + suffix, found.end)
         if is_mixed and not _is_name(found.text, stem):
             pieces = read_code(found.text[: len(stem)], found.start)
@@ -117,7 +154,10 @@ def word(found: Found) -> Said:
     return lower if len(lower) <= _LONGEST_WORD else _broken_up(lower, found)
 
 
-@rule(rf"(?=[A-Za-z]*+\d|\d++[A-Za-z])[A-Za-z0-9]++(['’]s{END})?", starts=LETTERS + DIGITS)
+@rule(
+    rf"(?=[A-Za-z]*+\d|\d++[A-Za-z])[A-Za-z0-9]++(?:(?<=[A-Za-z]\d)\.\d++)?(['’]s{END})?",
+    starts=LETTERS + DIGITS,
+)
 def code(found: Found) -> Said:
     text = found.text.removesuffix(found[1])
     # A number with a word or a multiplier run on to it is better read as the two things it is.
@@ -139,7 +179,7 @@ def read_code(text: str, start: int) -> list[Piece]:
 
 def spell_out(text: str, start: int) -> list[Piece]:
     """Letter by letter and digit by digit, each group with a span of its own."""
-    names = [digits(each) or each.upper() for each in text]
+    names = [digits(each) or each.upper().replace(".", "point") for each in text]
     return [
         (start + first, start + last, " ".join(names[first:last]) + "/" * (last < len(text)))
         for first, last in groups(len(text))
@@ -152,8 +192,8 @@ def _ending_in(pieces: list[Piece], suffix: str, end: int) -> list[Piece]:
 
 
 def _read_part(part: str) -> str:
-    if part.isdigit():
-        return label(part)
+    if part[0].isdigit():
+        return " point ".join(map(label, part.split(".")))
     if part[:-1].isupper() and len(part) > 2 and part.endswith("s"):
         said = read_capitals(part[:-1])
         return said + ("'s" if said[-1].isupper() else "s")

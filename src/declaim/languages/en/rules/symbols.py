@@ -7,6 +7,7 @@ _SIGNS = table(
     """&|&&=and; +=plus; %=percent; @=at; §=section; §§=sections; ¶=paragraph; №=number;
     ©=copyright; °=degrees; °C=degrees celsius; °F=degrees fahrenheit; ♯=sharp; ♭=flat"""
 )
+_TICKS, _CROSSES = "✓✔✅☑", "✗✘❌❎☒"
 _DECORATION = Unspoken("decoration")
 _KEY = r"\b(?:[Pp]ress|[Dd]ial|[Hh]it)(?: the| \S or)? "
 _OPERAND = r"[\w)%]"
@@ -38,7 +39,13 @@ def number_or_sharp(found: Found) -> Said:
         return "sharp"
     if found.precedes(r"\d") or (found.precedes(r" \d| of\b") and not found.follows("^#*")):
         return "number"
-    return "pound" if found.follows(_KEY) else None
+    if found.follows(_KEY):
+        return "pound"
+    if found.precedes(" (?:sign|symbol|character|key)"):
+        return "hash"
+    return (
+        "number" if found.follows("[A-Za-z]{2} ?") and found.precedes(r"[ ?.,:](?!#)|$") else None
+    )
 
 
 @rule(r"\*", starts="*")
@@ -68,6 +75,17 @@ def arrow(found: Found) -> Said:
 @rule("[↑↓▲▼]", starts="↑↓▲▼")
 def rise_or_fall(found: Found) -> Said:
     return ("up" if found.text in "↑▲" else "down") if found.precedes(r" ?[$£€]?\d") else None
+
+
+@rule(f"[{_TICKS}{_CROSSES}]", starts=_TICKS + _CROSSES)
+def tick_or_cross(found: Found) -> Said:
+    """An answer, where it follows a label or sets one item against another; else a picture."""
+    is_tick = found.text in _TICKS
+    near = found.match.string[max(found.start - 200, 0) : found.end + 200]
+    has_opposite = any(mark in near for mark in (_CROSSES if is_tick else _TICKS))
+    if found.follows(r"\w(?::| [-–—]) ?") or has_opposite or (found.starts_line and not is_tick):
+        return "yes," if is_tick else "no,"
+    return None
 
 
 @rule(r"(?<!\S)(?:[:;]-?[()DP]|:-?/|<3|\^_\^)(?![^\s.,!?])", starts=":;<^")

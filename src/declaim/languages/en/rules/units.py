@@ -11,10 +11,12 @@ _UNITS = table(
     """nm=nanometer*; μm=micrometer*; mm=millimeter*; cm=centimeter*; m=meter*;
     km|KM|Km|kms=kilometer*; in=inch*; ft=foot*; yd|yds=yard*; mi=mile*; ha=hectare*;
     sqft=square foot*; sqm=square meter*;
-    μg|mcg=microgram*; mg=milligram*; g=gram*; kg|Kg|KG|kgs=kilogram*; t=ton*; oz=ounce*;
-    lb|lbs=pound*; ml|mL=milliliter*; cl|cL=centiliter*; dl|dL=deciliter*; l|L=liter*;
-    cc=cubic centimeter*; fl oz|fl. oz=fluid ounce*; gal=gallon*; qt=quart*; tsp=teaspoon*;
-    tbsp|Tbsp|tbs=tablespoon*; doz=dozen; bbl=barrel*;
+    μg|mcg=microgram*; mg=milligram*; g|gm|gms|grm=gram*; kg|Kg|KG|kgs=kilogram*; t=ton*; oz=ounce*;
+    lb|lbs=pound*; ml|mL|ML|mls=milliliter*; cl|cL=centiliter*; dl|dL=deciliter*; l|L=liter*;
+    cc=cubic centimeter*; fl oz|fl. oz=fluid ounce*; gal=gallon*; qt|qts=quart*;
+    tsp|tsps|Tsp|TSP=teaspoon*;
+    tbsp|tbsps|Tbsp|TBSP|tbs|Tbs|TBS|tbl|Tbl|tblsp=tablespoon*;
+    doz=dozen; bbl=barrel*; pkg|pkgs=package*; pkt=packet*; pcs=piece*; LB|LBS=pound*; OZ=ounce*;
     ns=nanosecond*; μs=microsecond*; ms=millisecond*; s|sec|secs=second*; min|mins=minute*;
     h|hr|hrs=hour*; wk|wks=week*; mo|mos=month*; yr|yrs=year*;
     mph|MPH=mile* per hour; kph|kmh=kilometer* per hour; kn|kt|kts=knot*; mpg|MPG=mile* per gallon;
@@ -38,39 +40,68 @@ _UNITS = table(
     °C|° C|C=degree* celsius; °F|° F|F=degree* fahrenheit; °N|° N=degree* north;
     °S|° S=degree* south; °E|° E=degree* east; °W|° W=degree* west; %=percent; ‰=per mille"""
 )
+# What these mean before an ingredient.
+_KITCHEN_UNITS = table("T|TB|Tb|tb=tablespoon*; t|ts=teaspoon*; c|C=cup*; pt|pts=pint*; gr=gram*")
+_INGREDIENT = (
+    r"\.? (?:of )?(?:[a-z-]+ ){0,2}(?:butter|margarine|oil|flour|sugar|salt|pepper|milk|buttermilk"
+    r"|cream|water|juice|vinegar|honey|syrup|sauce|paste|stock|broth|wine|rice|oats|cheese|yog(?:h)?urt"
+    r"|baking|vanilla|cinnamon|cumin|paprika|nutmeg|ginger|garlic|onion|parsley|basil|oregano|cocoa"
+    r"|chocolate|cornstarch|yeast|mustard|mayo|lemon|\w*berries|\w*nuts|raisins|beans|chopped|minced"
+    r"|grated|melted|diced|sliced|shredded|dried|ground)"
+)
 _IRREGULAR_PLURALS = {"foot*": "feet", "inch*": "inches"}
 _POWERS = table("²|2|^2|sq=square; ³|3|^3|cu=cubic")
 _ELECTRIC = "volt|amp|current|batter|charg|power|fuse|circuit|supply|draw|outlet|motor|watt"
 _THERMAL = "temp|heat|oven|bake|boil|freez|melt|fever|cold|hot|warm|cool|degree|high|low|chill"
-_COUNTED = "sales|sold|population|revenue|profit|audience|users|viewers|subscribers|votes|jobs"
+LARGE_SUMS = (
+    r"sales|sold|population|revenue|profit|audience|users|viewers|subscribers|votes|jobs|paid|pays?\b"
+    r"|cost|worth|fee\b|budget|funding|invest|salary|valu(?:ed|ation)|debt|earn|raised|grossed"
+)
+_TIMED_THINGS = "clip|ad|video|spot|timeout|delay|break|rest|pause|timer|window|interval|exposure"
+# Nouns that a measure describes even with no article: "5 min read".
+_MEASURED_THINGS = (
+    r"\.?\)? (?:read|walk|drive|ride|hike|break|workout|(?:bag|jar|bottle|tin|pack|package)s?"
+    r"|cans|can(?! (?:be|not|make|hold|do|cause)))\b"
+)
 # These are also letters, labels or words, and need a clue nearby.
 _CLUES = {
     **{"A": _ELECTRIC, "C": _THERMAL, "F": _THERMAL, "K": "temperature|boil|freez|melt|cool"},
     **{"N": "force|thrust", "J": "energy|work", "t": "weigh|carr|load|emi"},
 }
-_PERIODS = {"day", "week", "month", "year", "hour", "minute", "night"}
+_RATES = table("M=million; K|k=thousand; d=day; y=year; ea=item; pp=person") | {
+    name: name
+    for name in "second minute hour day night week month year gallon person share serving".split()
+}
+_QUANTITY = r"\d ?[A-Za-zμ²³%]*(?:/[a-z]+)? ?|\b(?:k?m|[μmk]g)"
 _MEASURES = {"cup", "teaspoon", "tablespoon", "pound", "ounce", "inch", "mile", "acre", "gallon"}
-_UNIT = one_of(_UNITS)
+_UNIT = one_of({*_UNITS, *_KITCHEN_UNITS})
+_LONGEST_QUOTATION = 1000
 _NO_SUFFIX = rf"{END}(?!['’][a-z]|&|\.[A-Za-z]\.)"
 
 
 @rule(
     rf"(?P<amount>{AMOUNT})(?P<scale> (?:thousand|[mb]illion|trillion))?(?P<gap>[ -]?)"
     rf"(?:(?P<kind>sq|cu)\.? )?(?P<unit>{_UNIT})(?P<power>[²³]|\^[23]|(?<=m|t)[23])?"
-    rf"(?:(?<=[%°])|{_NO_SUFFIX})(?P<dot>(?<=[a-z])\.(?= [a-z\d(]|[,;]))?",
+    rf"(?:(?<=[%°])|{_NO_SUFFIX})(?P<dot>(?<=[a-zTCSP])\.(?= [a-z\d(]|[,;]))?",
     starts=DIGITS + ".",
 )
 def measure(found: Found) -> Said:
-    if not _is_unit(found):
+    is_ingredient = found["unit"] in _KITCHEN_UNITS and found.precedes(_INGREDIENT)
+    if not (is_ingredient or _is_unit(found)):
         return None
     written = found["amount"]
-    name = f"{_POWERS.get(found['kind'] or found['power'], '')} {_UNITS[found['unit']]}".strip()
+    name = (_KITCHEN_UNITS if is_ingredient else _UNITS)[found["unit"]]
+    name = f"{_POWERS.get(found['kind'] or found['power'], '')} {name}".strip()
+    if found["unit"] == "m" and found.precedes(" (?:ago|read)"):
+        name = "minute*"
     if found["unit"] == "bps" and found.mentions("modem|baud|data|link|transmi"):
         name = "bit* per second"
     if re.fullmatch(r"\d+[/⁄]\d+", written) and not found["scale"]:
         return _part_of(found, written, _inflect(name, False))
     is_one = written == "1" and not found["scale"]
-    is_plural = not (is_one or found["gap"] == "-" or found.modifies_noun)
+    is_adjective = found["gap"] == "-" or found.modifies_noun or found.precedes(_MEASURED_THINGS)
+    is_adjective |= found.before.lower() in ("a", "an") and found.after == "old"
+    is_plural = not (is_one or is_adjective)
     return f"{amount(written)}{found['scale']} {_inflect(name, is_plural)}"
 
 
@@ -84,15 +115,15 @@ def part_of_a_measure(found: Found) -> Said:
     return _part_of(found, found[1], found[2])
 
 
-@rule(rf" ?/ ?({_UNIT}|{one_of(_PERIODS)}|[a-z]{{3,}})(²|\^?2)?{END}", starts="/")
+@rule(rf" ?/ ?(?:({_UNIT}|{one_of(_RATES)}|[a-z]{{3,}})(²|\^?2)?{END}|(?=\d))", starts="/")
 def per(found: Found) -> Said:
-    is_price = found.follows(r"[$£€¥][\d,.]+[kKM]? ?")
-    is_rate = found[1] in _UNITS or found[1] in _PERIODS or found[1] in ("second", "gallon")
-    if not (
-        is_price or (is_rate and found.follows(r"\d ?[A-Za-zμ²³%]*(?:/[a-z]+)? ?|\b(?:k?m|[μmk]g)"))
-    ):
+    is_price = found.follows(r"(?:[$£€¥][\d,.]+[kKM]?|\d¢) ?")
+    if not found[1]:
+        return "per" if is_price and found.precedes(r"[\d,]+ ?[A-Za-z]") else None
+    is_rate = found[1] in _UNITS or found[1] in _RATES
+    if not (is_price or (is_rate and found.follows(_QUANTITY))):
         return None
-    name = _inflect(_UNITS.get(found[1], found[1]), False)
+    name = _RATES.get(found[1]) or _inflect(_UNITS.get(found[1], found[1]), False)
     if found[2]:
         return f"per {name} squared" if name == "second" else f"per square {name}"
     return f"per {name}"
@@ -112,13 +143,13 @@ def feet_or_inches(found: Found) -> Said:
     is_inches = found[2] in '"”'
     if found.follows("° ?"):
         return f"{amount(found[1])} {'seconds' if is_inches else 'minutes'}"
-    is_quoted = found.follows(r"""(?:^|[ (])["“][^"”]*""" if is_inches else r"(?:^|[ (])['‘].*")
-    is_sized = found.modifies_noun or found.precedes(
-        " ?(?:long|wide|tall|high|deep|thick|of|[x×]|by)"
-    )
-    if is_quoted or not (is_sized or found.follows(r"""["”'’] ?(?:[x×]|by) ?""")):
+    is_sized = found.precedes(" ?(?:long|wide|tall|high|deep|thick|of|[x×]|by)")
+    is_sized |= found.precedes_noun or found.follows(r"""["”'’] ?(?:[x×]|by) ?""")
+    if _closes_quotation(found) or not (is_sized or (is_inches and len(found[1]) != 4)):
         return None
-    is_plural = found[1] != "1" and not found.modifies_noun
+    is_plural = found[1] != "1" and not (found.modifies_noun or found.precedes_noun)
+    if re.fullmatch(r"\d+[/⁄]\d+", found[1]) and is_inches:
+        return _part_of(found, found[1], "inch", is_adjective=not is_plural)
     return f"{amount(found[1])} {_inflect('inch*' if is_inches else 'foot*', is_plural)}"
 
 
@@ -154,20 +185,43 @@ def inches_after_a_word(found: Found) -> Said:
     return "inches" if found.follows(r"\b(?:ft\.?|feet|foot) [a-z]+ ") else None
 
 
+def is_timed(found: Found) -> bool:
+    """Whether a number with an s is seconds, rather than a decade or a plural."""
+    is_cued = found.follows(r"\b(?:for|every|after|within|took|under|in|wait|\d+m(?:in)?) ")
+    return is_cued or found.precedes(rf" (?:{_TIMED_THINGS}|ago|later)s?\b")
+
+
+def _closes_quotation(found: Found) -> bool:
+    """Whether the mark after a number has an opening one before it."""
+    marks = '"“”' if found[2] in '"”' else "'‘’"
+    # Each mark that is not inside a word, captured if it opens.
+    mark = re.compile(rf"(?<![^\s(\[—–])([{marks[:2]}])|[{marks}](?![a-z])")
+    text = found.match.string
+    earlier = mark.findall(text, max(found.start - _LONGEST_QUOTATION, 0), found.start)
+    later = mark.search(found.right)
+    is_closed_later = later and not later[1] and not found.right[: later.start()][-1:].isdigit()
+    return bool(earlier and earlier[-1] and not is_closed_later)
+
+
 def _is_unit(found: Found) -> bool:
     unit, is_spaced = found["unit"], found["gap"] == " "
     if found["kind"] or found["power"]:
         return True
+    if unit not in _UNITS:
+        return False
     if unit == "in":
         return bool(found["dot"]) or not found["gap"] or found.follows(r"\d ?ft\.? |[x×] ?")
     may_be_million = unit == "m" and not found["gap"]
     if may_be_million and is_plural_noun(found.after):
         return found.modifies_noun or found.after in ("races", "hurdles", "finals", "heats")
-    if may_be_million and "." in found["amount"] and found.mentions(_COUNTED):
+    is_length = found.precedes(r" (?:of|long|wide|tall|high|deep|away|from|above|below)\b")
+    if may_be_million and found.mentions(LARGE_SUMS) and not is_length:
         return False
     if unit in ("s", "pp"):
-        is_timed = found.follows(r"\b(?:for|every|after|within|took|under|in|wait|\d+m(?:in)?) ")
-        return is_spaced or "." in found["amount"] or is_timed or unit == "pp"
+        is_odd = found.modifies_noun and not found["amount"].endswith("0")
+        return is_spaced or "." in found["amount"] or is_timed(found) or is_odd or unit == "pp"
+    if unit in "CF" and not is_spaced and re.fullmatch(r"[1-4]\d[05]", found["amount"]):
+        return not found.follows_name  # An oven's.
     if unit in _CLUES:
         return found.mentions(_CLUES[unit]) and not (unit == "A" and found.follows_name)
     if len(unit) == 1 and unit.isalpha():
@@ -183,9 +237,10 @@ def _inflect(name: str, is_plural: bool) -> str:
     return " ".join(_IRREGULAR_PLURALS.get(word, word.replace("*", "s")) for word in name.split())
 
 
-def _part_of(found: Found, written: str, name: str) -> str:
+def _part_of(found: Found, written: str, name: str, is_adjective: bool = False) -> str:
     part = amount(written)
-    if found.before.lower() in ("a", "the") and found.after not in FUNCTION_WORDS - {"of"}:
+    has_article = found.before.lower() in ("a", "the")
+    if is_adjective or (has_article and found.after not in FUNCTION_WORDS - {"of"}):
         return f"{part.removeprefix('one ').removesuffix('s')} {name}"
     article = "an" if name.startswith(("i", "ou", "a", "hour")) else "a"
     return f"half {article} {name}" if part == "one half" else f"{part} of {article} {name}"

@@ -5,6 +5,7 @@ import re
 from declaim.languages.en.rules.capitals import spelled
 from declaim.languages.en.rules.rule import DIGITS, END, LETTERS, Found, Piece, Said, rule, table
 from declaim.languages.en.rules.spelling import read_code
+from declaim.languages.en.vocabulary import SENTENCE_OPENERS
 
 SIGN_NAMES = table(
     r""".=dot; /=slash; \=backslash; :=colon; -=dash; _=underscore; @=at; +=plus; ?=question mark;
@@ -48,9 +49,15 @@ def ending_alone(found: Found) -> Said:
     return _read_out(found) if found.follows(r"^|[a-z,] |\(") else None
 
 
-@rule(r"[a-z_][a-z0-9_]++(?:\.[a-z_]\w++)+(?=\()|[a-z]\w*+(?:\.[a-z]\w++){2,}", starts=LETTERS)
+@rule(rf"[A-Za-z_]\w++(?:\.([a-z_]\w++))+(?:/{_PATH})?|[a-z](?:\.[a-z]\w++){{2,}}", starts=LETTERS)
 def dotted_name(found: Found) -> Said:
-    return _read_out(found)
+    """A site or a name in code, unless a space is missing after a full stop."""
+    is_run_on = found[1] in SENTENCE_OPENERS or found[1] in ("al", "cit")
+    return (
+        None
+        if is_run_on and found.text.count(".") == 1 and not found.precedes(r"\(")
+        else _read_out(found)
+    )
 
 
 @rule(r"(?<![\w#&])([@#])([A-Za-z]\w*)", starts="@#")

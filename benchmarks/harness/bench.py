@@ -17,6 +17,7 @@ from benchmarks.harness.store import Store
 from benchmarks.harness.systems import System, load_system
 from declaim.cli.options import positive_integer
 from declaim.cli.terminal import progress_bar, tell
+from declaim.core.script import DEFAULT_LANGUAGE
 from declaim.errors import DeclaimError
 from declaim.render.speech import Speech
 
@@ -61,8 +62,8 @@ class Bench:
         self.material = Material(arguments.data, arguments.quick)
         self.judges = Judges(self._store, self._threads)
 
-    def system(self, name: str) -> System:
-        return load_system(name, self._store, self._threads)
+    def system(self, name: str, language: str = DEFAULT_LANGUAGE) -> System:
+        return load_system(name, self._store, self._threads, language)
 
     def notes(self, systems: Sequence[System]) -> list[str]:
         warning = "**A quick run on tuning text, not for publication.**"

@@ -32,6 +32,11 @@ class Material:
     def harvard(self) -> list[str]:
         return self._sentences("harvard.txt", range(1, 301) if self.tuning else range(301, 501))
 
+    def language_test(self, language: str) -> list[str]:
+        """A language's 60 test sentences, which have no tuning part."""
+        sentences = read_sentences(self.path(f"data/languages/{language}-test.txt"))
+        return [sentence.text for sentence in sentences][: self.tuning]
+
     def fastspeech(self) -> list[str]:
         """The FastSpeech paper's hard sentences, which have no tuning part."""
         return self._sentences("fastspeech-50.txt", None)

@@ -14,12 +14,11 @@ from declaim.render.speech import Speech
 from declaim.text import spoken_words
 
 if TYPE_CHECKING:
-    from recipes.teachers.kokoro import KokoroTeacher
     from recipes.teachers.piper import PiperTeacher
 
 PIPER = "piper"
 KOKORO = "kokoro:"
-SYSTEM_HELP = "Declaim voices by name or folder, VOICE+VOCODER, piper, or kokoro:VOICE"
+SYSTEM_HELP = "Declaim voices by name or folder, VOICE@VOCODER, piper, or kokoro:VOICE"
 
 
 class System(ABC):
@@ -42,7 +41,7 @@ class Declaim(System):
         from declaim.render.voice import load_voice
 
         self.name = name
-        voice, _, vocoder = name.partition("+")
+        voice, _, vocoder = name.partition("@")
         self.voice = load_voice(voice, vocoder=vocoder or None, threads=threads)
 
     def say(self, text: str) -> Speech:
@@ -98,30 +97,27 @@ class Piper(Peer):
 class Kokoro(Peer):
     note = (
         "`kokoro` is Kokoro-82M as the recipes run it: given Declaim's phonemes, and with its "
-        "waveform generator in bfloat16."
+        "waveform generator in bfloat16 where the processor has that."
     )
     sample_rate = 24000
 
-    def __init__(self, name: str, store: Store) -> None:
+    def __init__(self, name: str, store: Store, language: str) -> None:
         super().__init__(store)
-        self.name = name
+        self.name, self._language = name, language
 
     def _input(self, text: str) -> str:
         from recipes.teachers.kokoro_phonemes import kokoro_phonemes
 
-        return kokoro_phonemes(spoken_words(text))
+        return kokoro_phonemes(spoken_words(text, language=self._language))
 
     def _read(self, text: str) -> Floats:
-        return self._teacher.read(text)
+        from recipes.teachers.kokoro import load_kokoro
 
-    @cached_property
-    def _teacher(self) -> "KokoroTeacher":
-        from recipes.teachers.kokoro import KokoroTeacher
-
-        return KokoroTeacher(self.name.removeprefix(KOKORO))
+        return load_kokoro().speak(self._input(text), {self.name.removeprefix(KOKORO): 1})
 
 
-def load_system(name: str, store: Store, threads: int | None) -> System:
+def load_system(name: str, store: Store, threads: int | None, language: str) -> System:
+    """`language` is that of the texts for Kokoro. Declaim's voices know their own."""
     if name == PIPER:
         return Piper(store)
-    return Kokoro(name, store) if name.startswith(KOKORO) else Declaim(name, threads)
+    return Kokoro(name, store, language) if name.startswith(KOKORO) else Declaim(name, threads)

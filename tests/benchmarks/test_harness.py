@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from benchmarks import completeness, controls, prosody, quality, speed
+from benchmarks import completeness, controls, prosody, quality, speed, voices
 from benchmarks.harness import bench
 from benchmarks.harness.bootstrap import paired_difference
 from benchmarks.harness.judges import Judges
@@ -60,7 +60,7 @@ def test_tuning_text_is_apart_from_published_text(shared):
 
 
 def test_quality_pools_errors_against_piper(tmp_path, monkeypatch, capsys):
-    def system(name, store, threads):
+    def system(name, store, threads, language):
         speech = tone(100) if name == "piper" else tone(100, 100)
         return SimpleNamespace(name=name, note="", say=lambda text: speech, reading=str)
 
@@ -76,6 +76,17 @@ def test_quality_pools_errors_against_piper(tmp_path, monkeypatch, capsys):
     printed = capsys.readouterr().out
     assert "| 25.0%, 1 of 4 (-25.0; -50.0 to +0.0) |" in printed
     assert "| piper | 1 / 0 / 0 | 1 / 0 / 0 |" in printed
+
+
+def test_windows_and_crops_cover_everything():
+    sentences = ["a" * length for length in (100, 200, 30, 400, 10, 10)]
+    assert voices.windows(sentences) == [slice(0, 2), slice(2, 3), slice(3, 4), slice(4, 6)]
+    crops = voices.crops(Speech(np.arange(1600, dtype=np.float32), 100))
+    assert [(crop.samples[0], crop.samples[-1]) for crop in crops] == [
+        (0, 766),
+        (416, 1182),
+        (833, 1599),
+    ]
 
 
 def test_pitch_measures():
@@ -127,7 +138,9 @@ def test_controls_tell_a_working_control_from_a_deaf_one(tmp_path, monkeypatch, 
         return tone(*[160] * round(6 / speed))
 
     listener = SimpleNamespace(transcribe_all=lambda clips, *_: ["red"] * len(clips))
-    monkeypatch.setattr("declaim.render.voice.load_voice", lambda *_, **__: SimpleNamespace(say=say))
+    monkeypatch.setattr(
+        "declaim.render.voice.load_voice", lambda *_, **__: SimpleNamespace(say=say)
+    )
     monkeypatch.setattr(Material, "harvard", lambda self: ["Red."])
     monkeypatch.setattr(Material, "alice", lambda self: ["Red."])
     monkeypatch.setitem(panel.PREDICTORS, "distillmos", lambda: SimpleNamespace(score=lambda *_: 4))

@@ -92,7 +92,7 @@ class Checkpoint:
         }
 
     def affine(self, name: str) -> Affine:
-        """A convolution as a product with its taps side by side, the earliest first."""
+        """A convolution as one matrix, with its taps side by side, the earliest first."""
         weight = self.take(f"{name}.weight").transpose(1, 2).flatten(1)
         has_bias = f"{name}.bias" in self
         return weight, self.take(f"{name}.bias") if has_bias else torch.zeros(len(weight))

@@ -77,6 +77,7 @@ def test_prices_are_no_formulas(load, text):
         ("In 1984<sup>3</sup> a dose<sup>b</sup>", "In 1984 a dose"),
         ("1<sup>1</sup>/<sub>2</sub>", "1 1⁄2"),
         ("Add <sup>1</sup>/2 cup", "Add 1/2 cup"),
+        ("10<sup>3</sup>/mL", "10³/mL"),
         ("10 <sup>6</sup> cells", "10 to the 6th cells"),
         ("<math><mn>2</mn><mo>&it;</mo><mn>3</mn><mo>&it;</mo><mi>x</mi></math>", "2 times 3 x"),
         ("<math><mn>2</mn><msqrt><mn>3</mn></msqrt></math>", "2 times the square root of 3"),

@@ -34,7 +34,7 @@ def read_raised(before: str, raised: str, after: str = "") -> str | None:
     space = " " * raised[-1:].isspace()
     if not mark or _ENDING.fullmatch(mark):
         return raised
-    if after.startswith(("/", "⁄")) and not before[-1:].isalpha():  # A fraction's numerator.
+    if after.startswith(("/", "⁄")) and not before[-1:].strip():  # A fraction's numerator.
         return f" {raised}"
     if _PRICE.search(before) and re.fullmatch(r"\.?\d\d", mark):
         return f".{mark[-2:]}{space}"

@@ -196,9 +196,10 @@ def _visible(items: list[Element]) -> Iterator[Element]:
     for item, following in pairwise([*items, Element("")]):
         if item.tag not in ("mo", "mi") or _text(item):
             yield item
-        elif following.tag == "mfrac" or _NUMBER.fullmatch(_base(following)):
-            if sign := {"\u2062": "×", "\u2063": ","}.get(item.text().strip()):
-                yield _sign(sign)
+        elif (sign := {"\u2062": "×", "\u2063": ","}.get(item.text().strip())) and (
+            following.tag == "mfrac" or _NUMBER.fullmatch(_base(following))
+        ):
+            yield _sign(sign)
 
 
 def _pairs(signs: list[str], opening: str, closing: str) -> bool:

@@ -26,6 +26,7 @@ _OPENING = re.compile(r"""[“«‹‘]|(?<=[\s(\[])["'](?=\S*\Z)|(?<=[-—:])["
 _CLOSING_DOUBLE = re.compile(r"""[”»›]|(?<![\s(\[])"(?=.)""", re.DOTALL)
 _CLOSING_SINGLE = re.compile(r"""(?<![\s(\[])['’](?=.)""", re.DOTALL)
 _LEAD = re.compile(r"""\s(?=\S*\Z)|(?=[“«‹‘(\[¿¡])|\n""")
+_DASH_DIALOGUE = re.compile(r"[—–]|-[^\s\d-]")
 _FINAL = (Mark.STOP, Mark.QUESTION, Mark.EXCLAMATION)
 
 
@@ -117,8 +118,8 @@ def _mark(item: Item, gap: _Gap, between: str, text: str, following: Item, lengt
             item.closes_quote and not gap.opens and language.is_speech_tag(text, following.start)
         )
         is_listed = between.rstrip()[-1] in ",;"
-        # A dash that leans on the next word opens a speech tag: "¿Por qué? —preguntó él".
-        is_dashed = between.endswith((" —", " –"))
+        # Speech may be shown by dashes alone: "¿Por qué? —preguntó él", "– Où ? dit-il".
+        is_dashed = between.endswith((" —", " –")) or bool(_DASH_DIALOGUE.match(text))
         item.ends_sentence = not (
             has_speech_tag
             or is_listed

@@ -7,6 +7,7 @@ from declaim.errors import missing_extra
 from declaim.languages.language import Language
 
 
+@cache
 def has_extra() -> bool:
     """Whether the packages of the `languages` extra are installed."""
     return all(map(find_spec, ("espeakng_loader", "unicode_rbnf", "babel")))

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x1100)) if unicodedata.category(c)[0] == "M")
 _LETTERS = rf"(?:[^\W\d_ºª²³¹]|[{_MARKS}]){{1,60}}"
 _WORD = re.compile(rf"{_LETTERS}(?:['’-]{_LETTERS}){{,4}}")
-_ELIDED_BEFORE_NUMBER = re.compile(r"([A-Za-z]{1,6})['’](?=[\dIVX])")
+_ELIDED = re.compile(r"([A-Za-z]{1,6})['’]")
 _NUMBER_OR_SIGN = re.compile(r"\d{1,12}(?:[.,]\d{1,6}){,3}|[%&+=@€$£°§]")
 _PUNCTUATION = re.compile(r"[ ,;!?¿¡\"“”«»)]*")
 _INITIAL = re.compile(r"\.(?:-?[A-ZÀ-Þ]\.| [A-ZÀ-Þ]\.| ?[a-z,]| (?P<name>[A-ZÀ-Þ]\w+))")
@@ -78,7 +78,7 @@ class GenericLanguage(Language):
     def _items_at(self, text: str, start: int, limit: int) -> list[Item]:
         if self._rules and (reading := self._rules.read_at(text, start, limit)):
             return _items(reading[0], start, reading[1])
-        elided = _ELIDED_BEFORE_NUMBER.match(text, start, limit)
+        elided = _ELIDED.match(text, start, limit)
         if elided and self._rules and (reading := self._rules.read_at(text, elided.end(), limit)):
             return _items(f"{elided[1]}'{reading[0]}", start, reading[1])
         if (word := _WORD.match(text, start, limit)) and (letters := self._readable(word[0])):

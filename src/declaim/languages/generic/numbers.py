@@ -62,7 +62,7 @@ class Numbers:
             words = re.sub(r"\{([a-z_]+)\}", listed, any_of(self._lists.get(name[1], ())))
             return rf"(?:{words}(?:(?<=['’])|(?!\w)))"
 
-        return r"(?:(?<!\w)|(?<=['’]))" + re.sub(r"\{([a-z_]+)\}", listed, f"(?:{pattern})")
+        return r"(?<!\w)" + re.sub(r"\{([a-z_]+)\}", listed, f"(?:{pattern})")
 
     def number(self, digits: str | int) -> Number:
         return Number(int(digits), self._engine)
@@ -89,7 +89,8 @@ class Numbers:
             return self.digits(digits)
         number = self.number(digits)
         written = written.lstrip("0") or "0"
-        return self.by_context(self._table.cardinals, written, context, number) or f"{number}"
+        values = number, self.number(number.value // 1000)
+        return self.by_context(self._table.cardinals, written, context, *values) or f"{number}"
 
     def decimals(self, digits: str) -> str:
         """What follows a decimal sign."""

@@ -89,7 +89,8 @@ class Quantities:
             return self._inflected(forms, count)
         if symbol in _CURRENCIES:
             return get_currency_name(_CURRENCIES[symbol], count, self._locale)
-        return re.sub(r"[\d.,]", "", format_unit(count, _UNITS[symbol], "long", "0", self._locale))
+        measure = format_unit(count, _UNITS[symbol], "long", "0", self._locale)
+        return re.sub(r"[\d.,]", "", measure).strip()
 
     def _inflected(self, forms: str, count: Decimal) -> str:
         return forms.split("/")[0 if self._locale.plural_form(count) == "one" else -1]

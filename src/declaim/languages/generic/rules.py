@@ -26,6 +26,7 @@ _ABBREVIATIONS = {
     "abbreviations": "",
     "closing": "",
     "before_number": rf"(?= ?\d| {_ROMAN}\b)",
+    "before_feminine_name": r"(?= [A-ZÀ-Þ]\w+a\b)",
     "before_name": r"(?=[ -](?:l[ea] |l['’]|de |d['’])?[A-ZÀ-Þ])",
 }
 
@@ -39,6 +40,7 @@ class Rules:
         self.numbers = Numbers(self._locale, table)
         self._quantities = Quantities(self._locale, table, self.numbers)
         self.symbols = table.pairs("symbols")
+        self._endings = table.pairs("endings")
         self._function_words = table.function_words
         self._short_forms = {kind: _variants(table.pairs(kind)) for kind in _ABBREVIATIONS}
         short_forms = (
@@ -50,20 +52,18 @@ class Rules:
             (_ADDRESS, self._address),
             (rf"(?<![\w-])({_ROMAN})(?:{mark}|(?![\w'’]))", self._roman),
             (rf"(?<![^\W\d])(?:{'|'.join(short_forms)})(?:(?<=[.°º])|(?![\w'’]))", self._short),
+            (rf"([^\W\d]{{2,40}}?)({any_of(map(re.escape, self._endings))})", self._ending),
             (r"(?P<y>\d{4})-(?P<m>\d\d)-(?P<d>\d\d)(?!\d)", self._date),
             (r"(?P<d>\d\d?)([-/.])(?P<m>\d\d?)\2(?P<y>\d{4}|\d\d)(?![-/.]?\d)", self._date),
-            (r"(?P<d>\d\d)/(?P<m>\d\d)(?P<y>)(?!/?\d)", self._date),
-            (r"(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>)(?= [a-z]|,)", self._date),
+            (r"(?P<d>\d\d)/(?P<m>\d\d)(?!/?\d)", self._date),
+            (r"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\.(?: (?P<y>\d{4})\b|(?= [a-z]|,))", self._date),
             (rf"(\d\d?)([:.]| ?h ?)([0-5]\d)(?::([0-5]\d))?(?![.,:]?\d)( ?{clock}\b)?", self._time),
-            (
-                r"(?:\+\d|\(?0\d)\d{0,4}\)?(?:[ ./-]\(?\d{1,8}\)?){1,6}(?<=\d)(?!\d)",
-                self._telephone,
-            ),
+            (r"(?:\(\d{2,5}\)|\+?\d{1,5})(?:[ ./-]\(?\d{1,8}\)?){1,6}(?<=\d)(?!\d)", self._phone),
             (r"(?!\d{1,3}(?:\.\d{3})+(?!\.?\d))\d{1,9}(?:\.\d{1,9}){2,9}", self._dotted),
             (r"(?<!/)([1-9]\d?)[/⁄]([1-9]\d{0,2})(?![/.,]?\d)", self._fraction),
             (rf"(\d{{1,4}}){mark}", self._ordinal),
             (self._quantities.pattern, self._quantities.read),
-            (r"(?<=\d)(?:[-–:]| – )(?=[1-9]|0(?!\d))", self._between_numbers),
+            (r"(?:(?<=\d)[-–:x]|(?<=\d )[–x] )(?=[1-9]|0(?!\d))", self._between_numbers),
             (r"(?:−|(?<=[^\W\d] |[:=] |.\()[-–])(?=\d)", lambda _: self._say.get("minus", "")),
             (rf"(?=\W){self._quantities.currency}", self._currency),
             (any_of(map(re.escape, self.symbols.keys() - set("./-_:"))), self._symbol),
@@ -84,7 +84,7 @@ class Rules:
         if not following:
             return not match.string[match.end() : match.end() + 9].strip('"”») ')
         word = following[1].replace("’", "'")
-        if match.lastgroup in ("before_name", "abbreviations") or not word[0].isupper():
+        if match.lastgroup not in ("closing", None) or not word[0].isupper():
             return False
         return match.lastgroup == "closing" or word.lower() in self._function_words
 
@@ -101,7 +101,10 @@ class Rules:
         if is_initial and _AFTER_NAME.search(Context.of(match).before):
             return ""
         forms = self._short_forms[match.lastgroup or ""]
-        return forms[match[0].replace(" ", "")]
+        return next(forms[each] for each in forms if re.fullmatch(_loosely(each), match[0]))
+
+    def _ending(self, match: _Match) -> str:
+        return match[1] + self._endings[match[2]]
 
     def _roman(self, match: _Match) -> str:
         numeral, context = match[1], Context.of(match)
@@ -123,7 +126,7 @@ class Rules:
         return said or f"{number}"
 
     def _date(self, match: _Match) -> str:
-        day, year = int(match["d"]), match["y"]
+        day, year = int(match["d"]), match.groupdict().get("y") or ""
         try:
             written = format_date(date(2000, int(match["m"]), day), "long", self._locale)
         except ValueError:
@@ -158,9 +161,10 @@ class Rules:
             said += f" {numbers.cardinal(second, context.followed_by(seconds))} {seconds}"
         return said
 
-    def _telephone(self, match: _Match) -> str:
+    def _phone(self, match: _Match) -> str:
         groups = re.findall(r"\d+", match[0])
-        if sum(map(len, groups)) < 8:
+        is_introduced = self.numbers.fits(r"{before_phone}\W+(\w+ )?<", "", Context.of(match))
+        if sum(map(len, groups)) < 8 or not (match[0][0] in "0+(" or is_introduced):
             return ""
         read = self.numbers.decimals
         said = (read(group) if len(group) == 2 else self.numbers.digits(group) for group in groups)
@@ -183,10 +187,12 @@ class Rules:
     def _between_numbers(self, match: _Match) -> str:
         """A range or a score has two numbers. More make a code."""
         context = Context.of(match)
+        context = Context(context.before.rstrip(), context.after)
         is_code = re.search(r"\d[-–]\d+\Z|\d{5}\Z", context.before) or re.match(
             r"\d+[-–]\d|\d{5}", context.after
         )
-        return "" if is_code else self._say.get("score" if match[0] == ":" else "range", "")
+        sign = match[0].strip().replace("–", "-")
+        return "" if is_code else self.numbers.by_context(self._table.between, sign, context)
 
     def _currency(self, match: _Match) -> str:
         return self._quantities.name(match[0], Decimal(2))
@@ -196,9 +202,9 @@ class Rules:
 
 
 def _variants(short_forms: dict[str, str]) -> dict[str, str]:
-    """Each without its spaces, and also as it starts a sentence or stands in a heading."""
+    """Each, and also as it starts a sentence or stands in a heading."""
     return {
-        variant.replace(" ", ""): said
+        variant: said
         for written, said in short_forms.items()
         for variant in (written[0].upper() + written[1:], written.upper(), written)
         if variant == written
@@ -207,5 +213,5 @@ def _variants(short_forms: dict[str, str]) -> dict[str, str]:
 
 
 def _loosely(short_form: str) -> str:
-    """A pattern in which a space may follow each inner dot."""
-    return re.sub(r"\\\.(?=.)", r"\\. ?", re.escape(short_form))
+    """A pattern in which a space may follow each inner dot, or not."""
+    return re.sub(r"\\\.(?:\\ )?(?=.)", r"\\. ?", re.escape(short_form))

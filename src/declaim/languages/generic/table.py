@@ -34,10 +34,14 @@ class Table:
     # From a pattern for a number in its sentence, as in "page <12>", to a template of what to say.
     # The template's format is the name of a rule set of CLDR's, as in "{:cardinal-feminine}".
     cardinals: Mapping[str, str] = field(default_factory=dict)
+    """The values are the number, and its thousands."""
     ordinals: Mapping[str, str] = field(default_factory=dict)
     romans: Mapping[str, str] = field(default_factory=dict)
     fractions: Mapping[str, str] = field(default_factory=dict)
     times: Mapping[str, str] = field(default_factory=dict)
+    """The values are the hour, the minute, and the word "hour" or "hours"."""
+    between: Mapping[str, str] = field(default_factory=dict)
+    """For the sign between two numbers: "-", ":" or "x"."""
 
     # From a pattern to its replacement.
     corrections: Mapping[str, str] = field(default_factory=dict)

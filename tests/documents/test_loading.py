@@ -92,39 +92,3 @@ def test_readers_are_imported_only_when_needed():
         "print([m for m in ('markdown_it', 'pypdfium2', 'chardet') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
-
-
-@pytest.mark.parametrize(
-    ("text", "language"),
-    [
-        ("Le train est parti sans nous, et je ne sais pas quand il va revenir.", "French"),
-        (
-            "El tren salió sin nosotros y no sé cuándo va a volver por la costa para vernos.",
-            "Spanish",
-        ),
-        ("Der Zug ist ohne uns abgefahren, und ich weiß nicht, wann er wieder kommt.", "German"),
-        ("Il treno è partito senza di noi e non so quando torna, ma lo aspetto.", "Italian"),
-        ("De trein is zonder ons vertrokken en ik weet niet wanneer hij terugkomt.", "Dutch"),
-        ("Поезд ушёл без нас, и я не знаю, когда он вернётся.", "Cyrillic"),
-        ("火车没有等我们就开走了，我不知道它什么时候回来。", "Chinese"),
-    ],
-)
-def test_another_language_is_refused_with_its_place(load, text, language):
-    with pytest.raises(DocumentError, match=f"book.txt: line 3: .*{language}.*only English"):
-        load(f"1\n\n{text}\n\n{text}")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "She had a certain je ne sais quoi, and the menu said that it was à la carte.",
-        "Juana de la Cruz, Ludwig van Beethoven, Leonardo da Vinci, Otto von Bismarck,"
-        " Andrea del Sarto, Vasco da Gama, Ortega y Gasset, Jan van der Meer, Guy de Maupassant",
-        "12 44 1,024 3.5 99 100 2048 " * 10,
-        "Vorrask quaffled zhlibbering grulp snerk blivet frumious wabe. " * 10,
-        "The sign read 東京駅 and below it Станция.",
-        "la la la la la la la la la la la la la la la la la la la la la la la la",
-    ],
-)
-def test_odd_english_is_not_refused(load, text):
-    assert load(text).texts == [text.strip()]

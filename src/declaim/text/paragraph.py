@@ -49,7 +49,7 @@ class ParagraphReader:
         lexicon: Lexicon | None,
         choice: LanguageChoice,
     ) -> None:
-        self._passages = Passages(paragraph, choice)
+        self._passages = Passages(text, paragraph, choice)
         languages = self._passages.languages
         from_lexicon = (
             hint
@@ -96,7 +96,7 @@ class ParagraphReader:
     def _runs(self, sentence: list[Item]) -> Iterator[list[Item]]:
         """The sentence, cut before each word that has another speaker or language."""
         start = 0
-        if self._paragraph.passages:
+        if self._passages.are_any:
             voices = [(at, self._voice(item)) for at, item in enumerate(sentence) if item.word]
             for (_, before), (at, voice) in pairwise(voices):
                 if voice != before:

@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Generic, TypeVar
 
 from declaim.core.script import DEFAULT_LANGUAGE, Paragraph, Passage, Span
 from declaim.errors import DeclaimError
+from declaim.languages.generic import has_extra
 from declaim.languages.language import Language
 from declaim.languages.registry import load_language
 
@@ -45,9 +47,22 @@ class LanguageChoice:
         self, chosen: str | None, written: str | None, voices: Mapping[str | None, str]
     ) -> None:
         """`written` is the script's own language, and `voices` has that of each speaker's voice."""
-        self._chosen, self._voices = chosen, voices
+        self._chosen, self._written, self._voices = chosen, written, voices
         self._main = chosen or written or voices.get(None) or DEFAULT_LANGUAGE
         load_language(self._variety(self._main, None))  # Refuse at once what cannot be read.
+
+    def passages_of(self, text: str, paragraph: Paragraph) -> list[Passage]:
+        """Its own, and those that are plainly in another language, unless the user overrules it."""
+        from declaim.languages.detection import passages_in_other_languages
+
+        main = _primary(self._main)
+        if self._chosen and main != self._written:
+            return [
+                replace(each, language=None) if each.language == self._written else each
+                for each in paragraph.passages
+            ]
+        found = passages_in_other_languages(text, paragraph.span, main) if has_extra() else ()
+        return [*found, *paragraph.passages]
 
     def for_passage(self, tag: str | None, speaker: str | None) -> Language:
         """A passage in a language that cannot be read is read like the text around it."""
@@ -63,7 +78,9 @@ class LanguageChoice:
 class Passages:
     """A paragraph's passages, resolved for each offset of the script's text."""
 
-    def __init__(self, paragraph: Paragraph, choice: LanguageChoice) -> None:
+    def __init__(self, text: str, paragraph: Paragraph, choice: LanguageChoice) -> None:
+        paragraph = replace(paragraph, passages=tuple(choice.passages_of(text, paragraph)))
+        self.are_any = bool(paragraph.passages)
         self.speakers = _steps(paragraph, lambda passage: passage.speaker, paragraph.speaker)
         self._emphases = _steps(paragraph, lambda passage: passage.emphasis, 0.0)
         tags: Steps[str | None] = _steps(paragraph, lambda passage: passage.language, None)

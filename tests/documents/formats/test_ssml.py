@@ -96,7 +96,6 @@ def test_audio_is_never_opened(speak):
         ),
         ('<!DOCTYPE speak [<!ENTITY a SYSTEM "a.ssml">]><speak>&a;</speak>', "entity declarations"),
         ('<!DOCTYPE speak SYSTEM "a.dtd"><speak>&a;</speak>', "&a; is unknown"),
-        ('<speak xml:lang="fr-FR">Bonjour, madame.</speak>', "fr-FR.*only English"),
         pytest.param("<speak>" + "<s>" * 1000, "nested more than 200", id="deep"),
     ],
 )

@@ -11,7 +11,7 @@ from declaim.documents.structure.cues import apply_cues
 from declaim.documents.structure.directions import omit_directions
 from declaim.documents.structure.gutenberg import omit_boilerplate
 from declaim.documents.structure.headings import find_headings
-from declaim.documents.structure.language import check_language
+from declaim.documents.structure.language import check_marked_languages, find_language
 from declaim.documents.structure.matter import omit_listed_matter
 from declaim.documents.structure.shapes import DIVISIONS, parse_heading
 from declaim.documents.structure.speakers import assign_speakers
@@ -37,7 +37,8 @@ def interpret(manuscript: Manuscript, speakers: Collection[str], is_script: bool
 
 def assemble(manuscript: Manuscript, fallback_title: str) -> Script:
     """`fallback_title` labels a chapter that has no heading, in a document that has no title."""
-    check_language(manuscript)
+    language = find_language(manuscript)
+    check_marked_languages(manuscript, language)
     chapters = group_chapters(manuscript, fallback_title)
     return Script(
         manuscript.text,
@@ -47,6 +48,7 @@ def assemble(manuscript: Manuscript, fallback_title: str) -> Script:
         manuscript.cover,
         omitted=tuple(sorted(manuscript.omitted, key=lambda remark: remark.span or (0, 0))),
         problems=tuple(manuscript.problems),
+        language=language,
     )
 
 

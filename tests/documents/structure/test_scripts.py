@@ -166,6 +166,11 @@ def test_a_name_may_have_a_no_break_space(load):
     assert speakers_of(load("HOST: Hi?\nDr.\xa0Lane: Yes.")) == ["HOST", "Dr. Lane"]
 
 
+def test_a_speaker_may_be_named_after_a_voice(load):
+    text = "MILES: Welcome back.\nGUEST: Glad to be here.\nMILES: Shall we begin?"
+    assert speakers_of(load(text)) == ["MILES", "GUEST", "MILES"]
+
+
 def test_people_who_share_a_name_stay_apart(load):
     text = "Mr. Smith: Hello.\nMrs. Smith: Hi.\nMr. Smith: Tea?\nMrs. Smith: Yes."
     assert speakers_of(load(text)) == ["Mr. Smith", "Mrs. Smith"] * 2

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
+from functools import cache
 
 from declaim.documents.structure.shapes import parse_heading
 from declaim.languages.document_words import any_of, is_common_word, is_given_name, words
@@ -105,7 +106,15 @@ def _likeness(label: str) -> Likeness | None:
     if (is_given_name(parts[0]) and all(rare)) or (len(parts) > 1 and _is_title(parts[0])):
         return Likeness.NAME
     is_possible = all(rare) or is_given_name(parts[0]) or is_given_name(parts[-1])
-    return Likeness.POSSIBLE if is_possible else None
+    return Likeness.POSSIBLE if is_possible or label.casefold() in _voice_names() else None
+
+
+@cache
+def _voice_names() -> frozenset[str]:
+    """A speaker may be named after a bundled voice, even one whose name is a word."""
+    from declaim.voices import list_voices
+
+    return frozenset(card.name for card in list_voices())
 
 
 def _is_everyday(word: str) -> bool:

@@ -315,6 +315,14 @@ def test_a_simple_table_is_read_and_a_tangled_one_left_out(load):
     assert [x.kind for x in loaded.script.omitted] == [Kind.FIGURES]
 
 
+def test_stretched_lines_are_no_table(load):
+    stretched = (
+        text("lonely", 664) + text("old", 664, 312) + text("sea", 652) + text("dog,", 652, 306)
+    )
+    loaded = load(pdf(column(OPENING) + stretched + column(ENDING, 640)), "a.pdf")
+    assert loaded.texts == [" ".join([*OPENING, "lonely old sea dog,", *ENDING])]
+
+
 def test_a_sidebar_waits_for_the_end_of_the_paragraph(load):
     sidebar = column(["Ferries run daily.", "Book early."], 700, size=14, font="H")
     loaded = load(pdf(column(OPENING, 120), sidebar + column(ENDING, 600)), "a.pdf")

@@ -172,12 +172,12 @@ def _gaps(line: Line) -> list[tuple[float, float]]:
     """The wide gaps of a line, unless it only has a label or its words are merely stretched."""
     cells = cells_of(line)
     gaps = [(a[-1].right, b[0].left) for a, b in pairwise(cells)]
-    widths = [right - left for left, right in gaps]
-    is_labelled = len(gaps) == 1 and len("".join(part.text for part in cells[0])) <= 6
-    is_stretched = len(gaps) > 1 and max(widths) < min(min(widths) + 1, 3 * line.font.size)
-    has_figures = any(map(str.isdigit, line.text))
-    is_item = is_labelled and widths[0] < 2 * line.font.size
-    return [] if is_item or (is_stretched and not has_figures) else gaps
+    widths = [(right - left) / max(line.font.size, 1) for left, right in gaps]
+    if not gaps or (len(gaps) == 1 and widths[0] < 2 and len(cells[0][0].text) <= 6):
+        return []
+    is_even = max(widths) - min(widths) < 0.1 and len(line.text.split()) == len(cells)
+    is_prose = line.text[0].islower() or (len(gaps) > 1 and widths[0] < 3)
+    return [] if is_even and is_prose and not any(map(str.isdigit, line.text)) else gaps
 
 
 def _adjoins(region: Region, line: Line, body: Body) -> bool:

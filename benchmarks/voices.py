@@ -62,7 +62,9 @@ def each(bench: Bench, arguments: argparse.Namespace) -> None:
         vectors[name] = bench.judges.speaker_vector(reading.excerpt())
     rows = []
     for name, (language, mos, errors) in figures.items():
-        others = [(vectors[name] @ vectors[other], other) for other in vectors if other != name]
+        others = [
+            (float(vectors[name] @ its), other) for other, its in vectors.items() if other != name
+        ]
         likeness, nearest = max(others, default=(0, ""))
         is_met = met(mos >= 4.3 and errors <= 0.05 and likeness <= 0.92)
         cells = f"{mos:.2f}", f"{errors:.1%}", nearest, f"{likeness:.2f}"

@@ -31,7 +31,7 @@ class Audiobox:
     @torch.inference_mode()
     def score(self, samples: Floats, sample_rate: int) -> float:
         """The mean over ten-second windows, each weighted by how much of it the clip fills."""
-        windows = torch.tensor(to_judges_rate(samples, sample_rate)).split(self._WINDOW)
+        windows = torch.split(torch.tensor(to_judges_rate(samples, sample_rate)), self._WINDOW)
         scores = []
         for window in windows:
             padded = functional.pad(window, (0, self._WINDOW - len(window)))[None, None]

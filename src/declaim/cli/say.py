@@ -33,7 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from declaim.documents import parse_plain_text
+    from declaim.languages.detection import identify
     from declaim.output.encoding import Encoding, check_output, write_audio
+    from declaim.voices import default_voice
 
     delivery = delivery_from(arguments)
     encoding = Encoding(sample_rate=arguments.sample_rate, bitrate=arguments.bitrate)
@@ -44,6 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
     if os.path.isfile(text):  # noqa: PTH113  (A Path raises for a long text.)
         tell(f"saying the name {text}; to hear what is in that file, use `declaim narrate`")
     script = parse_plain_text(text, read_as=arguments.read_as) if arguments.read_as else None
+    if not (arguments.voice or arguments.language):
+        arguments.voice = default_voice(script.language if script else identify(text))
     voice = voice_from(arguments)
     pieces = voice.stream(script or text, **asdict(delivery), lexicon=lexicon)
     problems = list(script.problems if script else ())

@@ -12,6 +12,11 @@ Span = tuple[int, int]
 DEFAULT_LANGUAGE = "en-US"
 
 
+def primary_language(tag: str) -> str:
+    """The language of a tag, without its region: "pt" for "pt-BR" or "PT_br"."""
+    return tag.strip().lower().replace("_", "-").partition("-")[0]
+
+
 @dataclass(frozen=True, slots=True)
 class Remark:
     """Source text that is not spoken, and why."""

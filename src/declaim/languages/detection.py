@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from declaim.core.script import Passage, Span
+from declaim.core.script import Passage, Span, primary_language
 from declaim.languages.en.pronunciation.dictionary import look_up
 from declaim.languages.en.vocabulary import FUNCTION_WORDS
 from declaim.languages.generic.table import load_table, tabled_languages
@@ -43,7 +43,7 @@ def supported_languages() -> list[str]:
 
 def language_of_tag(tag: str) -> str | None:
     """The code that a document's tag starts with, or None if it names no known language."""
-    code = re.split("[-_]", tag.strip().lower())[0]
+    code = primary_language(tag)
     code = _THREE_LETTER_CODES.get(code, code)
     is_known = code in _function_words() or (len(code) == 2 and code in _identifier().labels)
     return code if is_known else None

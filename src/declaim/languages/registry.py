@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from declaim.core.script import primary_language
 from declaim.languages.generic import load_generic
 from declaim.languages.language import Language
 
@@ -17,8 +18,8 @@ def load_language(code: str) -> Language:
         from declaim.languages.en.british.british import British
 
         return British()
-    if tag.partition("-")[0] == "en":
+    if primary_language(tag) == "en":
         from declaim.languages.en.english import English
 
         return English()
-    return load_generic(tag.partition("-")[0])
+    return load_generic(primary_language(tag))

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from itertools import cycle
 
-from declaim.core.script import Script
+from declaim.core.script import Script, primary_language
 from declaim.errors import UsageError
 from declaim.narration.options import Options, VoiceChoice
 from declaim.render.voice import Voice, load_voice
-from declaim.voices import list_voices
+from declaim.voices import default_voice, list_voices
 
 
 def speakers_in(script: Script) -> list[str]:
@@ -38,19 +38,26 @@ class Casting:
         self._options = options
         self._loaded: dict[VoiceChoice, Voice] = {}
 
-    def chosen(self) -> dict[str | None, Voice]:
-        """The voices that the user chose; the narrator's is under None."""
-        voices: dict[str | None, Voice] = {None: self._load(self._options.voice)}
+    def chosen(self, language: str | None = None) -> dict[str | None, Voice]:
+        """The voices that the user chose; the narrator's is under None.
+
+        If the user chose neither a narrator nor a language, the narrator speaks `language`.
+        """
+        narrator = self._options.voice
+        if not (narrator or self._options.loading.get("language") or language in (None, "en")):
+            narrator = default_voice(language)
+        voices: dict[str | None, Voice] = {None: self._load(narrator)}
         for name, choice in self._options.cast.items():
             voices[_plain(name)] = self._load(choice)
         return voices
 
-    def cast(self, speakers: Collection[str]) -> dict[str | None, Voice]:
+    def cast(self, speakers: Collection[str], language: str | None) -> dict[str | None, Voice]:
         """A voice for the narrator and for each speaker.
 
-        One who is not cast gets the bundled voice of the same name, or else the next free voice.
+        One who is not cast gets the bundled voice of the same name, or else the next free voice
+        of the narrator's language.
         """
-        chosen = self.chosen()
+        chosen = self.chosen(language)
         voices = {name: chosen[_plain(name)] for name in speakers if _plain(name) in chosen}
         bundled = stand_ins() if len(voices) < len(speakers) else []
         for name in speakers:
@@ -59,7 +66,12 @@ class Casting:
 
         narrator = chosen[None]
         pool: dict[str, VoiceChoice] = {narrator.name: narrator}
-        pool |= {name: name for name in bundled if name not in pool}
+        foreign = {
+            card.name
+            for card in list_voices()
+            if primary_language(card.speaker.language) != primary_language(narrator.language)
+        }
+        pool |= {name: name for name in bundled if name not in pool and name not in foreign}
         taken = {voice.name for voice in voices.values()}
         turns = cycle(sorted(pool, key=lambda name: name in taken))
         for name in speakers:

@@ -83,7 +83,7 @@ class Narrator:
         if not alone:  # The user named only the folder.
             check_replaceable(outputs)
         # The whole document is cast, so that a preview has the voices of the full run.
-        voices = self._casting.cast(speakers_in(whole))
+        voices = self._casting.cast(speakers_in(whole), whole.language)
         report = self._render(job, script, voices, clips, progress)
         if job.report:
             report.save(job.report)

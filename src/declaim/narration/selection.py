@@ -80,5 +80,5 @@ def require_words(phrases: Iterable[Phrase], name: str) -> Iterator[Phrase]:
     if first is None:
         problem = next((problem for phrase in phrases for problem in phrase.problems), None)
         cause = f" ({problem.reason})" if problem else ""
-        raise NothingToSayError(f"{name} has nothing to say{cause}; give it some English words")
+        raise NothingToSayError(f"{name} has nothing to say{cause}; give it some words")
     return phrases

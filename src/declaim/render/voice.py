@@ -17,7 +17,7 @@ from declaim.render.scheduler import Scheduler, Task, thread_count
 from declaim.render.speech import Speech, split_pauses
 from declaim.text.lexicon import Lexicon, as_lexicon
 from declaim.text.reader import plain_script, read_script
-from declaim.voices import find_vocoder, find_voice
+from declaim.voices import default_voice, find_vocoder, find_voice
 from declaim.voices.speakers import Speaker
 
 
@@ -33,10 +33,10 @@ def load_voice(
     """Load a bundled voice by name, a blend of them, or a voice folder; with no name, the default.
 
     Without its `guard`, a voice with soft attention runs raw, on uncut sentences.
-    `language` is that of the texts that it will be given.
+    `language` is that of the texts that it will be given, which the default voice follows.
     """
     threads = thread_count(threads)
-    stored = find_voice(name)
+    stored = find_voice(name or default_voice(language))
     chosen = find_vocoder(vocoder) if vocoder else stored.own_vocoder()
     synthesizer = load_synthesizer(stored, chosen.fitted_to(stored.card), device, guard)
     return replace(Voice.of(stored.card.speaker, synthesizer, threads), text_language=language)
@@ -112,7 +112,7 @@ class Voice:
             )
         )
         if not any(phrase.words for phrase in peek):
-            raise NothingToSayError("there is nothing to say in the text; give it English words")
+            raise NothingToSayError("there is nothing to say in the text; give it some words")
         return phrases
 
     def takes(self, phrases: Iterable[Phrase], delivery: Delivery) -> Generator[Take, None, None]:

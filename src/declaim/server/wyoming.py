@@ -190,6 +190,9 @@ def _error(error: DeclaimError) -> Error:
 
 def _info(service: Service) -> Info:
     credit, version = Attribution("Declaim", ""), declaim.__version__
-    voices = [TtsVoice(name, credit, True, name, version, ["en_US"]) for name in service.cards]
+    voices = [
+        TtsVoice(name, credit, True, name, version, [card.speaker.language.replace("-", "_")])
+        for name, card in service.cards.items()
+    ]
     program = TtsProgram("declaim", credit, True, declaim.__doc__, version, voices, True)
     return Info(tts=[program])

@@ -1,13 +1,12 @@
 """Who speaks each part of a paragraph, in which language, and with what emphasis."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-from declaim.core.script import DEFAULT_LANGUAGE, Paragraph, Passage, Span
+from declaim.core.script import DEFAULT_LANGUAGE, Paragraph, Passage, Span, primary_language
 from declaim.errors import DeclaimError
 from declaim.languages.generic import has_extra
 from declaim.languages.language import Language
@@ -55,7 +54,7 @@ class LanguageChoice:
         """Its own, and those that are plainly in another language, unless the user overrules it."""
         from declaim.languages.detection import passages_in_other_languages
 
-        main = _primary(self._main)
+        main = primary_language(self._main)
         if self._chosen and main != self._written:
             return [
                 replace(each, language=None) if each.language == self._written else each
@@ -72,7 +71,10 @@ class LanguageChoice:
     def _variety(self, tag: str, speaker: str | None) -> str:
         """The region in a document's tag is passed over: the user or the voice decides it."""
         choices = (self._chosen, self._voices.get(speaker), DEFAULT_LANGUAGE)
-        return next((code for code in choices if code and _primary(code) == _primary(tag)), tag)
+        return next(
+            (code for code in choices if code and primary_language(code) == primary_language(tag)),
+            tag,
+        )
 
 
 class Passages:
@@ -120,9 +122,3 @@ def _load_if_possible(code: str) -> Language | None:
         return load_language(code)
     except DeclaimError:
         return None
-
-
-@lru_cache(maxsize=64)
-def _primary(tag: str) -> str:
-    """The language of a tag, without its region."""
-    return re.split("[-_]", tag.lower())[0]

@@ -5,6 +5,7 @@ from functools import cache
 from os import PathLike
 from pathlib import Path
 
+from declaim.core.script import DEFAULT_LANGUAGE, primary_language
 from declaim.errors import VoiceError
 from declaim.voices.card import CARD_FILE, GRIFFIN_LIM, Card, check_files, damaged, read_card
 from declaim.voices.speakers import blend, is_blend, parse_blend
@@ -53,10 +54,21 @@ def list_voices() -> list[Card]:
     return sorted(cards, key=lambda card: (card.kind != "voice", card.name != DEFAULT_VOICE))
 
 
-def default_voice(language: str) -> str | None:
-    """The first bundled voice of a language, if there is one."""
-    cards = (card for card in list_voices() if card.attention == "duration")
-    return next((card.name for card in cards if card.speaker.language == language), None)
+def default_voice(language: str | None) -> str:
+    """The first bundled voice of a language, and of its region if there is one."""
+    tag = (language or DEFAULT_LANGUAGE).lower().replace("_", "-")
+    spoken = {
+        card.name: card.speaker.language.lower()
+        for card in list_voices()
+        if card.attention == "duration"
+        and primary_language(card.speaker.language) == primary_language(tag)
+    }
+    if not spoken:
+        raise VoiceError(
+            f"no bundled voice speaks the language {language!r}; give a --voice, such as one from "
+            "`declaim train`, or a --language if the text is in another"
+        )
+    return min(spoken, key=lambda name: spoken[name] != tag)
 
 
 def find_voice(name: Name | None) -> Stored:

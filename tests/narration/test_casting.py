@@ -14,6 +14,7 @@ def bundled(make_voice, monkeypatch):
     voices = {"low": make_voice(), "high": make_voice("high", 900, sample_rate=24000)}
     monkeypatch.setattr(casting, "stand_ins", lambda: list(voices))
     monkeypatch.setattr(casting, "load_voice", lambda name, **_: voices[name or "low"])
+    return voices
 
 
 def test_each_line_is_in_its_own_voice_at_the_right_time(narrate, tmp_path, pitch_of):
@@ -37,8 +38,9 @@ def test_uncast_speakers_get_different_voices(narrate, options, cast):
     assert list(narrate(SCRIPT, **options).cast.values()) == cast
 
 
-def test_a_speaker_named_after_a_voice_gets_it(narrate):
-    assert narrate(SCRIPT.replace("HOST", "HIGH")).cast == {"HIGH": "high", "GUEST": "low"}
+def test_a_speaker_named_after_a_voice_gets_it(narrate, bundled, make_voice):
+    bundled["sam"] = make_voice("sam", 600)
+    assert narrate(SCRIPT.replace("HOST", "SAM")).cast == {"SAM": "sam", "GUEST": "low"}
 
 
 def test_an_unknown_speaker_is_refused(narrate):

@@ -1,9 +1,12 @@
 import itertools
 import threading
+import time
+from concurrent.futures import CancelledError
 
 import numpy as np
 import pytest
 
+from declaim.core.cancelling import check_cancelled
 from declaim.core.script import Word
 from declaim.engine.acoustic import Request
 from declaim.render.scheduler import Scheduler, Task
@@ -52,6 +55,22 @@ def test_a_result_comes_before_its_batch_ends_and_closing_stops_the_rest():
     is_closed.set()
     scheduler.run(int).result()
     assert made in ([0, 1], [0, 1, 2])
+
+
+def test_closing_frees_a_thread_in_the_middle_of_a_phrase():
+    has_begun, scheduler = threading.Event(), Scheduler(1)
+
+    def slow(number):
+        has_begun.set()
+        for _ in range(3000):
+            check_cancelled()
+            time.sleep(0.01)
+
+    futures = scheduler.schedule(Echo(slow).tasks([0]), live=True)
+    future = next(futures)
+    has_begun.wait()
+    futures.close()
+    assert isinstance(future.exception(), CancelledError)
 
 
 def test_a_failure_within_a_batch_comes_after_its_earlier_results():

@@ -1,10 +1,13 @@
 import json
+import threading
+from concurrent.futures import CancelledError
 
 import numpy as np
 import pytest
 
 import declaim
 from declaim.audio.loudness import loudness
+from declaim.core.cancelling import cancellable
 from declaim.core.speech import Delivery
 from declaim.documents import parse_plain_text
 from declaim.errors import NothingToSayError
@@ -126,6 +129,13 @@ def test_a_model_with_random_weights_still_ends(untrained):
 def test_voices_share_a_loaded_model(voice):
     assert declaim.load_voice(threads=1).synthesizer is voice.synthesizer
     assert declaim.load_voice(vocoder="griffin-lim").synthesizer is not voice.synthesizer
+
+
+def test_a_network_does_not_run_for_work_that_is_cancelled(voice):
+    stop, request = threading.Event(), voice.request(next(voice.read(TEXT)), Delivery())
+    stop.set()
+    with pytest.raises(CancelledError):
+        cancellable(stop).run(next, voice.synthesizer.speak([request]))
 
 
 def test_samples_that_are_not_numbers_become_silence_and_a_problem(voice, monkeypatch):

@@ -117,6 +117,16 @@ def test_word_times_and_what_is_not_spoken(server):
     assert (answer["problems"][0]["text"], response.headers["X-Declaim-Unspoken"]) == ("東京", "1")
 
 
+def test_timed_speech_holds_the_same_audio_and_times_that_run_on(server):
+    answer = post(server, "/v1/audio/speech/timed", response_format="pcm").json()
+    assert (
+        base64.b64decode(answer["audio"], validate=True)
+        == post(server, response_format="pcm").content
+    )
+    wanted = declaim.load_voice().say(TEXT).words
+    assert [word["end"] for word in answer["words"]] == [round(word.end, 3) for word in wanted]
+
+
 def test_models_and_voices_are_listed(client, server):
     assert "tts-1" in [model.id for model in client.models.list()]
     voices = httpx.get(f"{server.url}/v1/audio/voices").json()["voices"]
@@ -131,6 +141,7 @@ def test_models_and_voices_are_listed(client, server):
         ({"input": "?!"}, 400, "input"),
         ({"input": "a" * 4097}, 413, "input"),
         ({"input": "a" * 200_000}, 413, None),
+        ({"input": "777,777,777,777 " * 250, "speed": 0.25}, 413, "input"),
         ({"speed": 5}, 400, "speed"),
         ({"response_format": "midi"}, 400, "response_format"),
         ({"extra_body": {"stream": True}}, 400, "stream"),

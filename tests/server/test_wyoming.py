@@ -1,6 +1,8 @@
 """The `wyoming` library's own client against a running server."""
 
 import asyncio
+import json
+import socket
 
 import pytest
 
@@ -21,6 +23,7 @@ import declaim
 from declaim.audio.blocks import to_pcm16
 
 TEXT = "Dr. Watson paid $4.50 for it. Then he went home. It was late."
+LONG_BREAK = '<break time="300s"/>'
 
 
 def exchange(server, *turns):
@@ -80,14 +83,29 @@ def test_ssml_is_obeyed_and_not_read_out(server):
     assert audio_in(exchange(server, ([ssml], "audio-stop"))[0]) == spoken("Good day.")
 
 
+def test_a_stream_may_open_with_words_that_cannot_be_spoken(server):
+    chunks = [SynthesizeChunk("Привет. Как дела. Да "), SynthesizeChunk("\n\nGood day.")]
+    turn = ([SynthesizeStart(), *chunks, SynthesizeStop()], "synthesize-stopped")
+    assert audio_in(exchange(server, turn)[0]).endswith(spoken("Good day."))
+
+
+def test_a_client_that_has_only_stopped_sending_is_answered(server):
+    with socket.create_connection(("127.0.0.1", int(server.wyoming_url.rsplit(":", 1)[1]))) as link:
+        link.sendall(json.dumps({"type": "synthesize", "data": {"text": TEXT}}).encode() + b"\n")
+        link.shutdown(socket.SHUT_WR)
+        assert b'"audio-stop"' in link.makefile("rb").read()
+
+
 def test_mistakes_get_an_error_and_the_connection_goes_on(server):
     mistakes = [
         Synthesize("Hi.", SynthesizeVoice("../x")),
         Event("synthesize", {"text": 3}),
         Synthesize("a" * 20_001),
+        Synthesize("Привет"),
+        Event("synthesize", {"text": f"<speak>Go{LONG_BREAK * 50}</speak>", "text_format": "ssml"}),
     ]
     *errors, silent = exchange(
         server, *(([each], "error") for each in mistakes), ([Synthesize("?")], "audio-stop")
     )
-    assert [len(answer) for answer in errors] == [1, 1, 1]
+    assert [len(answer) for answer in errors] == [1] * len(mistakes)
     assert [event.type for event in silent] == ["audio-start", "audio-stop"]

@@ -3,12 +3,11 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncGenerator
-from contextlib import AsyncExitStack, aclosing
+from contextlib import AsyncExitStack
 from dataclasses import asdict
 from itertools import islice
 from tempfile import TemporaryFile
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, JSONResponse
@@ -83,7 +82,7 @@ def document_routes(service: Service, narrations: Narrations) -> APIRouter:
             script = await script_in(request, name)
             limits.check_duration(_seconds(script) / delivery.speed, limits.DOCUMENT_SECONDS)
             events = narrations.narrate(script, options)
-            return Stream(_lines(events), "application/x-ndjson", held.pop_all(), service.closing)
+            return Stream(events, "application/x-ndjson", held.pop_all(), service.closing)
 
     @router.get("/results/{token}/{file}")
     async def result(token: str, file: str) -> Response:
@@ -103,9 +102,3 @@ def _seconds(script: Script) -> float:
         for chapter in script.chapters
         for paragraph in chapter.paragraphs
     )
-
-
-async def _lines(events: AsyncGenerator[dict[str, Any], None]) -> AsyncGenerator[bytes, None]:
-    async with aclosing(events):
-        async for event in events:
-            yield json.dumps(event).encode() + b"\n"

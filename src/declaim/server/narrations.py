@@ -1,16 +1,17 @@
 """Documents that the web page has narrated, or is narrating."""
 
 import asyncio
+import json
 import secrets
 import shutil
 import threading
 from collections import deque
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from declaim.core.cancelling import cancellable, check_cancelled
 from declaim.core.script import Script
@@ -18,6 +19,7 @@ from declaim.errors import DeclaimError
 from declaim.narration.jobs import Job
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import SPEAKING, Options
+from declaim.output.report import Report
 from declaim.server import limits
 
 _FILES = ("audio.mp3", "subtitles.vtt")
@@ -34,22 +36,32 @@ class Narrations:
         # A cancelled narration takes a moment to end. The next waits here, and is not refused.
         self._threads = ThreadPoolExecutor(limits.DOCUMENTS)
 
-    async def narrate(
-        self, script: Script, options: Options
-    ) -> AsyncGenerator[dict[str, Any], None]:
-        """Progress, and then the result or an error. Closing it cancels the narration."""
+    async def narrate(self, script: Script, options: Options) -> AsyncGenerator[bytes, None]:
+        """Lines of JSON: progress, and then the result or an error. Closing this cancels it."""
         folder = Path(self._results.name, secrets.token_urlsafe(16))
-        narration, stop = _Narration(script, options, folder), threading.Event()
-        work = self._threads.submit(cancellable(stop).run, narration.run)
+        progress, stop = {"stage": SPEAKING, "done": 0.0}, threading.Event()
+
+        def note(stage: str, done: float) -> None:
+            nonlocal progress
+            check_cancelled()
+            progress = {"stage": stage, "done": round(done, 3)}
+
+        def run() -> Report:
+            folder.mkdir()
+            job = Job(Path("the document"), *(folder / name for name in _FILES))
+            return Narrator(options).narrate_script(script, job, note)
+
+        work = self._threads.submit(cancellable(stop).run, run)
         running = asyncio.wrap_future(work)
         try:
             while not (await asyncio.wait([running], timeout=_PROGRESS_SECONDS))[0]:
-                yield narration.progress
-            result = running.result()
+                yield _json(progress) + b"\n"
+            report = running.result()
             self._keep(folder.name)
-            yield result
+            for piece in _result(script, report, folder.name):
+                yield piece
         except DeclaimError as error:
-            yield {"error": str(error).replace(str(folder), "")}
+            yield _json({"error": str(error).replace(str(folder), "")}) + b"\n"
         finally:
             stop.set()
             running.cancel()
@@ -73,26 +85,22 @@ class Narrations:
         shutil.rmtree(Path(self._results.name, token), ignore_errors=True)
 
 
-class _Narration:
-    """One document on its way to `folder`, on a thread of its own."""
+def _result(script: Script, report: Report, token: str) -> Iterator[bytes]:
+    """One line of JSON, in pieces, since a book's lists would take many times its size."""
+    files = {name: f"results/{token}/{name}" for name in _FILES}
+    yield _json({"files": files, "seconds": report.seconds, "text": script.text})[:-1]
+    yield b', "words": ['
+    yield from _items([word.start, word.end, *word.span] for word in report.words)
+    yield b'], "problems": ['
+    yield from _items(map(asdict, report.problems))
+    yield b"]}\n"
 
-    def __init__(self, script: Script, options: Options, folder: Path) -> None:
-        self._script, self._options, self._folder = script, options, folder
-        self.progress = {"stage": SPEAKING, "done": 0.0}
 
-    def run(self) -> dict[str, Any]:
-        self._folder.mkdir()
-        audio, subtitles = (self._folder / name for name in _FILES)
-        job = Job(Path("the document"), audio, subtitles)
-        report = Narrator(self._options).narrate_script(self._script, job, self._note)
-        return {
-            "files": {name: f"results/{self._folder.name}/{name}" for name in _FILES},
-            "seconds": report.seconds,
-            "text": self._script.text,
-            "words": [[word.start, word.end, *word.span] for word in report.words],
-            "problems": [asdict(problem) for problem in report.problems],
-        }
+def _items(values: Iterator[object]) -> Iterator[bytes]:
+    """What stands between the brackets of a JSON list."""
+    for index, some in enumerate(iter(lambda: list(islice(values, 1000)), [])):
+        yield b", " * bool(index) + _json(some)[1:-1]
 
-    def _note(self, stage: str, done: float) -> None:
-        check_cancelled()
-        self.progress = {"stage": stage, "done": round(done, 3)}
+
+def _json(value: object) -> bytes:
+    return json.dumps(value).encode()

@@ -7,16 +7,18 @@ import asyncio
 import pickle
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 import psutil
 
-from declaim.core.script import Script
+from declaim.core.script import Chapter, Script
 from declaim.errors import DeclaimError, DocumentError
 from declaim.server import limits
 
 _SECONDS_BETWEEN_CHECKS = 0.01
+_LONG_PARAGRAPH = 20_000
 
 
 async def parse_upload(upload: IO[bytes], name: str) -> Script:
@@ -60,12 +62,20 @@ def _too_large(name: str) -> limits.Refusal:
 def _parse(name: str) -> Script | DeclaimError | None:
     """None if its text is over the limit."""
     from declaim.documents import parse_document
+    from declaim.text import read_script
 
     try:
         script = parse_document(sys.stdin.buffer.read(), Path(name))
+        if len(script.text) > limits.DOCUMENT_CHARACTERS:
+            return None
+        # Reading holds a whole item, such as an endless word, so long paragraphs are tried here.
+        paragraphs = (each for chapter in script.chapters for each in chapter.paragraphs)
+        long = tuple(each for each in paragraphs if each.span[1] - each.span[0] > _LONG_PARAGRAPH)
+        for _ in read_script(replace(script, chapters=(Chapter("", long),))):
+            pass
     except DeclaimError as error:
         return error
-    return None if len(script.text) > limits.DOCUMENT_CHARACTERS else script
+    return script
 
 
 if __name__ == "__main__":

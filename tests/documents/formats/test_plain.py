@@ -102,6 +102,11 @@ def test_titles_parts_and_sections_are_not_chapters(parse):
     assert loaded.at(loaded.script.chapters[1].paragraphs[0].span) == "PART TWO"
 
 
+def test_a_parts_name_may_end_in_a_full_stop(parse):
+    loaded = parse(f"Part One.\n\nThe low tide.\n\nI\n\n{FIRST}\n\nII\n\n{SECOND}")
+    assert loaded.titles == ["I", "II"]
+
+
 def test_a_chapter_of_one_short_line_is_kept(parse):
     assert parse("Chapter 1\n\nWe left\n\nChapter 2\n\nWe came").titles == [
         "Chapter 1",

@@ -47,7 +47,9 @@ def _mark_minor(blocks: list[Block], texts: list[str], found: _Found) -> None:
         above, below = found.get(index - 1), found.get(index + 1)
         if above and below and above.label == below.label and index not in found:
             continue  # It is all the text that its chapter has.
-        if index in found or _stands_alone(texts[index], bool(above and not above.title)):
+        is_subtitle = bool(above and not above.title)
+        names_a_part = above and above.label in DIVISIONS and below and 0 < len(texts[index]) < 60
+        if index in found or names_a_part or _stands_alone(texts[index], is_subtitle):
             block.level = block.level or MINOR_HEADING
 
 

@@ -177,6 +177,13 @@ def test_guessed_words_come_commonest_first_and_load_back(load):
     assert not list(format_guessed(after))
 
 
+def test_frequent_names_are_listed_until_the_lexicon_has_them(load):
+    text = "We saw Lena and Bill. Then Lena paid the bill. Ask Lena or Bill, or Bill in Rome."
+    assert list(format_guessed(read_text(text))) == ["Lena = L IY1 N AH0  # 3"]
+    lexicon = load("Lena = LAY-nuh")
+    assert not list(format_guessed(read_text(text, lexicon), lexicon))
+
+
 pieces = st.sampled_from([*"ab sé'’-.=,/\"#1", "AH0", "B", "KAY", "eye", "qu", "\u0301"])
 typed = st.lists(pieces, max_size=8).map("".join) | st.text(max_size=8)
 

@@ -33,7 +33,7 @@ def phone_count(phrase):
         ("One (two) three; four: five", "one, two, three; four; five."),
         ("It ends (so)", "it ends, so."),
         ("Wait—no -- yes - so", "wait- no- yes- so."),
-        ("Well... I see. . . . Then go…", "well… i see… | then go…"),
+        ("Well... I see. . . . Then go…", "well… | i see… | then go…"),
         ('"Who?" he asked. "Me?" Holmes said.', "“who¿” he asked. | “me?” holmes said."),
         ('"Stop!" Nobody moved.', "“stop!” | nobody moved."),
         ('"Because—" "Don\'t."', "“because-” | “don't.”"),

@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_keep_option(parser)
     add = parser.add_mutually_exclusive_group().add_argument
     add("--json", action="store_true", help="one JSON object a phrase, with phones and spans")
-    add("--guessed", action="store_true", help="the words whose sound was guessed, as a lexicon")
+    add("--guessed", action="store_true", help="guessed words and frequent names, as a lexicon")
     add("--omitted", action="store_true", help="all that is left out, with its place and kind")
     add("--contents", action="store_true", help="the chapters' numbers and titles")
 
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
     elif arguments.omitted:
         lines = (_omission(remark) for phrase in phrases for remark in phrase.omitted)
     elif arguments.guessed:
-        lines = (line.rstrip("\n") for line in format_guessed(phrases))
+        lines = (line.rstrip("\n") for line in format_guessed(phrases, lexicon))
     elif arguments.json:
         lines = (json.dumps(_record(phrase, script)) for phrase in phrases)
     else:

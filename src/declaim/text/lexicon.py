@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise, starmap
 from os import PathLike
 from pathlib import Path
 
@@ -26,6 +27,7 @@ MAX_ENTRY_WORDS = 32
 _LETTER = r"[^\W_][\u0300-\u036f\u00ad]*"
 _TOKEN = re.compile(rf"(?:{_LETTER})+(?:['’](?:{_LETTER})+)*|\S")
 _LONGEST_ACRONYM = 4
+_FREQUENT = 3
 
 _Key = tuple[str, ...]
 """Words and signs without capitals or accents; those that follow a space start with one."""
@@ -124,21 +126,45 @@ def load_lexicon(path: str | PathLike[str]) -> Lexicon:
     return lexicon
 
 
-def format_guessed(phrases: Iterable[Phrase]) -> Iterator[str]:
-    """A lexicon line for each word whose sound was guessed, commonest first."""
-    counts = Counter(
-        (_without_contraction(word.word, load_language(word.language)), word.language)
-        for phrase in phrases
-        for word in phrase.words
-        if word.guessed
-    )
-    for (word, code), count in counts.most_common():
-        item = Item(word, 0, len(word), mark=Mark.STOP, written=word)
-        load_language(code).pronounce([item])
-        if code == DEFAULT_LANGUAGE:
-            yield f"{word} = {' '.join(to_arpabet(item.phonemes, code))}  # {count}"
-        else:
-            yield f"{word} = /{''.join(item.phonemes)}/  # {count}"
+def format_guessed(phrases: Iterable[Phrase], lexicon: Lexicon | None = None) -> Iterator[str]:
+    """Lexicon lines, commonest first: the guessed words, then the names that occur often.
+
+    The dictionary may have such a name and still be wrong for this text. Those that `lexicon`
+    holds are left out.
+    """
+    guessed: Counter[tuple[str, str]] = Counter()
+    names: Counter[tuple[str, str]] = Counter()
+    common_words: set[str] = set()
+    for phrase in phrases:
+        written = _TOKEN.findall(phrase.text)
+        common_words.update(filter(str.islower, written))
+        capitalised = {
+            _fold(word): word
+            for before, word in pairwise(written)
+            if word.istitle() and len(word) > 2 and (before[-1].isalnum() or before in ",.")
+        }
+        for word in phrase.words:
+            if word.guessed:
+                language = load_language(word.language)
+                guessed[_without_contraction(word.word, language), word.language] += 1
+            elif name := capitalised.get(_fold(word.word)):
+                names[name, word.language] += 1
+    yield from starmap(_lexicon_line, guessed.most_common())
+    for (name, code), count in names.most_common():
+        is_settled = lexicon and lexicon.hints(name, (0, len(name)), code)
+        if count >= _FREQUENT and name.lower() not in common_words and not is_settled:
+            yield _lexicon_line((name, code), count)
+
+
+def _lexicon_line(entry: tuple[str, str], count: int) -> str:
+    written, code = entry
+    language = load_language(code)
+    word = written.lower() if language.keeps_accents else _fold(written)
+    item = Item(word, 0, len(word), mark=Mark.STOP, written=written)
+    language.pronounce([item])
+    if code == DEFAULT_LANGUAGE:
+        return f"{written} = {' '.join(to_arpabet(item.phonemes, code))}  # {count}"
+    return f"{written} = /{''.join(item.phonemes)}/  # {count}"
 
 
 def _without_contraction(word: str, language: Language) -> str:

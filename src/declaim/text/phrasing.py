@@ -48,7 +48,12 @@ def part_repeats(spoken: Sequence[Item]) -> None:
 def cut_to_fit(spoken: Sequence[Item], max_phones: int) -> list[int]:
     """The indices at which pieces start, so that each has at most `max_phones` phones."""
     offsets = [0, *accumulate(len(item.phonemes) for item in spoken)]
-    forced = [index for index, item in enumerate(spoken[:-1], 1) if item.ends_phrase]
+    # Voices hurry over an ellipsis inside a phrase, so it ends one and gets a real pause.
+    forced = [
+        index
+        for index, item in enumerate(spoken[:-1], 1)
+        if item.ends_phrase or item.mark is Mark.ELLIPSIS
+    ]
     starts, pending = [], list(pairwise([0, *forced, len(spoken)]))[::-1]
     while pending:
         start, end = pending.pop()

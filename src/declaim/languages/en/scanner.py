@@ -16,7 +16,8 @@ from declaim.languages.unreadable import unreadable_at
 # Punctuation at which no rule starts, then a word that nothing is joined to.
 _NEXT = re.compile(
     r"""(?:[ ,"“”)?]|[.;!](?=["”]| (?![.]))(?<! ;))*+"""
-    r"""(?P<plain>[A-Za-z][a-z]*+(?:['’][a-z]++)?(?![\w@&'’/\\²³⁺⁻₀-₉]|[-.+:(][\w\\/]))?""",
+    r"""(?P<plain>[A-Za-z][a-z]*+(?:['’][a-z]++)?(?![\w@&'’/\\²³⁺⁻₀-₉]"""
+    r"""|[-.+:(][\w\\/]|! [a-z]))?""",
     re.ASCII,
 )
 _LETTERS = re.compile("[A-Za-z]*")

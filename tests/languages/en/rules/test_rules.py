@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.reading import CASE_FILES
 from declaim.text import read_text
 
 LINES = Path(__file__).with_name("readings.txt").read_text(encoding="utf-8").splitlines()
@@ -25,10 +26,35 @@ def test_reading(text, expected):
     assert re.fullmatch(expected, spoken(text)), spoken(text)
 
 
-def test_shared_readings(shared):
-    lines = (shared / "cases/reading.jsonl").read_text(encoding="utf-8").splitlines()
-    cases = [json.loads(line) for line in lines]
-    assert [case["text"] for case in cases if spoken(case["text"]) not in case["spoken"]] == []
+@pytest.mark.parametrize(("name", "passes"), CASE_FILES.items())
+def test_shared_cases(shared, name, passes):
+    cases = map(json.loads, (shared / "cases" / name).read_bytes().splitlines())
+    assert [case["text"] for case in cases if not passes(case)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "sounds"),
+    [
+        ("W-what?", ["W AH0", "W AH1 T"]),
+        ("th-th-that", ["DH AH0", "DH AH0", "DH AE1 T"]),
+        ("a T-test", ["AH0", "T IY1", "T EH1 S T"]),
+    ],
+)
+def test_a_stammer_has_the_first_sound_of_its_word(text, sounds):
+    assert [" ".join(word.phones) for word in words_of(text)] == sounds
+
+
+def test_an_ellipsis_within_a_sentence_is_a_pause():
+    first, second = read_text("I suppose... it might work.")
+    assert first.pause_after >= 0.3 and second.resumes
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("I saw Panic! at the Disco play.", 1), ("It is he, by Jove! what luck.", 2)],
+)
+def test_an_exclamation_mark_in_a_name_ends_no_sentence(text, count):
+    assert len(list(read_text(text))) == count
 
 
 @pytest.mark.parametrize(

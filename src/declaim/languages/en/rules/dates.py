@@ -140,6 +140,7 @@ def short_name(found: Found) -> Said:
     elif name == "sun" and is_own_name and "." not in found.text:
         return None
     is_doubtful = name in _ALSO_WORDS or found.text.isupper() or "." not in found.text
+    is_doubtful &= name not in ("tues", "thur", "thurs", "fri", "feb")
     if is_doubtful and not (is_among_dates or (is_cued and not found.precedes_name)):
         return None
     is_before_month = found.precedes(rf" {CALENDAR_NAME}")

@@ -24,6 +24,7 @@ from declaim.languages.en.vocabulary import (
     AUXILIARIES,
     DETERMINERS,
     PREPOSITIONS,
+    PRONOUNS,
     SENTENCE_OPENERS,
     words,
 )
@@ -36,6 +37,7 @@ _LETTER_LABELS = words(
     column figure table model team side block wing gate letter hepatitis schedule annex item an"""
 )
 _WORDS_OR_INITIALISMS = words("US IT WHO AM SAT ACT LED OR AD")
+_EXCLAIMED_NAMES = words("Yahoo Jeopardy Panic Wham Joomla")
 _OFTEN_STAMMERED = words("sorry sir sure wait stop help hello hey hi okay really know mean cold")
 _NAMED_BY_LETTERS = words("day test shaped shirt ball boy clamp curve series suite")
 _SUFFIX = r"(?P<suffix>['’](?i:s|d|ll|re|ve|t|m))?"
@@ -113,6 +115,15 @@ def capitals(found: Found) -> Said:
 def letters_with_ampersand(found: Found) -> Said:
     parts = found.text.removesuffix(found[1]).split("&")
     return " and ".join(map(spelled, parts)) + "'s" * bool(found[1])
+
+
+@rule(r"([A-Za-z]{3,20})!(?= [a-z])", starts=LETTERS)
+def name_with_exclamation_mark(found: Found) -> Said:
+    """ "Panic! at the Disco" or "the vec! macro", though not "by Jove! what a day"."""
+    is_inside = found.before.islower() and not found.precedes(r" (?:wh|how|[aoh]h|and|but)")
+    is_name = is_inside and found[1].istitle() and found.after not in PRONOUNS | AUXILIARIES
+    is_macro = found.after in ("macro", "macros")
+    return found[1].lower() if is_name or is_macro or found[1] in _EXCLAIMED_NAMES else None
 
 
 @rule(r"([A-Za-z]{2,})\((e?s)\)", starts=LETTERS)

@@ -188,7 +188,7 @@ def inches_after_a_word(found: Found) -> Said:
 def is_timed(found: Found) -> bool:
     """Whether a number with an s is seconds, rather than a decade or a plural."""
     is_cued = found.follows(r"\b(?:for|every|after|within|took|under|in|wait|\d+m(?:in)?) ")
-    return is_cued or found.precedes(rf" (?:{_TIMED_THINGS}|ago|later)s?\b")
+    return is_cued or found.precedes(rf" (?:{_TIMED_THINGS}|ago|later|left)s?\b")
 
 
 def _closes_quotation(found: Found) -> bool:

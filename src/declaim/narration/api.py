@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
-from declaim.narration.jobs import Job, Outcome
+from declaim.narration.jobs import Job, JobOutcome
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import Options, Progress, StrPath, no_progress
 from declaim.output.report import Report
@@ -38,7 +38,7 @@ def narrate_catalogue(
     format: str = DEFAULT_FORMAT,
     progress: Progress = no_progress,
     **options: Any,
-) -> list[Outcome]:
+) -> list[JobOutcome]:
     """Narrate documents into a folder, each with its report, and return outcomes in their order.
 
     A document that fails has an `error` in its outcome, and does not stop the others.

@@ -13,7 +13,7 @@ from queue import Empty, SimpleQueue
 from declaim.core.cancelling import cancellable, check_cancelled
 from declaim.errors import DeclaimError, OutputError, UsageError
 from declaim.narration.casting import check_cast, speakers_in
-from declaim.narration.jobs import Job, Outcome, check_distinct
+from declaim.narration.jobs import Job, JobOutcome, check_distinct
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import SPEAKING, Options, Progress, StrPath
 from declaim.render.clips import check_clips, clips_in
@@ -25,7 +25,7 @@ _SECONDS_BETWEEN_UPDATES = 0.25
 
 def narrate_all(
     sources: Iterable[StrPath], folder: Path, format: str, options: Options, progress: Progress
-) -> Generator[Outcome, None, None]:
+) -> Generator[JobOutcome, None, None]:
     """Yield each document's outcome as it finishes. What is wrong for all of them is raised."""
     jobs = plan(sources, folder, format, options)
     at_once, threads_each = _share_cores(len(jobs), options.threads)
@@ -134,7 +134,7 @@ def _share_cores(documents: int, threads: int | None) -> tuple[int, int]:
 
 def _run_here(
     jobs: Sequence[Job], narrator: Narrator, at_once: int, progress: Progress
-) -> Iterator[Outcome]:
+) -> Iterator[JobOutcome]:
     """Threads suffice, as the networks and encoders release the interpreter's lock.
 
     They share the voices, and one document is encoded while another is spoken.
@@ -143,7 +143,7 @@ def _run_here(
     spoken: dict[Job, float] = {}
     stopping = threading.Event()
 
-    def run(job: Job) -> Outcome:
+    def run(job: Job) -> JobOutcome:
         size = job.size
 
         def note(stage: str, fraction: float) -> None:
@@ -151,14 +151,14 @@ def _run_here(
             spoken[job] = size * fraction if stage == SPEAKING else size
 
         try:
-            return Outcome(job, narrator.narrate(job, note, alone=False))
+            return JobOutcome(job, narrator.narrate(job, note, alone=False))
         except Exception as error:
-            return Outcome.failure(job, error)
+            return JobOutcome.failure(job, error)
         finally:
             spoken[job] = size
 
     pool = ThreadPoolExecutor(at_once)
-    finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
+    finished: SimpleQueue[Future[JobOutcome]] = SimpleQueue()
     try:
         for job in sorted(jobs, key=lambda job: -job.size):  # No long one is left for last.
             pool.submit(cancellable(stopping).run, run, job).add_done_callback(finished.put)

@@ -18,7 +18,7 @@ from declaim.core.files import atomic_output
 from declaim.core.inputs import read_input
 from declaim.errors import DeclaimError, missing_extra
 from declaim.narration.earlier_outputs import check_replaceable, remove_stale_chapters
-from declaim.narration.jobs import Job, Outcome, check_distinct
+from declaim.narration.jobs import Job, JobOutcome, check_distinct
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import SPEAKING, Options, Progress, no_progress
 from declaim.output.report import Report
@@ -77,7 +77,7 @@ class _Result:
 
 def run_on_cluster(
     jobs: Sequence[Job], options: Options, progress: Progress, *, alone: bool
-) -> Iterator[Outcome]:
+) -> Iterator[JobOutcome]:
     """Yield each outcome as it arrives. Dask gives a lost worker's jobs to the others."""
     packed = _pack(options)
     total, done = sum(job.size for job in jobs), 0
@@ -98,7 +98,7 @@ def run_on_cluster(
                         _work, shared, _remote_job(job, options, alone), pure=False
                     )
                 except DeclaimError as error:
-                    yield Outcome.failure(job, error)
+                    yield JobOutcome.failure(job, error)
                     continue
                 running[future] = job
                 future.add_done_callback(lambda _: has_news.set())
@@ -150,7 +150,7 @@ class _Watchdog:
         return threads
 
 
-def _receive(future: Any, job: Job, options: Options, alone: bool) -> Outcome:
+def _receive(future: Any, job: Job, options: Options, alone: bool) -> JobOutcome:
     try:
         result: _Result | DeclaimError = future.result(timeout=_CONNECT_SECONDS)
         if isinstance(result, DeclaimError):
@@ -173,8 +173,8 @@ def _receive(future: Any, job: Job, options: Options, alone: bool) -> Outcome:
     except TimeoutError:
         raise
     except Exception as error:
-        return Outcome.failure(job, error)
-    return Outcome(job, result.report)
+        return JobOutcome.failure(job, error)
+    return JobOutcome(job, result.report)
 
 
 def _remote_job(job: Job, options: Options, alone: bool) -> _RemoteJob:

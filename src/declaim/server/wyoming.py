@@ -27,7 +27,7 @@ from declaim.server.service import Service
 
 _CHUNK_BYTES = 4096
 _WIDTH = 2
-_SECONDS_BETWEEN_CHECKS = 0.1
+_SECONDS_BETWEEN_CHECKS = 0.25
 _MAY_HOLD_A_SENTENCE = re.compile(r"[.!?…]\S{0,3}\s+\w+\s|\n\s*\n\s*\S")
 
 

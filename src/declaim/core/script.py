@@ -85,7 +85,7 @@ class Hint:
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """Part of a paragraph with a speaker, a language or an emphasis of its own.
+    """Part of a paragraph with a speaker, a language, an emphasis or a take of its own.
 
     None changes nothing. Passages may overlap; where two set the same thing, the one that starts
     later wins, or else the shorter.
@@ -93,9 +93,12 @@ class Passage:
 
     span: Span
     speaker: str | None = None
+    """An empty name is the narrator's."""
     language: str | None = None
     emphasis: float | None = None
     """See `Word.emphasis`."""
+    take: int | None = None
+    """See `Phrase.take`. It counts for each phrase that starts in the passage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +118,8 @@ class Paragraph:
     place: str = ""
     """Where it stands in its file, if that is not a line of `Script.text`."""
     passages: tuple[Passage, ...] = ()
+    sentence_pause: float | None = None
+    """Seconds between its sentences; None leaves it to their punctuation."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,6 +219,8 @@ class Phrase:
     """Words that could not be spoken."""
     language: str = DEFAULT_LANGUAGE
     """The code of the language that its words were read in."""
+    take: int = 0
+    """Each number above 0 is another performance of the same words."""
 
     def as_spoken(self) -> str:
         """Its words, with the punctuation that a voice hears."""

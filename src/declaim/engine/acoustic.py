@@ -28,6 +28,8 @@ class Request(NamedTuple):
     """The speaker vector; None for a model that knows one speaker."""
     language: str = DEFAULT_LANGUAGE
     gain_db: float = 0.0
+    take: int = 0
+    """Above 0, a model that plans its prosody varies the plan, with numbers from `rng`."""
 
 
 class Decoded(NamedTuple):

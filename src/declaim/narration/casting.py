@@ -14,7 +14,7 @@ def speakers_in(script: Script) -> list[str]:
     """In the order in which they first speak."""
     paragraphs = (paragraph for chapter in script.chapters for paragraph in chapter.paragraphs)
     names = (part.speaker for paragraph in paragraphs for part in (paragraph, *paragraph.passages))
-    return list(dict.fromkeys(name for name in names if name is not None))
+    return list(dict.fromkeys(name for name in names if name))
 
 
 def check_cast(given: Collection[str], speakers: Collection[str]) -> None:

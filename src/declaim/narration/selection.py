@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
@@ -41,15 +41,21 @@ def select_chapters(script: Script, wanted: str | int | None) -> Script:
                 "list them with `declaim read --contents`"
             )
         numbers.update(range(first, (last or count) + 1))
+    return keep_chapters(script, numbers)
+
+
+def keep_chapters(script: Script, numbers: Container[int]) -> Script:
+    """`select_chapters` by numbers from 1. Remarks with no span concern the whole, and stay."""
     chapters = tuple(
         chapter if number in numbers else replace(chapter, paragraphs=())
         for number, chapter in enumerate(script.chapters, 1)
     )
-    starts = [chapter.paragraphs[0].span[0] for chapter in script.chapters[1:]]
+    filled = [number for number, each in enumerate(script.chapters, 1) if each.paragraphs]
+    starts = [script.chapters[number - 1].paragraphs[0].span[0] for number in filled[1:]]
 
     def within(remarks: Iterable[Remark]) -> tuple[Remark, ...]:
         return tuple(
-            x for x in remarks if bisect(starts, x.span[1] if x.span else 0) + 1 in numbers
+            x for x in remarks if not x.span or filled[bisect(starts, x.span[1])] in numbers
         )
 
     return replace(

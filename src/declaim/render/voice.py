@@ -134,7 +134,8 @@ class Voice:
     def request(self, phrase: Phrase, delivery: Delivery) -> Request:
         # Seeded by its own tokens, a phrase sounds the same wherever it stands.
         symbols = self.synthesizer.alphabet.tokens(phrase.words, phrase.resumes).symbols
-        seed = hashlib.sha256(repr((delivery.seed, symbols)).encode()).digest()
+        retake = (phrase.take,) if phrase.take else ()
+        seed = hashlib.sha256(repr((delivery.seed, symbols, *retake)).encode()).digest()
         return Request(
             phrase.words,
             phrase.resumes,
@@ -144,4 +145,5 @@ class Voice:
             speaker=self.speaker,
             language=phrase.language,
             gain_db=self.gain_db,
+            take=phrase.take,
         )

@@ -142,6 +142,8 @@ class ParagraphReader:
             by_mark = pauses.at_change_of_voice(words[-1].mark)
         elif piece[-1].ends_phrase:
             by_mark = pauses.FORCED_SPLIT
+        elif words and piece[-1].ends_sentence and self._paragraph.sentence_pause is not None:
+            by_mark = self._paragraph.sentence_pause
         else:
             by_mark = pauses.after_mark(words[-1].mark) if words else 0.0
         phrase = Phrase(
@@ -154,6 +156,7 @@ class ParagraphReader:
             resumes=resumes and bool(words),
             language=language,
             speed=self._paragraph.speed,
+            take=self._passages.takes.at(words[0].span[0]) if words else 0,
             omitted=tuple(remark for remark, why in remarks if not why.is_problem),
             problems=tuple(remark for remark, why in remarks if why.is_problem),
         )

@@ -84,6 +84,8 @@ class Passages:
         paragraph = replace(paragraph, passages=tuple(choice.passages_of(text, paragraph)))
         self.are_any = bool(paragraph.passages)
         self.speakers = _steps(paragraph, lambda passage: passage.speaker, paragraph.speaker)
+        self.speakers.values = [name or None for name in self.speakers.values]
+        self.takes = _steps(paragraph, lambda passage: passage.take, 0)
         self._emphases = _steps(paragraph, lambda passage: passage.emphasis, 0.0)
         tags: Steps[str | None] = _steps(paragraph, lambda passage: passage.language, None)
         start = paragraph.span[0]

@@ -141,7 +141,7 @@ def _parse(fields: dict[str, Any], folder: Path) -> Card:
     if card.kind != ("voice" if card.architecture in VOICE_MODELS else "vocoder"):
         raise ValueError(f"a {card.architecture} model is no {card.kind}")
     if card.kind == "voice":
-        if card.vocoder != Path(card.vocoder or "?").name:
+        if card.vocoder != Path(card.vocoder or "?").name or card.vocoder == "..":
             raise ValueError("its vocoder is not a folder within it")
         if card.reads not in READINGS or card.alphabet().missing():
             raise ValueError(f"its symbols cannot spell {card.reads}")

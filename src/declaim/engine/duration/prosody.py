@@ -15,6 +15,10 @@ _LONGEST_TOKEN_SECONDS = 1.0
 _LARGEST_RISE = 3.0
 """The semitones that the post-net draws into the mel. The vocoder's excitation does the rest: a
 higher mel is unlike any in training, and a lower one creaks."""
+_RETAKE_TEMPO, _RETAKE_PITCH = 0.12, 0.45
+"""How far a retake strays, as the RMS of log durations and of standardised pitch."""
+_RETAKE_PERIODS = np.array([12, 21, 37, 65])
+"""In tokens: from about two words to a clause."""
 
 
 class Prosody(NamedTuple):
@@ -38,10 +42,22 @@ def plan_prosody(
 ) -> Prosody:
     """Edit the predicted frames, (tokens,), and tone, (tokens, 2), to be as the request asks."""
     phones, longest = is_phone(tokens), _LONGEST_TOKEN_SECONDS / spec.frame_seconds
+    if request.take:
+        frames = frames * np.exp(_RETAKE_TEMPO * _drift(len(frames), request.rng))
+        tone = tone + np.float32(_RETAKE_PITCH) * np.outer(
+            _drift(len(tone), request.rng), np.array([1, 0], np.float32)
+        )
     wanted = np.fmin(frames, longest) * takes_time(tokens) / min(request.speed, 1)
     decoded = whole_frames(wanted, at_least=phones.astype(np.int64))
     heard = hurried(decoded, phones, request.speed) if request.speed > 1 else decoded
     return Prosody(decoded, heard, tone, min(max(request.pitch, 0), _LARGEST_RISE))
+
+
+def _drift(tokens: int, rng: np.random.Generator) -> Floats:
+    """(tokens,): a smooth random curve. Its RMS is always 1, so that no retake is a near copy."""
+    turns = np.arange(tokens)[:, None] / _RETAKE_PERIODS + rng.random(len(_RETAKE_PERIODS))
+    curve = np.sin(2 * np.pi * turns).sum(axis=1)
+    return np.asarray(curve / np.sqrt(np.mean(curve**2)), np.float32)
 
 
 def hurried(durations: Ints, phones: NDArray[np.bool_], speed: float) -> Ints:

@@ -15,7 +15,9 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._database = sqlite3.connect(folder / "results.sqlite", 60, isolation_level=None)
+        self._database = sqlite3.connect(
+            folder / "results.sqlite", timeout=60, isolation_level=None
+        )
         self._database.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value)")
 
     def get(self, key: str) -> bytes | None:

@@ -21,7 +21,8 @@ _AFTER_NAMES = table(
     inc=incorporated; ltd=limited; corp=corporation; co=company; bros=brothers; univ=university;
     assn|assoc=association; inst=institute; mtn=mountain; mts=mountains; expy|expwy=expressway;
     fwy=freeway; tpke=turnpike; cir=circle; trl=trail; hts=heights; jct=junction; plz=plaza;
-    ctr=center; hosp=hospital; cres=crescent; twp=township; cty=county"""
+    ctr=center; hosp=hospital; cres=crescent; twp=township; cty=county; utd=united;
+    elem=elementary"""
 )
 _BEFORE_NUMBERS = table(
     """no|nr=number; nos=numbers; p|pg=page; pp=pages; fig=figure; figs=figures; vol=volume;
@@ -31,12 +32,14 @@ _BEFORE_NUMBERS = table(
     hwy=highway; c|ca=circa; b=born; d=died; est=established; max=maximum; min=minimum;
     prop=proposition; tab=table"""
 )
+_NUMBERED_WITHOUT_DOT = words("pp pg vol ch ext hwy rte rm ste apt pt ep")
 _ANYWHERE = table(
     """vs=versus; approx=approximately; dept=department; govt=government; misc=miscellaneous;
     avg=average; appt=appointment; asst=assistant; attn=attention; bldg=building; mgr=manager;
     mgmt=management; intl=international; natl=national; qty=quantity; pkg=package; amt=amount;
     acct=account; mfg=manufacturing; incl=including; excl=excluding; esp=especially; cf=compare;
-    viz=namely; ibid=ibid; pls|plz=please; thx=thanks; ctrl=control;
+    viz=namely; ibid=ibid; pls|plz=please; thx=thanks; ctrl=control; cmd=command;
+    addr=address; elev=elevation;
     blvd=boulevard; hwy=highway; ltd=limited; pkwy=parkway; ppl=people; msgs=messages;
     mtg=meeting; tmrw|tmr=tomorrow; wknd=weekend; yr=year; wk=week; abt=about; sry=sorry;
     pkgs=packages; qtr=quarter; mfr=manufacturer"""
@@ -87,7 +90,8 @@ def after_a_name(found: Found) -> Said:
         return None
     if found[1].islower():
         is_street = short in ("st", "ave", "rd", "ln") and _is_street(found)
-        return _AFTER_NAMES[short] if is_street or short in ("jr", "sr", "inc", "corp") else None
+        is_company = short in ("inc", "corp") and not found.precedes(r"\. [a-z]")
+        return _AFTER_NAMES[short] if is_street or is_company or short in ("jr", "sr") else None
     is_named = found.follows(r"\d(?:st|nd|rd|th) |[a-z], |& ") or found.follows_name
     if found[1].isupper() and (not dot or short in ("co", "ct", "pl")):
         return None
@@ -108,11 +112,11 @@ def before_a_number(found: Found) -> Said:
         r" ?#?\d| [IVX]+\b(?<! I)| I\b(?! [a-z]|['’])"
     ):
         return None
-    if not found[2] and short not in ("pp", "pg", "vol", "ch", "ext", "hwy", "rte", "rm", "ste"):
+    if not found[2] and short not in _NUMBERED_WITHOUT_DOT:
         return None
     if short in ("c", "ca", "b", "d", "est") and not found.precedes(r" ?\d{3,4}\b"):
         return "estimated" if short == "est" else None
-    if len(short) == 1 and found[1].isupper():
+    if found[1].isupper() and (len(short) == 1 or found.text in ("PT", "EP", "APT")):
         return None
     # These are also words, and as such may end a sentence before one that starts with a number.
     is_word = short in ("no", "art", "fig", "figs", "apt", "max", "min", "par", "prop", "tab", "ex")
@@ -154,11 +158,13 @@ def anywhere(found: Found) -> Said:
     if found[1] == "v" and found.follows(r"[A-Z][\w.]* ") and found.precedes(" [A-Z]"):
         return "versus"
     if short in _WITH_DOT:
-        is_credit = found.follows_name and found.precedes_name and short in ("feat", "ft")
+        is_credit = short in ("feat", "ft") and found.precedes_name
+        is_credit &= found.follows_name or found.follows(r"(?:mix|song|single|track) |\(")
         is_short = found.precedes(r"[,)]| [a-z\d]") and short != "ft"
         is_meant = found[1].islower() and found[2] and (is_credit or is_short)
         return _WITH_DOT[short] if is_meant else None
-    if short not in _ANYWHERE or (found[1].isupper() and short != "vs" and not found[2]):
+    is_versus = short == "vs" and bool(found.before) and found.after != "Code"
+    if short not in _ANYWHERE or (found[1].isupper() and not (is_versus or found[2])):
         return None
     return _ANYWHERE[short] + ("" if short in ("vs", "cf", "viz", "incl", "esp") else found.stop())
 
@@ -196,6 +202,9 @@ def phrase(found: Found) -> Said:
     triggers=[short.lower() for short in _STATES if short.istitle()],
 )
 def state(found: Found) -> Said:
+    is_dateline = found.follows(r"^[A-Z. ]{4,}, ") and found.precedes(r" ?[-–—(]")
+    if is_dateline:
+        return _STATES[found[1]]
     if not found.follows(r"\b[A-Z][a-z]+, |\b[DRI]-"):
         return None
     is_placed = found.follows(r"\b(?:in|from|near|of) (?:[A-Z][a-z]+\.? )*[A-Z][a-z]+, ")
@@ -207,7 +216,9 @@ def state(found: Found) -> Said:
 
 @rule(rf"([NS][EW]?|[EW]){END}\.?", starts="NSEW")
 def compass_point(found: Found) -> Said:
-    is_before_street = found.follows(r"\d ") and found.precedes(
+    if len(found[1]) == 2 and found.precedes(" winds?\\b"):
+        return _COMPASS[found[1]]
+    is_before_street = found.follows(r"(?:\d|\bon|\balong) ") and found.precedes(
         r" (?:[A-Z][a-z]+|\d+[a-z]{2}) [A-Z]"
     )
     is_after_street = len(found[1]) == 2 and found.follows(r"\b(?:St|Ave|Street|Avenue|Rd)\.?,? ")

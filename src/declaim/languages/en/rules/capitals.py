@@ -13,14 +13,14 @@ ACRONYMS = words(
     sars mers laser radar scuba sonar lidar jpeg mpeg gif ascii json yaml toml ram rom sim pin
     zip lan wan dos unix gui captcha ebitda gaap faang potus scotus isis isil swat awol yolo fomo
     imax ikea lego cern peta hipaa nimby wysiwyg cobol fortran oled midi saas asean brics
-    hud sku"""
+    hud sku dac lut jira fico"""
 )
 _INITIALISMS = words(
     """usa usda usaid ucla uss aarp asap aclu adhd espn ieee oecd ncaa naacp ymca ywca nypd lapd
     fdic iaea isbn rsvp ascap unhcr wnba aapl aspca usps usaf usmc ussr eeoc afaik imho iirc ioc
     api cia ceo cio coo eu uk un ai ui ux os ios id ip pr pa er gi eta epa doj dod ira
     irs iou ipo roi seo sos sec suv ufo ups url usb vip faq diy dui fyi aka atm tbd tba
-    gpu ssd aws sdk cli irl afk ftw omw nvm icymi fwiw"""
+    gpu ssd aws sdk cli irl afk ftw omw nvm icymi fwiw ttyl"""
 )
 _ALSO_WORDS = words("coo un id pa er eta ira sec ups os")
 SHORT_WORDS = words(
@@ -78,7 +78,7 @@ def read_fragment(letters: str) -> str:
     word = letters.lower()
     if len(word) == 1 or not has_vowel(word):
         return spelled(word)
-    if re.fullmatch("[B-DF-HJ-NP-TV-Z][aeiouy]", letters):
+    if re.fullmatch("[B-DF-HJ-NP-TV-Z][aeiouy]", letters) or letters in ("Sec", "Co"):
         return word
     is_long_word = len(word) > 3 and not re.search("^[^aeiouy]{3}|[^aeiouy]{4}", word)
     if is_long_word and not (letters.isupper() or is_spelled_in_lower_case(word)):

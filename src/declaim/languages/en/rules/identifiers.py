@@ -20,7 +20,7 @@ _SAID_IN_DIGITS = (
     r"(?: number| no\.| code)?(?: is| was|:)? #?)"
 )
 _STREET = (
-    r" (?:[NSEW]\.? )?(?:(?:[A-Z][a-z]+|\d+(?:st|nd|rd|th)) ){1,3}"
+    r" (?:[NSEW]{1,2}\.? )?(?:(?:[A-Z][a-z]+|\d+(?:st|nd|rd|th)) ){1,3}"
     r"(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Lane|Ln|Dr|Drive|Way|Place|Court|Square)\b"
     r"| Broadway"
 )
@@ -82,6 +82,11 @@ def network_address(found: Found) -> Said:
     return said + (f" port {label(found[1])}" if found[1] else "")
 
 
+@rule(rf"localhost:(\d{{2,5}}){END}", triggers=["localhost"])
+def local_port(found: Found) -> Said:
+    return f"localhost port {label(found[1])}"
+
+
 @rule(
     rf"(?P<v>[vV]\.?)?(?P<parts>\d++(?:\.(?:\d++|x{END}))+|(?<=v)\d++{END})",
     starts=DIGITS + "vV",
@@ -123,7 +128,7 @@ def labelled_number(found: Found) -> Said:
     if (
         is_road
         or found.follows(f"{_SAID_IN_PAIRS}|{KNOWN_MODEL}")
-        or found.precedes(_STREET + "| errors?\\b")
+        or found.precedes(_STREET + r"| errors?\b|-[A-Z]{2,4}\b")
     ):
         return label(text)
     if len(text) == 5 and found.follows(r", (?:[A-Z]{2}|[A-Z][a-z]+(?: [A-Z][a-z]+)?) "):
@@ -146,7 +151,12 @@ def _is_model(found: Found) -> bool:
         stands_alone = not found.after or found.after in FUNCTION_WORDS or found.after.isupper()
         is_count = found.precedes(r" (?:of|who|that|which|or|to|and)\b|[-–%+]")
         return bool(re.fullmatch(r"7\d7", found.text)) or (stands_alone and not is_count)
-    return found.follows_name and not found.follows(r"^\W*\w+ ") and not found.after.islower()
+    return (
+        found.follows_name
+        and not found.follows(r"^\W*\w+ ")
+        and not found.after.islower()
+        and not found.precedes(r"[-–]\d+\b")
+    )
 
 
 def _version_part(part: str, index: int) -> str:

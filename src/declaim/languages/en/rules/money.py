@@ -1,5 +1,6 @@
 """Sums of money: "$4.2B", "£3.20", "40-60 €", "USD 5", "$15/month"."""
 
+import re
 from dataclasses import dataclass
 
 from declaim.languages.en.numbers import AMOUNT, NUMBER, amount, cardinal, number
@@ -55,7 +56,7 @@ _SCALES = table(
 )
 _PRICED_THINGS = words(
     """bill bills note notes coin coins fee fees fine fines deal deals contract loan loans ticket
-    tickets budget grant gift voucher bonus deposit prize reward"""
+    tickets budget grant gift voucher bonus deposit prize reward plan package settlement"""
 )
 _CURRENCY = one_of(_CURRENCIES)
 _CODE = one_of(sign for sign in _CURRENCIES if sign.isalpha() and sign.isupper())
@@ -75,7 +76,9 @@ _SCALE = (
 )
 def sign_first(found: Found) -> Said:
     currency = _CURRENCIES[found["code"] or found["currency"]]
-    is_singular = found.modifies_noun or found.after in _PRICED_THINGS
+    following = re.match(r"(?: [a-z]+){0,2}", found.right)
+    nouns = following[0].split() if following and found.precedes_noun else []
+    is_singular = found.modifies_noun or not _PRICED_THINGS.isdisjoint(nouns)
     low, high = found["low"], found["high"]
     if not high:
         said = _sum(low, found["low_scale"], currency, is_singular)

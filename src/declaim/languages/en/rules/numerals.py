@@ -22,7 +22,7 @@ from declaim.languages.en.rules.units import LARGE_SUMS
 
 _IDIOMS = table(
     """24/7=twenty four seven; 24/7/365=twenty four seven three sixty five; 9/11=nine eleven;
-    50/50|50-50=fifty fifty; 20/20=twenty twenty; 7-11|7/11=seven eleven"""
+    50-50=fifty fifty; 20/20=twenty twenty; 7-11|7/11=seven eleven"""
 )
 _SCALES = table("k|K=thousand; m|M|mn=million; B|bn=billion; T|tn=trillion")
 _RATINGS = "rat(?:e|ing)|scor|star|grade|mark|review|gave|give|got|quiz|test|exam|solid"
@@ -40,6 +40,13 @@ def list_number(found: Found) -> Said:
 
 @rule(r"\d\d?(?:[-/]\d{1,3}){1,2}(?![-/.,]?\d)", starts=DIGITS)
 def idiom(found: Found) -> Said:
+    shares = found.text.split("/")
+    if (
+        len(shares) > 1
+        and all(len(share) == 2 for share in shares)
+        and sum(map(int, shares)) == 100
+    ):
+        return " ".join(map(number, shares))
     return None if found.text == "7-11" and found.counts_things else _IDIOMS.get(found.text)
 
 
@@ -58,6 +65,8 @@ def mixed_number(found: Found) -> Said:
 def fraction_or_rating(found: Found) -> Said:
     top, bottom = found[1], int(found[3])
     is_proper = top.isdigit() and len(top) < 9 and 0 < int(top) < bottom
+    if found.after == "split":
+        return f"{number(top)} {cardinal(bottom)}"
     if found[2] == "/" and found.text[-1].isdigit():
         is_rating = found.mentions(_RATINGS) and found.after != "of"
         is_scale = bottom in (5, 10, 100) and not found.after and not found.mentions("=|equal")
@@ -74,19 +83,21 @@ def fraction_or_rating(found: Found) -> Said:
         if found.before.lower() == "a" or found.precedes("-[a-z]"):
             return said.removeprefix("one ").removesuffix("s")
         return said
-    if found.after == "split":
-        return f"{number(top)} {cardinal(bottom)}"
     return f"{number(top)} over {cardinal(bottom)}"
 
 
-@rule(rf"{NUMBER}(?: ?: ?{NUMBER})+", starts=DIGITS)
+@rule(rf"1:1s{END}|{NUMBER}(?: ?: ?{NUMBER})+", starts=DIGITS)
 def ratio(found: Found) -> Said:
+    if found.text == "1:1s":
+        return "one on ones"
     terms = re.split(" ?: ?", found.text)
     if " " in found.text and not found.mentions(r"ratio\b|scale|odds|dilut|proportion"):
         return None
     if found.text == "1:1" and found.mentions("meeting|call|chat|session|coaching|manager"):
         return "one on one"
-    is_picture = found.text in ("16:9", "21:9", "9:16") or found.mentions("aspect")
+    is_picture = found.text in ("16:9", "21:9", "9:16") or (
+        found.mentions("aspect") and terms[1] != "1"
+    )
     return (" by " if is_picture else " to ").join(map(number, terms))
 
 
@@ -147,6 +158,7 @@ def plural_number(found: Found) -> Said:
 def wins_and_losses(found: Found) -> Said:
     is_record = found.precedes(r" (?:record|start|overall|all-time|(?:on the|this|last) season)\b")
     is_record |= found.follows(r"\b(?:(?:improv|mov)(?:e[ds]?|ing) to|record (?:of|to|is)) ")
+    is_record |= found.follows(r"\b(?:fell|falls|dropped|drops) to ") and not found.after
     if not is_record or found.counts_things:
         return None
     return " and ".join(_tally(count) for count in found.match.groups() if count)
@@ -174,7 +186,9 @@ def range_or_minus(found: Found) -> Said:
     is_label = is_label and found.follows(r"(?i:rule|section|form|article|schedule) \w+")
     # The parts of a model's or a record's name: "Boeing 747-400", "CVE-2023-6507", "Qwen2.5-72B".
     is_label = is_label or found.follows(rf"(?:{KNOWN_MODEL}|\b[A-Z]{{3,}}-(?=\d{{4}}))\d+")
-    is_label = is_label or (found.text == "-" and found.follows(r"\b[A-Z][A-Za-z]{2,}-?[\d.]+"))
+    is_label = is_label or (
+        found.text == "-" and found.follows(r"\b(?:[A-Z][A-Za-z]{2,}-?|x)[\d.]+")
+    )
     return None if (is_spaced and is_heading) or is_word_between or is_label else "to"
 
 
@@ -185,6 +199,8 @@ def spaced_thousands(found: Found) -> Said:
 
 @rule(rf"{NUMBER}", starts=DIGITS + ".")
 def plain_number(found: Found) -> Said:
+    if re.fullmatch(r"\.\d{3}", found.text) and found.mentions("batt|hit|slugg|average"):
+        return label(found.text[1:])
     if len(found.text) == 2 and found.text[0] == "0" and found.text != "00" and found.before:
         return cardinal(int(found.text))
     return number(found.text)

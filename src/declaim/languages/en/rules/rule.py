@@ -42,7 +42,8 @@ _NOT_NOUNS = (
     | words(
         """worth more less extra total last next long wide tall high deep thick old left right north
         south east west went came goes gone spent paid lost won raised saved owed earned needed
-        invested given made sent stolen borrowed allocated required collected apart square"""
+        invested given made sent stolen borrowed allocated required collected
+        apart square expected"""
     )
 )
 

@@ -36,7 +36,7 @@ _LETTER_LABELS = words(
     """plan vitamin grade type class exhibit appendix option section part point group series row
     column figure table model team side block wing gate letter hepatitis schedule annex item an"""
 )
-_WORDS_OR_INITIALISMS = words("US IT WHO AM SAT ACT LED OR AD")
+_WORDS_OR_INITIALISMS = words("US IT WHO AM SAT ACT LED OR AD DOT ERA")
 _EXCLAIMED_NAMES = words("Yahoo Jeopardy Panic Wham Joomla")
 _OFTEN_STAMMERED = words("sorry sir sure wait stop help hello hey hi okay really know mean cold")
 _NAMED_BY_LETTERS = words("day test shaped shirt ball boy clamp curve series suite")
@@ -247,7 +247,7 @@ def _is_shouted(found: Found) -> bool:
 def _is_noun(found: Found, is_shouted: bool) -> bool:
     """Whether "US", "IT" or the like names something, rather than being a stressed word."""
     letters, before, after = found[1], found.before.lower(), found.after.lower()
-    if letters == "AD":
+    if letters in ("AD", "DOT", "ERA"):
         return not is_shouted
     if letters == "IT" and found["suffix"]:
         return False

@@ -1,6 +1,7 @@
 """Signs that are said, and decoration that is not."""
 
 from declaim.languages.en.rules.rule import Found, Said, one_of, rule, table
+from declaim.languages.en.vocabulary import FUNCTION_WORDS
 from declaim.languages.items import EMOJI, Unspoken
 
 _SIGNS = table(
@@ -43,9 +44,8 @@ def number_or_sharp(found: Found) -> Said:
         return "pound"
     if found.precedes(" (?:sign|symbol|character|key)"):
         return "hash"
-    return (
-        "number" if found.follows("[A-Za-z]{2} ?") and found.precedes(r"[ ?.,:](?!#)|$") else None
-    )
+    is_after_noun = found.follows("[A-Za-z]{2} ?") and found.before.lower() not in FUNCTION_WORDS
+    return "number" if is_after_noun and found.precedes(r"[ ?.,:](?!#)|$") else None
 
 
 @rule(r"\*", starts="*")
@@ -58,12 +58,19 @@ def minus_of_a_grade(found: Found) -> Said:
     return "minus" if found.follows(r"\b(?:an?|type|grade) (?:[A-DO]|AB)") else None
 
 
+@rule(r"(?<= )(?:-(?=[A-HJ-Za-z]\d?(?![\w'’]))|--(?=[a-z]{2}))", starts="-")
+def command_option(found: Found) -> Said:
+    is_bracketing = found.precedes(r"[^-]*[a-z]--?(?: |$)")
+    return None if is_bracketing or found.follows(r"\d |= ") else "dash " * len(found.text)
+
+
 @rule("/", starts="/")
 def slash(found: Found) -> Said:
     is_tight = found.follows(r"[A-Za-z0-9]") and found.precedes(r"[A-Za-z0-9]")
     if found.follows(r"\d ") and found.precedes(r" \d"):
         return "divided by"
-    is_one_name = found.follows(r"\b[A-Z]+") and found.precedes(r"[A-Z]+\b")
+    is_one_name = found.follows(r"(?<![a-z])[A-Z]+") and found.precedes(r"\d*[A-Z]+\b")
+    is_one_name |= found.follows(r"\bf") and found.precedes(r"\d")  # An aperture.
     return "slash" if is_tight and not is_one_name else None
 
 

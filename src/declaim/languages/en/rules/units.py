@@ -60,7 +60,8 @@ LARGE_SUMS = (
 _TIMED_THINGS = "clip|ad|video|spot|timeout|delay|break|rest|pause|timer|window|interval|exposure"
 # Nouns that a measure describes even with no article: "5 min read".
 _MEASURED_THINGS = (
-    r"\.?\)? (?:read|walk|drive|ride|hike|break|workout|(?:bag|jar|bottle|tin|pack|package)s?"
+    r"\.?\)? (?:read|walk|drive|ride|hike|break|workout|film|lens|relay|circuit|outlet|[Mm]odel"
+    r"|cuts?|hikes|(?:bag|jar|bottle|tin|pack|package)s?"
     r"|cans|can(?! (?:be|not|make|hold|do|cause)))\b"
 )
 # These are also letters, labels or words, and need a clue nearby.
@@ -68,10 +69,11 @@ _CLUES = {
     **{"A": _ELECTRIC, "C": _THERMAL, "F": _THERMAL, "K": "temperature|boil|freez|melt|cool"},
     **{"N": "force|thrust", "J": "energy|work", "t": "weigh|carr|load|emi"},
 }
-_RATES = table("M=million; K|k=thousand; d=day; y=year; ea=item; pp=person") | {
-    name: name
-    for name in "second minute hour day night week month year gallon person share serving".split()
-}
+_RATES = table(
+    """M=million; K|k=thousand; second=second; minute=minute; hour=hour; d|day=day; night=night;
+    week=week; month=month; y|year=year; gallon=gallon; mile=mile; ea=item; pp|person=person;
+    share=share; serving=serving"""
+)
 _QUANTITY = r"\d ?[A-Za-zμ²³%]*(?:/[a-z]+)? ?|\b(?:k?m|[μmk]g)"
 _MEASURES = {"cup", "teaspoon", "tablespoon", "pound", "ounce", "inch", "mile", "acre", "gallon"}
 _UNIT = one_of({*_UNITS, *_KITCHEN_UNITS})
@@ -115,16 +117,20 @@ def part_of_a_measure(found: Found) -> Said:
     return _part_of(found, found[1], found[2])
 
 
-@rule(rf" ?/ ?(?:({_UNIT}|{one_of(_RATES)}|[a-z]{{3,}})(²|\^?2)?{END}|(?=\d))", starts="/")
+@rule(
+    rf" ?/ ?(?:(?:(?P<sq>sq)\.? )?(?P<name>{_UNIT}|{one_of(_RATES)}|[a-z]{{3,}})"
+    rf"(?P<power>²|\^?2)?{END}|(?=\d))",
+    starts="/",
+)
 def per(found: Found) -> Said:
     is_price = found.follows(r"(?:[$£€¥][\d,.]+[kKM]?|\d¢) ?")
-    if not found[1]:
+    if not found["name"]:
         return "per" if is_price and found.precedes(r"[\d,]+ ?[A-Za-z]") else None
-    is_rate = found[1] in _UNITS or found[1] in _RATES
+    is_rate = found["name"] in _UNITS or (found["name"] in _RATES and found["name"] not in "MKk")
     if not (is_price or (is_rate and found.follows(_QUANTITY))):
         return None
-    name = _RATES.get(found[1]) or _inflect(_UNITS.get(found[1], found[1]), False)
-    if found[2]:
+    name = _RATES.get(found["name"]) or _inflect(_UNITS.get(found["name"], found["name"]), False)
+    if found["sq"] or found["power"]:
         return f"per {name} squared" if name == "second" else f"per square {name}"
     return f"per {name}"
 
@@ -187,7 +193,9 @@ def inches_after_a_word(found: Found) -> Said:
 
 def is_timed(found: Found) -> bool:
     """Whether a number with an s is seconds, rather than a decade or a plural."""
-    is_cued = found.follows(r"\b(?:for|every|after|within|took|under|in|wait|\d+m(?:in)?) ")
+    is_cued = found.follows(
+        r"\b(?:for|every|after|within|took|under|in|wait|rest|resting|hold|\d+m(?:in)?) "
+    )
     return is_cued or found.precedes(rf" (?:{_TIMED_THINGS}|ago|later|left)s?\b")
 
 

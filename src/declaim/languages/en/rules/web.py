@@ -15,7 +15,7 @@ _SPELLED_ENDINGS = frozenset("edu io ai us it in me py exe ini iso avi".split())
 _ENDINGS = (
     "com|org|net|edu|gov|mil|int|info|biz|io|ai|app|dev|co|tv|fm|uk|ca|de|fr|au|eu|xyz|example|test"
     "|txt|pdf|html?|docx?|xlsx?|pptx?|csv|json|xml|ya?ml|toml|md|py|js|ts|css|exe|dll|zip|gz|tar|png"
-    "|jpe?g|gif|svg|mp[34]|wav|epub|log|ini|cfg|sh|rs|cpp|php"
+    "|jpe?g|gif|svg|mp[34]|wav|epub|log|ini|cfg|sh|rs|cpp|php|c|h"
 )
 _HOST = r"[A-Za-z0-9][\w-]*+(?:\.[A-Za-z0-9][\w-]*+)"
 _PATH = r"[\w./?&=#%+~:@;,!*$-]*[\w/]"
@@ -44,7 +44,7 @@ def path(found: Found) -> Said:
     return _read_out(found)
 
 
-@rule(rf"(?<![\w.])\.(?:{_ENDINGS}|NET|[a-z]{{3,}}){END}", starts=".")
+@rule(rf"(?<![\w.])\.(?:{_ENDINGS}|NET|[a-z]{{3,}})(?:\.[a-z]{{2,}})*{END}", starts=".")
 def ending_alone(found: Found) -> Said:
     return _read_out(found) if found.follows(r"^|[a-z,] |\(") else None
 

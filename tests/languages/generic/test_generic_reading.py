@@ -35,10 +35,13 @@ def test_the_benchmarks_sentences(language, text, readings):
         ("de", "Er kam am 3. Dann ging er.", ["er kam am dritten.", "dann ging er."]),
         ("de", "Dr. Alt kam am 3. Mai.", ["doktor alt kam am dritten mai."]),
         ("es", "Uvas, etc. Luego, nada.", ["uvas, etcétera.", "luego, nada."]),
+        ("es", "Juan V. Gómez ve la letra V.", ["juan v gómez ve la letra v."]),
+        ("fr", "M. le maire a 3 t-shirts.", ["monsieur le maire a trois t-shirts."]),
+        ("de", "Es gilt 2³ < 9.", ["es gilt zwei hoch drei kleiner als neun."]),
         ("it", "Un po' di J. K. Rowling.", ["un po di j k rowling."]),
     ],
 )
-def test_quotations_and_the_ends_of_sentences(language, text, phrases):
+def test_quotations_initials_and_the_ends_of_sentences(language, text, phrases):
     assert [phrase.as_spoken() for phrase in read_text(text, language=language)] == phrases
 
 

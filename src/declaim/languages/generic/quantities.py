@@ -28,7 +28,8 @@ _CURRENCIES = {"€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "$": "USD",
     code: code for code in "EUR USD GBP CHF JPY CNY CAD AUD BRL MXN ARS".split()
 }
 _GROUPED_AS_IN_ENGLISH = ("$", "US$", "£", "MXN", "pesos")
-_ENDS = r"(?![\w'’]|-t?-?(?:il|elle|on)\b)"
+# One letter before a hyphen is no unit: "3 t-shirts".
+_ENDS = r"(?![\w'’]|(?<=[ \d][a-zA-Z])-[^\W\d])"
 
 
 class Quantities:
@@ -41,8 +42,7 @@ class Quantities:
         # Their names count too, so that "3,50 euros" is read as "3,50 €" is.
         for names in (self._scales, self._currencies):
             names |= {name: forms for forms in names.values() for name in forms.split("/")}
-        self._point = get_decimal_symbol(locale)
-        point, other = (re.escape(sign) for sign in sorted(".,", key=self._point.__ne__))
+        point, other = (",", r"\.") if get_decimal_symbol(locale) == "," else (r"\.", ",")
         self.currency = any_of(map(re.escape, {*_CURRENCIES, *self._currencies}))
         sign = any_of(re.escape(x) for x in {*_CURRENCIES, *self._currencies} if not x.islower())
         unit = any_of(map(re.escape, {*_UNITS, *self._own_units} - table.function_words))

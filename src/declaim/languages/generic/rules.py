@@ -19,7 +19,10 @@ _ADDRESS = (
     r"(?:https?://|www\.)[^\s<>\"“”«»]{1,300}(?<![.,;:!?)\]])|[\w.+-]{1,64}@[\w.-]{1,100}\w"
     r"|(?:[\w-]{2,63}\.){1,3}(?:com|org|net|info|edu|gov|eu)(?:\.[a-z]{2})?\b(?:/[\w/.-]{,200}\w)?"
 )
+# After a word, a raised digit marks a note. An angle bracket is a sign only between spaces.
+_NOT_MARKUP = r"(?!(?<=[^\W\d]{3})[²³]|(?<! )[<>]|[<>](?! ))"
 _AFTER_NAME = re.compile(r"(?:[^\W\d][,;]? [A-ZÀ-Þ]\w+|\b[A-Z]\.?) ?\Z")
+_MIDDLE_INITIAL = r"{king} <(.>\.|.\.>) (?!{function})(?-i:[A-Z])"
 _NEXT_WORD = re.compile(r"[\"”»)]* [-–—\"“«(¿¡ ]*(\w+['’]?)")
 # What must follow each kind of abbreviation.
 _ABBREVIATIONS = {
@@ -27,7 +30,7 @@ _ABBREVIATIONS = {
     "closing": "",
     "before_number": rf"(?= ?\d| {_ROMAN}\b)",
     "before_feminine_name": r"(?= [A-ZÀ-Þ]\w+a\b)",
-    "before_name": r"(?=[ -](?:l[ea] |l['’]|de |d['’])?[A-ZÀ-Þ])",
+    "before_name": r"(?=[ -](?:[a-z]{1,2}[ '’])?[A-ZÀ-Þ])",
 }
 
 
@@ -39,7 +42,7 @@ class Rules:
         self._locale = Locale.parse(code, sep="-")
         self.numbers = Numbers(self._locale, table)
         self._quantities = Quantities(self._locale, table, self.numbers)
-        self.symbols = table.pairs("symbols")
+        self._symbols = table.pairs("symbols")
         self._endings = table.pairs("endings")
         self._function_words = table.function_words
         self._short_forms = {kind: _variants(table.pairs(kind)) for kind in _ABBREVIATIONS}
@@ -48,17 +51,22 @@ class Rules:
             for kind, following in _ABBREVIATIONS.items()
         )
         mark, clock = rf"(?:{table.ordinal_mark})(?!\w)", any_of(table.listed("clock"))
+        # Those left out are said only in an address.
+        signs = any_of(map(re.escape, self._symbols.keys() - set("./-_:")))
         rules: list[tuple[str, Callable[[_Match], str]]] = [
             (_ADDRESS, self._address),
             (rf"(?<![\w-])({_ROMAN})(?:{mark}|(?![\w'’]))", self._roman),
             (rf"(?<![^\W\d])(?:{'|'.join(short_forms)})(?:(?<=[.°º])|(?![\w'’]))", self._short),
             (rf"([^\W\d]{{2,40}}?)({any_of(map(re.escape, self._endings))})", self._ending),
+            # 2024-05-31, 31/05/2024, 31/05 and 31. 5.
             (r"(?P<y>\d{4})-(?P<m>\d\d)-(?P<d>\d\d)(?!\d)", self._date),
             (r"(?P<d>\d\d?)([-/.])(?P<m>\d\d?)\2(?P<y>\d{4}|\d\d)(?![-/.]?\d)", self._date),
             (r"(?P<d>\d\d)/(?P<m>\d\d)(?!/?\d)", self._date),
             (r"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\.(?: (?P<y>\d{4})\b|(?= [a-z]|,))", self._date),
+            # 8:05, 8 h 05 and 8.05 Uhr
             (rf"(\d\d?)([:.]| ?h ?)([0-5]\d)(?::([0-5]\d))?(?![.,:]?\d)( ?{clock}\b)?", self._time),
             (r"(?:\(\d{2,5}\)|\+?\d{1,5})(?:[ ./-]\(?\d{1,8}\)?){1,6}(?<=\d)(?!\d)", self._phone),
+            # 2.0.1, but not 1.250.000
             (r"(?!\d{1,3}(?:\.\d{3})+(?!\.?\d))\d{1,9}(?:\.\d{1,9}){2,9}", self._dotted),
             (r"(?<!/)([1-9]\d?)[/⁄]([1-9]\d{0,2})(?![/.,]?\d)", self._fraction),
             (rf"(\d{{1,4}}){mark}", self._ordinal),
@@ -66,7 +74,7 @@ class Rules:
             (r"(?:(?<=\d)[-–:x]|(?<=\d )[–x] )(?=[1-9]|0(?!\d))", self._between_numbers),
             (r"(?:−|(?<=[^\W\d] |[:=] |.\()[-–])(?=\d)", lambda _: self._say.get("minus", "")),
             (rf"(?=\W){self._quantities.currency}", self._currency),
-            (any_of(map(re.escape, self.symbols.keys() - set("./-_:"))), self._symbol),
+            (_NOT_MARKUP + signs, lambda match: self._symbols[match[0]]),
         ]
         self._rules = [(re.compile(pattern), read) for pattern, read in rules]
 
@@ -92,13 +100,16 @@ class Rules:
         def part(found: _Match) -> str:
             if found[0].isdigit():
                 return f" {self.numbers.digits(found[0])} "
-            return f" {self.symbols.get(found[0], '')} "
+            return f" {self._symbols.get(found[0], '')} "
 
         return re.sub(r"\d+|[\W_]", part, re.sub("^https?://", "", match[0]).lower())
 
     def _short(self, match: _Match) -> str:
-        is_initial = len(match[0]) == 2 and match[0][0].isupper() and match[0][1] == "."
-        if is_initial and _AFTER_NAME.search(Context.of(match).before):
+        context = Context.of(match)
+        if re.fullmatch(r"[A-Z]\.", match[0]) and (
+            _AFTER_NAME.search(context.before)
+            or self.numbers.fits(_MIDDLE_INITIAL, match[0], context)
+        ):
             return ""
         forms = self._short_forms[match.lastgroup or ""]
         return next(forms[each] for each in forms if re.fullmatch(_loosely(each), match[0]))
@@ -113,11 +124,11 @@ class Rules:
         number, mark = self.numbers.number(value), match[0].removeprefix(numeral)
         # Other letters are more often words or initials: "Le", "CD", "MI".
         is_likely = bool(re.fullmatch("[IVX]{2,}|(?=.*[IVX]).{4,}|[LXVI]{3}", numeral))
-        stands_alone = not match.string[: match.start()][-9:].strip() and (
-            len(match.string) <= match.end() + 1 and (value < 50 or is_likely or numeral == "L")
-        )
-        if stands_alone:
+        stands_alone = not context.before.strip() and len(context.after) <= 1
+        if stands_alone and (value <= 50 or is_likely):
             return f"{number}"
+        if len(numeral) == 1 and self.numbers.fits(_MIDDLE_INITIAL, numeral, context):
+            return ""
         if said := self.numbers.by_context(self._table.romans, f"{value}{mark}", context, number):
             return said
         if not is_likely or (numeral == "VI" and (context.before + context.after).isupper()):
@@ -140,8 +151,8 @@ class Rules:
             if found[0] == "2000":
                 return self.numbers.cardinal(year, Context())
             context = Context(Context.of(match).before, written[found.end() :])
-            ordinals, value = self._table.ordinals, self.numbers.number(day)
-            said = self.numbers.by_context(ordinals, found[0], context, value)
+            ordinals = self._table.ordinals if found[0].endswith(".") else {}
+            said = self.numbers.by_context(ordinals, found[0], context, self.numbers.number(day))
             return said or self.numbers.cardinal(found[0], context)
 
         return re.sub(r"\d+\.?", number, written)
@@ -168,7 +179,7 @@ class Rules:
             return ""
         read = self.numbers.decimals
         said = (read(group) if len(group) == 2 else self.numbers.digits(group) for group in groups)
-        return f"{self.symbols.get(match[0][0], '')} {', '.join(said)}"
+        return f"{self._symbols.get(match[0][0], '')} {', '.join(said)}"
 
     def _dotted(self, match: _Match) -> str:
         parts = (self.numbers.cardinal(part, Context()) for part in match[0].split("."))
@@ -196,9 +207,6 @@ class Rules:
 
     def _currency(self, match: _Match) -> str:
         return self._quantities.name(match[0], Decimal(2))
-
-    def _symbol(self, match: _Match) -> str:
-        return self.symbols[match[0]]
 
 
 def _variants(short_forms: dict[str, str]) -> dict[str, str]:

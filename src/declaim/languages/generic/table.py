@@ -25,7 +25,10 @@ class Table:
     documents: Mapping[str, str] = field(default_factory=dict)
     """The words that show a document's structure; see `document_words.py`."""
     words: Mapping[str, str] = field(default_factory=dict)
-    """Lists of words or patterns, parted by spaces. Other patterns may name one, as `{month}`."""
+    """Lists of words or patterns, parted by spaces. Other patterns may name one, as `{king}`.
+
+    `{month}` is CLDR's, and `{function}` is all of `function_words`.
+    """
     names: Mapping[str, str] = field(default_factory=dict)
     """Lists of "written=spoken", parted by commas. A plural follows its singular after "/"."""
     say: Mapping[str, str] = field(default_factory=dict)

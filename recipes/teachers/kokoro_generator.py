@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from declaim.models.precision import fast_dtype
+from recipes.teachers.fast_convolution import FourierConvolution
 
 NODES = "/decoder/decoder/generator/"
 _WEIGHTS = "decoder.decoder.generator."
@@ -40,8 +41,13 @@ class _Convolution:
         self._convolve = functional.conv2d if kind == "Conv" else functional.conv_transpose2d
         self._stride, self._dilation = (1, sizes["strides"][0]), (1, sizes["dilations"][0])
         self._padding = (0, sizes["pads"][0])
+        self._by_blocks = None
+        if "convs" in name.partition("/")[2] and dtype is torch.float32 and weight.is_cpu:
+            self._by_blocks = FourierConvolution(weight[:, :, 0], self._dilation[1])
 
     def __call__(self, signal: Tensor) -> Tensor:
+        if self._by_blocks:
+            return self._by_blocks(signal)
         image = signal.to(self.dtype).contiguous()[None, None].permute(0, 3, 1, 2)
         result = self._convolve(
             image, self._weight, stride=self._stride, padding=self._padding, dilation=self._dilation

@@ -15,8 +15,6 @@ from declaim.server.limits import Refusal
 
 Result = TypeVar("Result")
 
-_LARGEST_SEND = 1 << 16
-"""The transport copies whatever a slow client has not yet taken."""
 _KINDS = {401: "authentication_error", 429: "rate_limit_error", 500: "server_error"}
 
 
@@ -92,8 +90,6 @@ class Stream(Response):
         await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
         async with aclosing(self._chunks) as chunks:
             async for chunk in chunks:
-                for at in range(0, len(chunk), _LARGEST_SEND):
-                    body = chunk[at : at + _LARGEST_SEND]
-                    async with asyncio.timeout(limits.STALLED_SECONDS):
-                        await send({"type": "http.response.body", "body": body, "more_body": True})
+                async with asyncio.timeout(limits.STALLED_SECONDS):
+                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
         await send({"type": "http.response.body", "body": b""})

@@ -29,10 +29,12 @@ OPENAI_VOICES = {
 }
 _FEWEST_PHONES_IN_A_PART = 20
 _LONG_OPENING_PHONES = 70
+_PIECE_BYTES = 1 << 18
+"""Each piece is copied several times on its way to a client."""
 
 
 class Piece(NamedTuple):
-    """A stretch of encoded speech. Its words' times count from its own start."""
+    """Encoded speech. A phrase's first piece has its length, and its words timed from 0."""
 
     data: bytes
     seconds: float
@@ -112,7 +114,10 @@ class Service:
         with closing(self._scheduler.schedule(tasks, live=True)) as takes:
             for phrase in phrases:
                 # No name holds the take, so a listener who stalls keeps only its bytes in memory.
-                yield await self._run(finish, phrase, await asyncio.wrap_future(next(takes)))
+                piece = await self._run(finish, phrase, await asyncio.wrap_future(next(takes)))
+                yield piece._replace(data=piece.data[:_PIECE_BYTES])
+                for at in range(_PIECE_BYTES, len(piece.data), _PIECE_BYTES):
+                    yield Piece(piece.data[at : at + _PIECE_BYTES], 0, (), ())
 
     async def _run(self, work: Callable[..., Result], *arguments: object) -> Result:
         """Short work. If it has begun, even a cancelled caller waits: its encoder is in use."""

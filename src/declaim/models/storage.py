@@ -43,7 +43,7 @@ def build_model(card: Card) -> nn.Module:
 
 def _duration_model(card: Card, shape: sizes.DurationSizes) -> NonAttentiveTacotron:
     counts = len(card.speakers), len(card.languages)
-    model = NonAttentiveTacotron(card.symbols, card.mel, shape, *counts)
+    model = NonAttentiveTacotron(len(card.symbols), card.mel, shape, *counts)
     for index, speaker in enumerate(card.speakers):
         if speaker.vector:
             model.speakers.set_vector(index, speaker.vector)

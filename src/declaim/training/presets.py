@@ -31,7 +31,7 @@ _PAPER_WAVENET = WaveNetSizes(
 )
 _HIFI_GAN_V1 = HifiGanSizes(channels=512)
 PRESETS: dict[str, dict[str, Sizes]] = {
-    "duration": {"compact": DurationSizes(embedding=320, speaker=64)},
+    "duration": {"compact": DurationSizes(speaker=64)},
     "tacotron2": {
         "compact": Tacotron2Sizes(),
         "paper": Tacotron2Sizes(

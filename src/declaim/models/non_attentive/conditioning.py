@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from declaim.core.phonemes import STRESSES, without_stress
 from declaim.models.layers import zeroed
 from declaim.voices.sizes import DurationSizes
 
@@ -18,7 +17,7 @@ class SpeakerTable(nn.Module):
 
     def __init__(self, speakers: int, bands: int, sizes: DurationSizes) -> None:
         super().__init__()
-        self.embedding = nn.Parameter(0.1 * torch.randn(speakers, sizes.speaker))
+        self.embedding = nn.Parameter(0.7 * torch.randn(speakers, sizes.speaker))
         self.register_buffer("centres", torch.zeros(speakers, bands + 1))
 
     def vectors(self) -> Tensor:
@@ -33,35 +32,22 @@ class SpeakerTable(nn.Module):
 
 
 class Conditioning(nn.Module):
-    """Adds stress, language and speaker to the encoder's input, and styles its output.
+    """Adds the language and the speaker to the encoder's input, and styles its output.
 
-    A vowel has one embedding whatever its stress, so that its rare stresses learn from the rest.
-    Language 0 is any that the model has not learned.
+    It starts by changing nothing. Language 0 is any that the model has not learned.
     """
 
-    unstressed: Tensor
-    """(symbols,): the index of each symbol's unstressed form."""
-    stresses: Tensor
-
-    def __init__(self, symbols: Sequence[str], languages: int, sizes: DurationSizes) -> None:
+    def __init__(self, languages: int, sizes: DurationSizes) -> None:
         super().__init__()
-        bare = [without_stress(symbol) for symbol in symbols]
-        stresses = [STRESSES.index(s.removesuffix(b)) for s, b in zip(symbols, bare, strict=True)]
-        unstressed = torch.tensor([symbols.index(symbol) for symbol in bare])
-        self.register_buffer("unstressed", unstressed, persistent=False)
-        self.register_buffer("stresses", torch.tensor(stresses), persistent=False)
-        self.stress_embedding = nn.Embedding(len(STRESSES), sizes.embedding)
         self.language_embedding = nn.Embedding(languages + 1, sizes.embedding)
-        nn.init.normal_(self.stress_embedding.weight, std=0.5)
         nn.init.zeros_(self.language_embedding.weight)
-        self.entry = nn.Linear(sizes.speaker, sizes.embedding)
+        self.entry = zeroed(nn.Linear(sizes.speaker, sizes.embedding))
         self.style = zeroed(nn.Linear(sizes.speaker, 2 * sizes.embedding))
 
-    def offsets(self, tokens: Tensor, embedding: Tensor, language: Tensor) -> Tensor:
-        """(batch, tokens, embedding), from a (batch, speaker) embedding and (batch,) languages."""
-        phrase: Tensor = self.entry(embedding) + self.language_embedding(language)
-        stress: Tensor = self.stress_embedding(self.stresses[tokens])
-        return stress + phrase[:, None]
+    def offsets(self, embedding: Tensor, language: Tensor) -> Tensor:
+        """(batch, 1, embedding), from a (batch, speaker) embedding and (batch,) languages."""
+        offsets: Tensor = self.entry(embedding) + self.language_embedding(language)
+        return offsets[:, None]
 
     def styled(self, encodings: Tensor, embedding: Tensor) -> Tensor:
         """(batch, tokens, embedding), with the speaker's gain and shift of each channel."""

@@ -1,7 +1,5 @@
 """The whole acoustic model: encoder, prosody, duration attention, decoder and post-net."""
 
-from collections.abc import Sequence
-
 import torch
 from torch import Tensor, nn
 
@@ -28,7 +26,7 @@ class NonAttentiveTacotron(nn.Module):
 
     def __init__(
         self,
-        symbols: Sequence[str],
+        symbols: int,
         spec: MelSpec,
         sizes: DurationSizes,
         speakers: int,
@@ -36,14 +34,14 @@ class NonAttentiveTacotron(nn.Module):
     ) -> None:
         super().__init__()
         self.spec, self.sizes = spec, sizes
-        self.encoder = Tacotron2Encoder(len(symbols), sizes, DROPOUT)
+        self.encoder = Tacotron2Encoder(symbols, sizes, DROPOUT)
         self.prosody = ProsodyPredictor(sizes)
         self.attention = DurationAttention(sizes)
         self.decoder = DurationDecoder(spec.bands, sizes)
         self.postnet = HarmonicPostNet(spec, sizes)
         if sizes.speaker:
             self.speakers = SpeakerTable(speakers, spec.bands, sizes)
-            self.conditioning = Conditioning(symbols, languages, sizes)
+            self.conditioning = Conditioning(languages, sizes)
         else:
             self.register_buffer("centre", torch.zeros(spec.bands + 1))
         self.register_buffer("liveliness", torch.ones(1))
@@ -68,8 +66,7 @@ class NonAttentiveTacotron(nn.Module):
         """Encodings, log frame counts (batch, tokens), and tone (batch, tokens, 2)."""
         embedding, offsets = speaker[:, : self.sizes.speaker], None
         if self.sizes.speaker:
-            offsets = self.conditioning.offsets(tokens, embedding, language)
-            tokens = self.conditioning.unstressed[tokens]
+            offsets = self.conditioning.offsets(embedding, language)
         embedded, encoded = self.encoder(tokens, mask, offsets)
         encodings = encoded + 0.3 * embedded
         if self.sizes.speaker:

@@ -17,7 +17,7 @@ class Tacotron2Encoder(nn.Module):
         self.convolutions = nn.ModuleList(Conv(width, width, sizes.encoder_kernel) for _ in layers)
         # A batch's statistics would depend on which speakers and languages are in it.
         has_speakers = isinstance(sizes, DurationSizes) and sizes.speaker
-        norm = nn.LayerNorm if has_speakers else nn.BatchNorm1d
+        norm = nn.Identity if has_speakers else nn.BatchNorm1d
         self.norms = nn.ModuleList(norm(width) for _ in layers)
         self.lstm = BiLSTM(width, width)
         self.dropout = dropout

@@ -142,7 +142,7 @@ def _one_primary_stress(word: str, phones: str, words: Container[str]) -> str:
 
 
 def main() -> None:
-    from wordfreq import top_n_list
+    from wordfreq import top_n_list  # type: ignore[import-not-found, unused-ignore]
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cmudict", type=Path)

@@ -41,7 +41,7 @@ SHORT_WORDS = words(
     who why wig win wit woe won wow yay yes yet you zoo app ann ben bob dan jim joe kim sam tim tom
     los las san del"""
 )
-_INTERJECTION = re.compile(r"h+m+|m+h?m+|sh+|ps+t+|pf+t*|br{2,}|gr{2,}|tsk|z{3,}|nth|ss+h+")
+_INTERJECTION = re.compile(r"h+m+|m+h?m+|sh+|ps+t+|pf+t*|br{2,}|gr{2,}|tsk|z{3,}|nth|ss+hh+|sss+h")
 _ONSET = r"(?:[bcfgp][lr]?|[dt]r?|[cpstw]h|[cpst]hr|s[cklmnptw]|s[cpt]r|spl|sch|[dt]w|kn|wr|[h-z])"
 _CODA = (
     r"(?:[lr]?[bdfgkmnpt]|n[cdgkt]|m[bp]|s[kpt]|[cfpx]t|[crnt]?ch|[gpst]h|ck|ll|ff|tt|rl"

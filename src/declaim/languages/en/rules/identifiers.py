@@ -82,6 +82,11 @@ def network_address(found: Found) -> Said:
     return said + (f" port {label(found[1])}" if found[1] else "")
 
 
+@rule(r"802\.(\d\d?)(?=[a-z]{1,2}\b)", starts="8")
+def network_standard(found: Found) -> Said:
+    return f"eight oh two dot {number(found[1])}"
+
+
 @rule(rf"localhost:(\d{{2,5}}){END}", triggers=["localhost"])
 def local_port(found: Found) -> Said:
     return f"localhost port {label(found[1])}"

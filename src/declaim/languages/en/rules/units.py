@@ -74,7 +74,7 @@ _RATES = table(
     week=week; month=month; y|year=year; gallon=gallon; mile=mile; ea=item; pp|person=person;
     share=share; serving=serving"""
 )
-_QUANTITY = r"\d ?[A-Za-zμ²³%]*(?:/[a-z]+)? ?|\b(?:k?m|[μmk]g)"
+_QUANTITY = r"(?<![A-Za-z])\d ?[A-Za-zμ²³%]*(?:/[a-z]+)? ?|\b(?:k?m|[μmk]g)"
 _MEASURES = {"cup", "teaspoon", "tablespoon", "pound", "ounce", "inch", "mile", "acre", "gallon"}
 _UNIT = one_of({*_UNITS, *_KITCHEN_UNITS})
 _LONGEST_QUOTATION = 1000
@@ -213,10 +213,10 @@ def _closes_quotation(found: Found) -> bool:
 
 def _is_unit(found: Found) -> bool:
     unit, is_spaced = found["unit"], found["gap"] == " "
-    if found["kind"] or found["power"]:
-        return True
     if unit not in _UNITS:
         return False
+    if found["kind"] or found["power"]:
+        return True
     if unit == "in":
         return bool(found["dot"]) or not found["gap"] or found.follows(r"\d ?ft\.? |[x×] ?")
     may_be_million = unit == "m" and not found["gap"]

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from declaim.errors import DeclaimError
-    from declaim.narration.api import narrate, narrate_catalogue
+    from declaim.narration.api import narrate_catalogue
     from declaim.output.report import Report
+    from declaim.project.api import narrate
     from declaim.render.speech import Speech
     from declaim.render.voice import Voice, load_voice
     from declaim.text.lexicon import load_lexicon
@@ -31,7 +32,7 @@ _HOMES = {
     "Voice": "render.voice",
     "load_lexicon": "text.lexicon",
     "load_voice": "render.voice",
-    "narrate": "narration.api",
+    "narrate": "project.api",
     "narrate_catalogue": "narration.api",
 }
 

@@ -32,6 +32,15 @@ def add_keep_option(parser: argparse._ActionsContainer) -> None:
     )
 
 
+def add_folder_option(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--allow-folder",
+        action="append",
+        metavar="FOLDER",
+        help="let a project use files there too, and not only in its own folder",
+    )
+
+
 def tell_omissions(omitted: Iterable[Remark]) -> None:
     """Count what is left out by kind, in one line."""
     counts = Counter(remark.kind or DECORATION for remark in omitted)

@@ -6,25 +6,37 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from declaim.cli.documents import add_format_option, add_keep_option, tell_omissions
+from declaim.cli.documents import (
+    add_folder_option,
+    add_format_option,
+    add_keep_option,
+    tell_omissions,
+)
 from declaim.cli.options import add_encoding_options, add_voice_options, assignment
 from declaim.cli.terminal import Status, progress_bar, tell, tell_problems
 from declaim.core.inputs import STANDARD_INPUT, read_standard_input
 from declaim.errors import UsageError
-from declaim.narration.api import narrate
 from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
 from declaim.narration.options import Options
 from declaim.output.encoding import FORMATS
 from declaim.output.mastering import DEFAULT_LUFS
 from declaim.output.report import Report
+from declaim.project.api import is_project, narrate
+from declaim.project.file import load_project
 
 _NOT_OPTIONS = ("files", "output", "format")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="documents; - reads standard input")
-    add("-o", "--output", required=True, metavar="OUT", help="an audio file, or a folder for many")
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="documents or a project; - is standard input",
+    )
+    add("-o", "--output", metavar="OUT", help="an audio file, or a folder for many")
     add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
     add_format_option(parser)
     add_keep_option(parser)
@@ -37,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     audio = parser.add_argument_group("audio")
     add = audio.add_argument
-    add("--loudness", type=float, default=DEFAULT_LUFS, metavar="LUFS", help="default: %(default)g")
+    add("--loudness", type=float, metavar="LUFS", help=f"default: {DEFAULT_LUFS:g}")
     add_encoding_options(audio)
     add("--title", help="default: the document's")
     add("--author", help="default: the document's")
@@ -50,24 +62,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--word-times", action="store_true", help="time each word in the subtitles")
     add("--podcast-chapters", type=Path, metavar="F.json", help="Podcasting 2.0; in a folder: json")
 
+    projects = parser.add_argument_group("projects")
+    projects.add_argument(
+        "--save-project", metavar="F.toml", help="save all this, to edit and rerun"
+    )
+    add_folder_option(projects)
+
     add = parser.add_argument_group("the run").add_argument
     add("--verify", action="store_true", help="listen, and speak doubtful phrases again")
     add("--no-cache", dest="cache", action="store_false", help="neither use nor keep phrases")
     add("--format", metavar="EXTENSION", help="of the audio files in a folder (default: mp3)")
     add("--scheduler", metavar="ADDRESS", help="do the work on this Dask cluster")
+    # Only what the user gives may override a project, so the defaults are left to `Options`.
+    parser.set_defaults(**dict.fromkeys(vars(parser.parse_args(["-"]))))
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options = {name: value for name, value in vars(arguments).items() if name not in _NOT_OPTIONS}
-    options |= {"cast": dict(arguments.cast), "clips": dict(arguments.clips)}
+    options = {
+        name: dict(value) if name in ("cast", "clips") else value
+        for name, value in vars(arguments).items()
+        if name not in _NOT_OPTIONS and value is not None
+    }
     if STANDARD_INPUT in arguments.files:
         options["piped"] = read_standard_input()
-    output = Path(arguments.output)
-    if _is_folder(arguments):
+    source, output, loudness = arguments.files[0], arguments.output, DEFAULT_LUFS
+    has_project = any(map(is_project, arguments.files)) and not arguments.read_as
+    if has_project or arguments.save_project:
+        if arguments.format or (has_project and len(arguments.files) > 1):
+            raise UsageError("a project makes one book; give it alone, and without --format")
+    elif output and _is_folder(arguments):
+        options.pop("allow_folder", None)
         return _run_catalogue(arguments, options)
     with progress_bar() as show:
-        report = narrate(arguments.files[0], output, progress=show, **options)
-    _summarise(arguments.files[0], output, report, arguments.loudness)
+        report = narrate(arguments.files, output, progress=show, **options)
+    if has_project:
+        project = load_project(source)
+        output = output or source.parent / str(project.output)
+        loudness = project.options.get("loudness", loudness)
+    _summarise(source, Path(output), report, options.get("loudness", loudness))
     return Status.DONE if report.complete else Status.INCOMPLETE
 
 
@@ -81,7 +113,8 @@ def _is_folder(arguments: argparse.Namespace) -> bool:
     if is_many or arguments.format:
         raise UsageError(
             f"several files, or --format, need a folder and not the file {output}; "
-            f"try -o {output.with_suffix('')} --format {output.suffix[1:]}"
+            f"try -o {output.with_suffix('')} --format {output.suffix[1:]}, "
+            "or add --save-project to make one book of them"
         )
     return False
 
@@ -101,7 +134,8 @@ def _run_catalogue(arguments: argparse.Namespace, options: dict[str, Any]) -> in
                     tell(message if str(source) in message else f"{source}: {message}")
                 else:
                     incomplete += not outcome.report.complete
-                    _summarise(source, outcome.job.audio, outcome.report, arguments.loudness)
+                    loudness = options.get("loudness", DEFAULT_LUFS)
+                    _summarise(source, outcome.job.audio, outcome.report, loudness)
     if failed and total > 1:
         tell(f"{failed} of {total} files failed")
     return Status.FAILED if failed else Status.INCOMPLETE if incomplete else Status.DONE

@@ -8,18 +8,32 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from declaim.cli.documents import DECORATION, add_format_option, add_keep_option, tell_omissions
+from declaim.cli.documents import (
+    DECORATION,
+    add_folder_option,
+    add_format_option,
+    add_keep_option,
+    tell_omissions,
+)
 from declaim.cli.options import assignment, lexicon_from
 from declaim.cli.terminal import Status, printable, tell_problems
 from declaim.core.inputs import STANDARD_INPUT, read_input, read_standard_input
 from declaim.core.script import Phrase, Remark, Script
 from declaim.narration.selection import chapter_title, require_words, select_chapters
 
+if TYPE_CHECKING:
+    from declaim.project import Book
+    from declaim.text.lexicon import Lexicon
+
+_OPTIONS = ("lexicon", "language", "keep", "characters")
+"""Those that override a project's."""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="a document; - reads standard input")
+    add("file", metavar="FILE", help="a document or a project; - reads standard input")
     add("--lexicon", type=Path, metavar="FILE", help="words, and how to say them")
     add("--language", metavar="CODE", help="of the text, such as en-GB; default: found")
     add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
@@ -33,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_format_option(parser)
     add_keep_option(parser)
+    add_folder_option(parser)
     add = parser.add_mutually_exclusive_group().add_argument
     add("--json", action="store_true", help="one JSON object a phrase, with phones and spans")
     add("--guessed", action="store_true", help="guessed words and frequent names, as a lexicon")
@@ -44,10 +59,15 @@ def run(arguments: argparse.Namespace) -> int:
     from declaim.text import read_script
     from declaim.text.lexicon import format_guessed
 
-    lexicon = lexicon_from(arguments)
-    script = select_chapters(_load(arguments), arguments.chapters)
+    if Path(arguments.file).suffix.lower() == ".toml" and not arguments.read_as:
+        book = _open_project(arguments)
+        lexicon: Lexicon | None = book.lexicon
+        script, language = book.script, book.options.loading.get("language")
+    else:
+        lexicon, script, language = lexicon_from(arguments), _load(arguments), arguments.language
+    script = select_chapters(script, arguments.chapters)
     name = "standard input" if arguments.file == "-" else arguments.file
-    phrases = require_words(read_script(script, lexicon, language=arguments.language), name)
+    phrases = require_words(read_script(script, lexicon, language=language), name)
     phrases = _with_remarks(phrases, script)
     omitted: list[Remark] = []
     problems: list[Remark] = []
@@ -68,6 +88,14 @@ def run(arguments: argparse.Namespace) -> int:
     tell_problems(problems, name)
     tell_omissions(omitted)
     return Status.INCOMPLETE if problems else Status.DONE
+
+
+def _open_project(arguments: argparse.Namespace) -> "Book":
+    from declaim.project import Book, load_project
+
+    given = {name: value for name in _OPTIONS if (value := getattr(arguments, name, None))}
+    path, allowed = Path(arguments.file), arguments.allow_folder or ()
+    return Book(load_project(path), path, allowed, cast=dict(arguments.cast), **given)
 
 
 def _load(arguments: argparse.Namespace) -> Script:

@@ -40,7 +40,8 @@ def tell_problems(problems: "Sequence[Remark]", source: object = None) -> None:
         place = ", ".join(str(part) for part in (source, problem.place) if part)
         text = problem.text
         quote = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
-        tell(f'{place}{": " * bool(place)}not spoken: "{quote}" ({problem.reason})')
+        verdict = "not applied" if problem.kind == "edit" else "not spoken"
+        tell(f'{place}{": " * bool(place)}{verdict}: "{quote}" ({problem.reason})')
     if len(problems) > _MOST_PROBLEMS:
         tell(f"{len(problems) - _MOST_PROBLEMS} more not spoken; `narrate --report` lists them all")
 

@@ -1,4 +1,4 @@
-"""`declaim.narrate` and `declaim.narrate_catalogue`."""
+"""Narrating documents that are in no project: one, or a catalogue of them."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,11 +14,7 @@ from declaim.output.report import Report
 def narrate(
     source: StrPath, output: StrPath, *, progress: Progress = no_progress, **options: Any
 ) -> Report:
-    """Narrate a document into an audio file, whose extension picks the format.
-
-    `options` are those of the command. A user's mistake raises a DeclaimError, and leaves
-    existing files as they were. Words that could not be spoken are in the report's `problems`.
-    """
+    """What `declaim.narrate` does with a document."""
     settings = Options.of(**options)
     job, narrator = Job.of(source, output, settings), Narrator(settings)
     if not settings.scheduler:

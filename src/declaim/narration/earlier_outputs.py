@@ -15,8 +15,7 @@ from declaim.output.formats.base import ONE_CHAPTER, SYNTHETIC
 from declaim.output.report import Report
 
 _OPENINGS = {
-    ".chapters.json": rb'\{\s*"version": "[\d.]+",\s*"chapters":',
-    ".json": rb'\{\s*"complete": \w+,\s*"checked_by":',
+    ".json": rb'\{\s*(?:"complete": \w+,\s*"checked_by"|"version": "[\d.]+",\s*"chapters"):',
     ".vtt": rb"WEBVTT\n",
     ".srt": rb"1\n\d+:\d\d:\d\d,",
 }
@@ -25,7 +24,7 @@ _TAG_BYTES = 40_000_000
 
 
 def check_replaceable(paths: Iterable[Path]) -> None:
-    """Refuse to write over any file that is not an earlier output of the same kind."""
+    """Refuse to write over any file that is not an earlier output in the same format."""
     for path in paths:
         if path.is_file() and path.stat().st_size and not _is_output(path):
             raise OutputError(f"{path} was not written by Declaim; move it, or use another folder")
@@ -58,8 +57,8 @@ def remove_stale_chapters(job: Job, options: Options, report: Report) -> None:
 def _is_output(path: Path) -> bool:
     if path.suffix.lower() in FORMATS:
         return _has_comment(path, SYNTHETIC)
-    start, name = _start(path, 200), path.name.lower()
-    return any(re.match(opening, start) for end, opening in _OPENINGS.items() if name.endswith(end))
+    opening = _OPENINGS.get(path.suffix.lower())
+    return bool(opening and re.match(opening, _start(path, 200)))
 
 
 def _has_comment(audio: Path, comment: str) -> bool:

@@ -63,16 +63,28 @@ class Narrator:
             read_as=options.read_as,
         )
 
+    def cast(self, script: Script) -> dict[str | None, Voice]:
+        return self._casting.cast(speakers_in(script), script.language)
+
     def narrate(self, job: Job, progress: Progress, *, alone: bool = True) -> Report:
         """Unless the job is `alone`, the options may name speakers and clips of other documents."""
         job.check(self.options, self.encoding)
         return self.narrate_script(self.read(job.source), job, progress, alone=alone)
 
     def narrate_script(
-        self, whole: Script, job: Job, progress: Progress, *, alone: bool = True
+        self,
+        whole: Script,
+        job: Job,
+        progress: Progress,
+        *,
+        alone: bool = True,
+        voices: Mapping[str | None, Voice] | None = None,
     ) -> Report:
-        """`narrate` for a document that is read already; the job's source only names it."""
-        if alone:
+        """`narrate` for a document that is read already; the job's source only names it.
+
+        A caller that gives the `voices` has checked the cast and the clips itself.
+        """
+        if alone and not voices:
             check_cast(self.options.cast, speakers_in(whole))
             check_clips(self.options.clips, clips_in(whole))
         script = select_chapters(whole, self.options.chapters)
@@ -83,7 +95,7 @@ class Narrator:
         if not alone:  # The user named only the folder.
             check_replaceable(outputs)
         # The whole document is cast, so that a preview has the voices of the full run.
-        voices = self._casting.cast(speakers_in(whole), whole.language)
+        voices = voices or self.cast(whole)
         report = self._render(job, script, voices, clips, progress)
         if job.report:
             report.save(job.report)

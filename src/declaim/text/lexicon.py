@@ -61,7 +61,7 @@ class Lexicon:
         self._entries: dict[_Key, list[_Entry]] = {}
         self._beginnings: set[_Key] = set()
 
-    def add(self, written: str, said: str) -> None:
+    def add(self, written: str, said: str, *, overrides: bool = False) -> None:
         """Have `written` read as `said`: IPA, ARPAbet, syllables (her-MY-oh-nee) or words."""
         tokens = list(_TOKEN.finditer(written))
         if not 0 < len(tokens) <= MAX_ENTRY_WORDS:
@@ -71,8 +71,8 @@ class Lexicon:
         entry = _Entry(written, spelling, said, _transcription(said, len(written.split())))
         rivals = self._entries.setdefault(key, [])
         twin = next((rival for rival in rivals if rival.tokens == spelling), None)
-        if twin is None:
-            rivals.append(entry)
+        if twin is None or overrides:
+            rivals[:] = [*(rival for rival in rivals if rival is not twin), entry]
         elif (
             len({each.pronunciation(load_language(DEFAULT_LANGUAGE)) for each in (twin, entry)}) > 1
         ):

@@ -104,6 +104,8 @@ def _mark(item: Item, gap: _Gap, between: str, text: str, following: Item, lengt
     mark, next_character = gap.mark, text[following.start : following.start + 1]
     language = load_language(following.language)
     goes_on = next_character.islower()
+    if following.pause is not None:  # The word after a pause shows whether a sentence begins.
+        next_character = text[following.start : following.start + 8].lstrip(" \"'“‘«([")[:1]
     is_enclosed = item.closes_quote or ")" in between
     if "\n" in between:
         item.ends_sentence = True

@@ -1,0 +1,118 @@
+"""`declaim.narrate`, for a document or a project, and how its arguments become a project."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from declaim.core.inputs import STANDARD_INPUT
+from declaim.errors import UsageError
+from declaim.narration import api
+from declaim.narration.options import Progress, StrPath, no_progress
+from declaim.narration.selection import select_chapters
+from declaim.output.report import Report
+from declaim.project import file
+from declaim.project.book import Book
+from declaim.project.folder import Folder
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def narrate(
+    source: StrPath | Sequence[StrPath],
+    output: StrPath | None = None,
+    *,
+    save_project: StrPath | None = None,
+    allow_folder: StrPath | Iterable[StrPath] = (),
+    progress: Progress = no_progress,
+    **options: Any,
+) -> Report:
+    """Narrate a document or a project into an audio file, whose extension picks the format.
+
+    `options` are those of the command. A user's mistake raises a DeclaimError, and leaves
+    existing files as they were. Words that could not be spoken are in the report's `problems`.
+    With `save_project`, several sources make one book.
+    """
+    sources, allowed = _paths(source), _paths(allow_folder)
+    if len(sources) == 1 and is_project(sources[0]) and not options.get("read_as"):
+        home, project = sources[0], file.load_project(sources[0])
+    elif output is None:
+        raise UsageError("name the audio file to write, as in --output book.mp3")
+    elif save_project is not None:
+        home, allowed = Path(save_project), allowed + sources
+        project = _begun(home, sources)
+    elif len(sources) == 1:
+        return api.narrate(sources[0], output, progress=progress, **options)
+    else:
+        raise UsageError("several documents make one book only in a project; add --save-project")
+    book = Book(project, home, allowed, **options)
+    if save_project is not None:
+        book.job(output)
+        _save(book, Path(save_project), output, options)
+        is_bare = project == file.Project(project.sources[:1]) and home != sources[0]
+        if book.options.scheduler and is_bare and output:
+            return api.narrate(sources[0], output, progress=progress, **options)
+    return book.narrate(output, progress)
+
+
+def _paths(given: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | PathLike) else list(map(Path, given))
+
+
+def _begun(path: Path, sources: list[Path]) -> file.Project:
+    """A project of these sources. One that is already there keeps its edits and all the rest."""
+    if not is_project(path):
+        raise UsageError(f"a project's name ends in .toml; try {path.with_name(path.stem)}.toml")
+    if STANDARD_INPUT in sources:
+        raise UsageError("a project cannot read standard input again; save the text as a file")
+    earlier = file.load_project(path) if path.exists() else file.Project()
+    return replace(earlier, sources=tuple(map(Folder(path).name, sources)))
+
+
+def _save(book: Book, path: Path, output: StrPath | None, given: dict[str, Any]) -> None:
+    """Save the book's project with what the user has given on top of it."""
+    if path.resolve() != book.path.resolve() and (
+        path.exists() or path.parent.resolve() != book.path.parent.resolve() or not is_project(path)
+    ):
+        raise UsageError(f"save {book.path} under its own name, or a new .toml name in its folder")
+    folder, project, options = Folder(path), book.anchored(), {}
+    for name, value in given.items():
+        if value is None or name in (*file.RUN_OPTIONS, "cast", "clips", "chapters"):
+            continue
+        if name in file.VOICE_OPTIONS:
+            value = folder.voice_name(_nameable(value))
+        elif name in (*file.INPUT_OPTIONS, *file.OUTPUT_OPTIONS):
+            value = folder.name(_nameable(value))
+        elif name == "keep":
+            value = (value,) if isinstance(value, str) else tuple(value)
+        options[name] = value
+    cast = {name: folder.cast_name(_nameable(x)) for name, x in given.get("cast", {}).items()}
+    clips = {name: folder.name(clip) for name, clip in given.get("clips", {}).items()}
+    # Titles still mean the same chapters when credits or a source are added, and numbers do not.
+    chosen = select_chapters(book.script, given.get("chapters")).chapters
+    skip = [name for name, x in zip(book.chapter_names, chosen, strict=True) if not x.paragraphs]
+    project = replace(
+        project,
+        output=folder.name(output) if output else project.output,
+        options=project.options | options,
+        cast=project.cast | cast,
+        clips=project.clips | clips,
+        chapters=replace(project.chapters, skip=tuple(skip))
+        if given.get("chapters")
+        else project.chapters,
+    )
+    file.save_project(project, path)
+    names = [*project.sources, project.output, *project.clips.values(), *project.cast.values()]
+    if any(str(name).startswith("../") for name in (*names, *project.options.values())):
+        message = "%s names files outside its folder, so it will need --allow-folder"
+        logging.getLogger("declaim").warning(message, path)
+
+
+def _nameable(value: Any) -> StrPath:
+    if not isinstance(value, str | PathLike):
+        raise UsageError("a project cannot hold a loaded voice or lexicon; give its name or path")
+    return value

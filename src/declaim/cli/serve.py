@@ -39,7 +39,6 @@ def run(arguments: argparse.Namespace) -> int:
         tell("there is no API key, so HTTP is for this machine alone")
         http_host = _LOOPBACK
 
-    settings = loading_from(arguments)
     named = [
         (choice, find_voice(choice).card) for choice in (arguments.voice, *arguments.add_voice)
     ]
@@ -47,9 +46,10 @@ def run(arguments: argparse.Namespace) -> int:
     voices = {}
     for choice, card in (*named, *bundled):
         if card.name.lower() not in voices:
-            voices[card.name.lower()] = card, partial(load_voice, choice, **settings)
+            voices[card.name.lower()] = card, choice
     threads = arguments.threads or usable_cores()
-    service = Service(voices, threads, delivery_from(arguments), lexicon_from(arguments))
+    load = partial(load_voice, **loading_from(arguments))
+    service = Service(voices, load, threads, delivery_from(arguments), lexicon_from(arguments))
     service.warm_up()
 
     http, wyoming = listen(http_host, arguments.port), None

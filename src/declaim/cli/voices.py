@@ -1,39 +1,84 @@
-"""`declaim voices`: the bundled voices and vocoders."""
+"""`declaim voices`: the bundled voices and vocoders, and a sample of each voice."""
 
 import argparse
 import json
+from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import fill
+from typing import TYPE_CHECKING
 
-from declaim.cli.terminal import Status
+from declaim.cli.terminal import Status, tell
+from declaim.errors import MissingExtraError
 
-_COLUMNS = ("name", "kind", "architecture", "attention")
+if TYPE_CHECKING:
+    from declaim.voices import Card
+
 _WIDEST = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print a JSON list")
+    add = parser.add_argument
+    add("names", nargs="*", metavar="VOICE", help="names, blends or folders (default: all bundled)")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--json", action="store_true", help="print a JSON list")
+    add("--play", action="store_true", help="play a sample of each voice")
+    add("-o", "--output", type=Path, metavar="FOLDER", help="save a sample of each, as NAME.wav")
 
 
 def run(arguments: argparse.Namespace) -> int:
     from declaim.voices import list_voices
+    from declaim.voices.finding import find
 
-    summaries = [card.summary() for card in list_voices()]
+    cards = [find(name).card for name in arguments.names] or list_voices()
     if arguments.json:
-        print(json.dumps(summaries, indent=2))
-        return Status.DONE
-    rows = [
-        [column.upper() for column in _COLUMNS],
-        *([summary[column] or "-" for column in _COLUMNS] for summary in summaries),
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        print(json.dumps([card.summary() for card in cards], indent=2))
+    elif arguments.play or arguments.output:
+        for name in arguments.names or [card.name for card in cards if card.kind == "voice"]:
+            try:
+                _sample(name, arguments.output)
+            except MissingExtraError as error:
+                if arguments.names:
+                    raise
+                tell(f"no sample of {name}: {error}")
+    else:
+        _print_credits(cards)
+        _print_table(cards)  # It comes last, so that it is what stays on the screen.
+    return Status.DONE
+
+
+def _sample(name: str, folder: Path | None) -> None:
+    from declaim.audio.playback import play
+    from declaim.languages.registry import load_language
+    from declaim.render.voice import load_voice
+
+    voice = load_voice(name)
+    speech = voice.say(load_language(voice.language).sample)
+    print(voice.name, flush=True)
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+        speech.save(folder / f"{Path(voice.name).name}.wav")
+    else:
+        play([speech.samples], speech.sample_rate)
+
+
+def _print_credits(cards: "list[Card]") -> None:
     width = min(get_terminal_size().columns, _WIDEST)
-    for summary in summaries:
-        print(summary["name"])
-        for field in ("data", "licence"):
-            label = f"  {field.title()}: "
-            print(fill(str(summary[field]), width, initial_indent=label, subsequent_indent="    "))
-    print()  # The table comes last, so that it is what stays on the screen.
+    for data, licence in dict.fromkeys((card.data, card.licence) for card in cards):
+        print(fill(", ".join(card.name for card in cards if card.data == data), width))
+        for label, text in {"  Data: ": data, "  Licence: ": licence}.items():
+            print(fill(text, width, initial_indent=label, subsequent_indent="    "))
+    print()
+
+
+def _print_table(cards: "list[Card]") -> None:
+    rows = [("NAME", "LANGUAGE", "GENDER", "DESCRIPTION")]
+    for card in cards:
+        attention = f" with {card.attention} attention" if card.attention else ""
+        kind = f"A {card.architecture} {card.kind}{attention}"
+        each = card.summary()
+        rows.append(
+            (card.name, each["language"] or "-", each["gender"] or "-", each["description"] or kind)
+        )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
-    return Status.DONE

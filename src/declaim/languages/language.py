@@ -19,6 +19,8 @@ class Language(ABC):
     """
 
     code: str
+    sample = "1, 2, 3, 4, 5."
+    """A few words by which to judge a voice."""
 
     keeps_accents = True
     """If false, Latin letters are cleaned to a to z."""

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from declaim.audio.resampling import resample
 from declaim.core.script import Phrase, Remark, Script
 from declaim.core.speech import Delivery, Take, TimedWord, possible_speed
+from declaim.errors import VoiceError
 from declaim.output.formats.base import Encode
 from declaim.render.scheduler import Scheduler, estimated_seconds
 from declaim.render.speech import Speech, split_pauses
@@ -20,6 +21,8 @@ from declaim.server.limits import Capacity, Refusal
 from declaim.text.lexicon import Lexicon
 from declaim.text.pauses import after_mark
 from declaim.voices import Card
+from declaim.voices.finding import find_blend
+from declaim.voices.speakers import is_blend
 
 Result = TypeVar("Result")
 
@@ -45,20 +48,23 @@ class Piece(NamedTuple):
 class Service:
     def __init__(
         self,
-        voices: Mapping[str, tuple[Card, Callable[[], Voice]]],
+        voices: Mapping[str, tuple[Card, str | None]],
+        load: Callable[[str | None], Voice],
         threads: int,
         delivery: Delivery,
         lexicon: Lexicon | None,
     ) -> None:
-        """`voices` has a loader for each lower-case name, and starts with the default."""
+        """`voices` has a card and what to `load` for each lower-case name, the default first."""
         self.cards = {name: card for name, (card, _) in voices.items()}
         self.default = next(iter(voices))
         self.threads, self.delivery, self.lexicon = threads, delivery, lexicon
         self.listeners = Capacity(limits.LISTENERS, "requests")
         self.closing = asyncio.Event()
         self._scheduler = Scheduler(threads)
-        self._loaders = {name: load for name, (_, load) in voices.items()}
+        self._choices = {name: choice for name, (_, choice) in voices.items()}
+        self._load_voice = load
         self._loaded: dict[str, Voice] = {}
+        self._blended: Voice | None = None
         self._loading = threading.Lock()
 
     def warm_up(self) -> None:
@@ -67,6 +73,8 @@ class Service:
 
     async def voice(self, asked: str | None) -> Voice:
         name = (asked or "default").strip().lower()
+        if name not in self.cards and is_blend(name):
+            return await asyncio.to_thread(self._blend, name)
         if name not in self.cards:
             name = {**OPENAI_VOICES, "default": self.default}.get(name, "")
         if name not in self.cards:
@@ -129,10 +137,19 @@ class Service:
                 await asyncio.to_thread(future.exception)
             raise
 
+    def _blend(self, name: str) -> Voice:
+        """There is no end to blends, so only the last is kept, and with it their model."""
+        try:
+            card = find_blend(name).card
+        except VoiceError as error:
+            raise Refusal(400, str(error), "invalid_value", "voice") from error
+        self._blended = self._load_voice(card.name)
+        return self._blended
+
     def _load(self, name: str) -> Voice:
         with self._loading:
             if name not in self._loaded:
-                self._loaded[name] = self._loaders[name]()
+                self._loaded[name] = self._load_voice(self._choices[name])
         return self._loaded[name]
 
 

@@ -46,6 +46,7 @@ _FOREIGN_NAME = Spoken("name", "name")
 
 
 class English(Language):
+    sample = "Once the lamps were lit, she opened the book, and the whole room fell quiet."
     code = "en-US"
     keeps_accents = False
     thousands_separator = ","

@@ -51,6 +51,7 @@ class GenericLanguage(Language):
         self._voice = table.voice or _VOICES.get(code, code)
         if self._voice not in espeak.voices():
             raise UsageError(f"espeak-ng does not read the language {code!r}; give a code like fr")
+        self.sample = table.sample or self.sample
         self.clause_openers = table.listed("clause_opener")
         self.proclitics = table.listed("proclitic")
         self.sentence_openers = table.function_words

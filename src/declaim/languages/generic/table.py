@@ -14,6 +14,8 @@ _FOLDER = Path(__file__).with_name("tables")
 class Table:
     """Every part may be left out. Patterns are regular expressions, tried in order."""
 
+    sample: str = ""
+    """A sentence by which to judge a voice."""
     voice: str = ""
     """espeak-ng's name for the language, where that is not the file's."""
     ordinal_mark: str = "(?!)"

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from typing import TypeVar
 
 from declaim.core.script import Hint, Paragraph, Passage, Reading, Remark, Script, Span
+from declaim.narration.casting import speakers_in
 from declaim.project.file import Edit
 from declaim.project.sentences import Misfit, Sentence, words_of
 
@@ -103,8 +104,7 @@ def apply_edits(script: Script, edits: Mapping[Sentence, Edit], rewording: Rewor
     if rewording.text != script.text:
         script = moved(with_paragraphs(script, without_stale_hints), rewording.span)
     paragraphs = [each for chapter in script.chapters for each in chapter.paragraphs]
-    names = (part.speaker for each in paragraphs for part in (each, *each.passages))
-    speakers = {"narrator": ""} | {name.casefold(): name for name in names if name}
+    speakers = {"narrator": ""} | {name.casefold(): name for name in speakers_in(script)}
     for sentence, edit in edits.items():
         if name := edit.speaker:
             edit = replace(edit, speaker=speakers.setdefault(name.casefold(), name))

@@ -13,7 +13,11 @@ from declaim.voices import default_voice, list_voices
 def speakers_in(script: Script) -> list[str]:
     """In the order in which they first speak."""
     paragraphs = (paragraph for chapter in script.chapters for paragraph in chapter.paragraphs)
-    names = (part.speaker for paragraph in paragraphs for part in (paragraph, *paragraph.passages))
+    names = (
+        name
+        for paragraph in paragraphs
+        for name in (paragraph.speaker, *(passage.speaker for passage in paragraph.passages))
+    )
     return list(dict.fromkeys(name for name in names if name))
 
 

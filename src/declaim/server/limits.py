@@ -14,7 +14,8 @@ SPEECH_SECONDS = 3600
 """The longest text at the usual speed takes a third of this."""
 DOCUMENT_CHARACTERS = 1_500_000
 DOCUMENT_SECONDS = 30 * 3600
-PARSING_BYTES = 200_000_000
+PARSING_BYTES = 250_000_000
+"""A novel takes under 100 MB, and identifying a language other than English 100 MB more."""
 LISTENERS = 64
 DOCUMENTS = 2
 UPLOAD_SECONDS = 120

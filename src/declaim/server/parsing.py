@@ -9,6 +9,7 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import IO
 
 import psutil
@@ -24,8 +25,9 @@ _LONG_PARAGRAPH = 20_000
 async def parse_upload(upload: IO[bytes], name: str) -> Script:
     """`name` tells the format. Cancelling this ends the process at once."""
     command = (sys.executable, "-P", "-m", __name__, name)
-    pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.DEVNULL}
-    process = await asyncio.create_subprocess_exec(*command, stdin=upload, **pipes)
+    process = await asyncio.create_subprocess_exec(
+        *command, stdin=upload, stdout=PIPE, stderr=DEVNULL
+    )
     answer = asyncio.create_task(process.communicate())
     try:
         while not (await asyncio.wait([answer], timeout=_SECONDS_BETWEEN_CHECKS))[0]:

@@ -39,7 +39,7 @@ _ANYWHERE = table(
     mgmt=management; intl=international; natl=national; qty=quantity; pkg=package; amt=amount;
     acct=account; mfg=manufacturing; incl=including; excl=excluding; esp=especially; cf=compare;
     viz=namely; ibid=ibid; pls|plz=please; thx=thanks; ctrl=control; cmd=command;
-    addr=address; elev=elevation;
+    addr=address; svc=service; elev=elevation;
     blvd=boulevard; hwy=highway; ltd=limited; pkwy=parkway; ppl=people; msgs=messages;
     mtg=meeting; tmrw|tmr=tomorrow; wknd=weekend; yr=year; wk=week; abt=about; sry=sorry;
     pkgs=packages; qtr=quarter; mfr=manufacturer"""

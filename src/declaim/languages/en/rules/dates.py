@@ -39,7 +39,7 @@ _YEAR_CUES = words(
 ) | frozenset(_MONTHS)
 _DATE_CUES = "(?i:on|due|due by|until|till|since|dated?|deadline(?: is)?|effective|as of|expires)"
 _WEAK_DATE_CUES = (
-    "(?i:for|by|from|through|thru|before|after|(?:begin|start|end|open|close|ship|arrive|return)s?"
+    "(?i:for|by|from|through|thru|before|after|(?:begin|start|end|open|close|ship|arrive|return|resume|meet)s?"
     "|starting|beginning|ending|posted|updated|born|(?:moved|postponed|rescheduled|pushed) to)"
 )
 _WEAK_YEAR_CUES = words("by from of before after around between through")

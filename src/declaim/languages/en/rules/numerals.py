@@ -91,7 +91,7 @@ def ratio(found: Found) -> Said:
     if found.text == "1:1s":
         return "one on ones"
     terms = re.split(" ?: ?", found.text)
-    if " " in found.text and not found.mentions(r"ratio\b|scale|odds|dilut|proportion"):
+    if " " in found.text and not found.mentions(r"ratio\b|scale|odds|dilut|proportion|mix"):
         return None
     if found.text == "1:1" and found.mentions("meeting|call|chat|session|coaching|manager"):
         return "one on one"
@@ -156,7 +156,9 @@ def plural_number(found: Found) -> Said:
 
 @rule(rf"(\d{{1,3}})[-–](\d{{1,3}})(?:[-–](\d{{1,2}}))?(?![-–.,:/]?\d|%){END}", starts=DIGITS)
 def wins_and_losses(found: Found) -> Said:
-    is_record = found.precedes(r" (?:record|start|overall|all-time|(?:on the|this|last) season)\b")
+    is_record = found.precedes(
+        r" (?:record|start|overall|all-time|(?:on the|this|last) (?:season|year))\b"
+    )
     is_record |= found.follows(r"\b(?:(?:improv|mov)(?:e[ds]?|ing) to|record (?:of|to|is)) ")
     is_record |= found.follows(r"\b(?:fell|falls|dropped|drops) to ") and not found.after
     if not is_record or found.counts_things:
@@ -208,7 +210,7 @@ def plain_number(found: Found) -> Said:
 
 def _may_be_date(found: Found) -> bool:
     """Whether a pair such as "6/15" is as likely a date as a fraction, and so is read as it is."""
-    is_day = re.fullmatch(r"(?:[2-9]|1[0-2])/(?:1[3-57-9]|2[1-9]|3[01])", found.text)
+    is_day = re.fullmatch(r"(?:[2-9]|1[0-2])/(?:1[2-57-9]|2[1-9]|3[01])", found.text)
     return bool(is_day) and found.after != "of" and not found.mentions("=|equal|fraction|probab")
 
 

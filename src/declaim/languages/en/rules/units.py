@@ -56,6 +56,7 @@ _THERMAL = "temp|heat|oven|bake|boil|freez|melt|fever|cold|hot|warm|cool|degree|
 LARGE_SUMS = (
     r"sales|sold|population|revenue|profit|audience|users|viewers|subscribers|votes|jobs|paid|pays?\b"
     r"|cost|worth|fee\b|budget|funding|invest|salary|valu(?:ed|ation)|debt|earn|raised|grossed"
+    r"|signed|spent|worldwide|contract|bid\b"
 )
 _TIMED_THINGS = "clip|ad|video|spot|timeout|delay|break|rest|pause|timer|window|interval|exposure"
 # Nouns that a measure describes even with no article: "5 min read".
@@ -88,7 +89,7 @@ _NO_SUFFIX = rf"{END}(?!['’][a-z]|&|\.[A-Za-z]\.)"
     starts=DIGITS + ".",
 )
 def measure(found: Found) -> Said:
-    is_ingredient = found["unit"] in _KITCHEN_UNITS and found.precedes(_INGREDIENT)
+    is_ingredient = found["unit"] in _KITCHEN_UNITS and _is_in_recipe(found)
     if not (is_ingredient or _is_unit(found)):
         return None
     written = found["amount"]
@@ -209,6 +210,13 @@ def _closes_quotation(found: Found) -> bool:
     later = mark.search(found.right)
     is_closed_later = later and not later[1] and not found.right[: later.start()][-1:].isdigit()
     return bool(earlier and earlier[-1] and not is_closed_later)
+
+
+def _is_in_recipe(found: Found) -> bool:
+    is_cooking = found.mentions(r"(?:stir|whisk|melt|sprinkle|drizzle|simmer|saut|pour|knead)")
+    return found.precedes(_INGREDIENT) or (
+        is_cooking and found.precedes_noun and found["unit"] != "C"
+    )
 
 
 def _is_unit(found: Found) -> bool:

@@ -43,7 +43,9 @@ class Problem:
     """Examples as a sparse matrix, with a row for each sense of each."""
 
     def __init__(self, examples: Sequence[Example], columns: dict[tuple[str, str], int]) -> None:
-        entries, owners, truths = [], [], []
+        entries: list[tuple[int, int, float]] = []
+        owners: list[int] = []
+        truths: list[bool] = []
         for number, example in enumerate(examples):
             words, index = _sentence_of(example)
             if example.phones is None or index is None or words[index].word not in heteronyms():
@@ -62,15 +64,15 @@ class Problem:
 
     def chances(self, weights: Weights) -> Weights:
         odds = np.exp(np.bincount(self.rows, weights[self.columns] * self.values))
-        return odds / np.bincount(self.owners, odds)[self.owners]
+        return np.asarray(odds / np.bincount(self.owners, odds)[self.owners])
 
     def fit(self, size: int) -> Weights:
         """Minimise the cross-entropy with an L2 penalty, by Adam on the whole set."""
         weights, mean, square = np.zeros((3, size))
         for step in range(_STEPS):
             errors = self.chances(weights) - self.truths
-            gradient = np.bincount(self.columns, errors[self.rows] * self.values, size)
-            gradient += _L2 * weights
+            slopes = np.bincount(self.columns, errors[self.rows] * self.values, size)
+            gradient = slopes + _L2 * weights
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             weights -= _LEARNING_RATE * (1 - step / _STEPS) * mean / (np.sqrt(square) + 1e-8)

@@ -114,6 +114,12 @@ def test_links_in_a_voice_folder_or_among_chapter_files_lead_nowhere(home, outsi
             Book(Project(("a.txt",), "a.wav", options=options), home / "a.toml").narrate()
 
 
+@pytest.mark.parametrize("entry", ["link,speed=0.9", "a,b/../link", "a,speed=1/../link"])
+def test_a_cast_entry_s_settings_hide_no_path(home, outside, entry):
+    with pytest.raises(DeclaimError, match="--allow-folder"):
+        Book(Project(("a.txt",), cast={"Ann": entry}), home / "a.toml")
+
+
 def test_an_allowed_folder_is_read_and_written(home, outside):
     declaim.narrate("a.txt", "a.wav", save_project=home / "a.toml")
     assert run("narrate", home / "a.toml") == 1

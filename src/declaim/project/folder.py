@@ -1,6 +1,7 @@
 """The files that a project names. It may come from a stranger, so they stay within its folder."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,8 +10,12 @@ from declaim.narration.options import StrPath
 from declaim.voices import list_voices
 from declaim.voices.speakers import is_blend
 
+_SETTING = re.compile(r",\s*\w+\s*=")
+
 
 class Folder:
+    """Turns a project's names into checked paths, and the user's paths into such names."""
+
     def __init__(self, project: Path, allowed: Iterable[StrPath] = ()) -> None:
         self._project = project
         self._home = project.parent.resolve()
@@ -40,7 +45,7 @@ class Folder:
         folder = self.path(name)
         for file in (*folder.glob("*"), *folder.glob("*/*")):  # Its own files and its vocoder's.
             self.path(file)
-        return str(folder)
+        return f"{folder}{os.sep}"  # So that no part of its name passes for a cast entry's setting.
 
     def cast_entry(self, entry: str) -> str:
         voice, delivery = _parted(entry)
@@ -65,8 +70,10 @@ class Folder:
 
 def _parted(entry: str) -> tuple[str, str]:
     """A cast entry's voice, and the speed and pitch that follow it."""
-    voice, comma, delivery = entry.partition(",")
-    return voice.strip(), comma + delivery
+    start = max(entry.rfind("/"), entry.rfind("\\"), 0)
+    setting = _SETTING.search(entry, start)
+    end = setting.start() if setting else len(entry)
+    return entry[:end].strip(), entry[end:]
 
 
 def _is_bundled(name: str) -> bool:

@@ -103,6 +103,7 @@ def test_any_editor_may_save_it(home, encoding, newline):
         ("", "not a Declaim project"),
         ("format = 2", "newer Declaim"),
         ("format = 1", "no sources"),
+        pytest.param(f"format = 1\nsources = {['a.txt'] * 1001}", "over 1000", id="sources"),
         (START + "[options]\nsped = 1", "options.sped; did you mean speed"),
         (START + "speed = 1", r"move it under \[options\]"),
         (START + "[options]\noutput = 'a.mp3'", "move it above"),
@@ -113,7 +114,7 @@ def test_any_editor_may_save_it(home, encoding, newline):
         (START + "[[edits]]\nsentence = 'A.'\npause = 1e9", "0 to 60 seconds"),
         (START + "cast = 'clara'", "cast must be a table"),
         (START + "opening = “Hello”", "line 3.*straight quotation marks"),
-        (START + "opening = " + "[" * 5000, "book.toml"),
+        pytest.param(START + "opening = " + "[" * 5000, "book.toml", id="nesting"),
     ],
 )
 def test_mistakes_are_named(home, text, message):

@@ -19,6 +19,7 @@ from declaim.narration.options import Options
 
 FORMAT = 1
 MAX_FILE_BYTES = 5 * MEGABYTE
+MAX_SOURCES = 1000
 MAX_PAUSE_SECONDS = 60
 
 INPUT_OPTIONS = ("lexicon", "cover")
@@ -122,6 +123,8 @@ def _parse(text: str, path: Path) -> Project:
         project: Project = _checked(table, Project, "")
         if not project.sources:
             raise ValueError('it has no sources; add a line such as sources = ["book.epub"]')
+        if len(project.sources) > MAX_SOURCES:
+            raise ValueError(f"it has over {MAX_SOURCES} sources; make several books of them")
     except TOMLKitError as error:
         remedy = 'write KEY = "TEXT" with straight quotation marks, each key once, and / in paths'
         raise DocumentError(f"{path} is not valid TOML: {error}; {remedy}") from None

@@ -34,6 +34,11 @@ def words_of(text: str) -> str:
     return " ".join(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
 
 
+def _is_alike(first: str, second: str) -> bool:
+    matcher = SequenceMatcher(None, words_of(first), words_of(second), autojunk=False)
+    return all(ratio() >= _LIGHTLY_CHANGED for ratio in (matcher.real_quick_ratio, matcher.ratio))
+
+
 class Sentences:
     """A script's sentences. Only the paragraphs that are asked about are read."""
 
@@ -106,13 +111,8 @@ class Sentences:
     def _beside(self, neighbour: str, step: int, like: str) -> list[Sentence]:
         """The sentences much like one that come just after a neighbour, or before it at step -1."""
         starts: list[Sentence | None] = [*self._copies(neighbour)] if neighbour else [None]
-        return [
-            each
-            for start in starts
-            if (each := self._step(start, step))
-            and SequenceMatcher(None, words_of(each.text), words_of(like), autojunk=False).ratio()
-            >= _LIGHTLY_CHANGED
-        ]
+        beside = (self._step(start, step) for start in starts)
+        return [each for each in beside if each and _is_alike(each.text, like)]
 
     def _neighbour(self, sentence: Sentence, step: int) -> str:
         return found.text if (found := self._step(sentence, step)) else ""

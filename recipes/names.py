@@ -1,4 +1,4 @@
-"""Makes the two word lists by which a speaker's name is told from an ordinary word.
+"""Makes the word lists that tell a speaker's name from an ordinary word, and its gender.
 
     pip install faker names
     python -m recipes.names /usr/share/dict/american-english-small
@@ -15,11 +15,13 @@ from importlib import import_module
 from pathlib import Path
 
 from declaim.languages.document_words import COMMON_WORDS_FILE, GIVEN_NAMES_FILE
+from declaim.languages.genders import GENDERS, NAMES_FILES
 
 _LOCALES = (
     "en_US en_GB en_IE en_IN en_KE en_NG en_NZ en_PK es_ES es_MX fr_FR it_IT pt_BR de_DE sv_SE"
     " pl_PL tr_TR ja_JP zh_CN"
 )
+_GENDERED_LOCALES = "en_US en_GB en_IN es_ES fr_FR it_IT pt_BR de_DE"
 _FREQUENT = 400
 """So many names of each sex are taken for names even if they are also words, as "Mark" is."""
 _DOUBTFUL = frozenset(
@@ -51,6 +53,26 @@ def faker_names() -> set[str]:
     return {name.casefold() for name in names if name.isalpha()}
 
 
+def names_by_gender() -> dict[str, set[str]]:
+    """The names of which nine bearers in ten have one gender; the census outweighs Faker."""
+    shares: dict[str, dict[str, float]] = {gender: {} for gender in GENDERS}
+    for gender, share in shares.items():
+        for locale in _GENDERED_LOCALES.split():
+            provider = import_module(f"faker.providers.person.{locale}").Provider
+            names = getattr(provider, f"first_names_{gender}")
+            share |= {name.casefold(): 0.002 for name in names if name.isalpha()}
+        rows = Path(import_module("names").FILES[f"first:{gender}"]).read_text("ascii")
+        for name, percent, *_ in map(str.split, rows.splitlines()):
+            if float(percent) >= 0.003:
+                share[name.lower()] = float(percent)
+    return {
+        gender: {
+            name for name, own in shares[gender].items() if own > 9 * shares[other].get(name, 0)
+        }
+        for gender, other in zip(GENDERS, reversed(GENDERS), strict=True)
+    }
+
+
 def places() -> set[str]:
     provider = import_module("faker.providers.address.en_US").Provider
     cities = (zone.rpartition("/")[2] for zone in zoneinfo.available_timezones())
@@ -74,6 +96,8 @@ def main() -> None:
     others = {name for name in faker_names().union(*census) if len(name) > 2} - words
     write_words(GIVEN_NAMES_FILE, (frequent | others) - _DOUBTFUL)
     write_words(COMMON_WORDS_FILE, words - frequent - _DOUBTFUL)
+    for gender, names in names_by_gender().items():
+        write_words(NAMES_FILES[gender], names - (words - frequent - _DOUBTFUL))
 
 
 if __name__ == "__main__":

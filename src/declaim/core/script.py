@@ -10,6 +10,8 @@ Span = tuple[int, int]
 """Start and end offsets, in characters, into `Script.text`."""
 
 DEFAULT_LANGUAGE = "en-US"
+DIALOGUE = "dialogue"
+"""The speaker of quoted speech that is given to no character."""
 
 
 def primary_language(tag: str) -> str:
@@ -131,6 +133,18 @@ class Chapter:
 
 
 @dataclass(frozen=True, slots=True)
+class Character:
+    """Someone who speaks in a story. Passages give `name` as their speaker."""
+
+    name: str
+    gender: str | None = None
+    """Either "female" or "male", if the story shows it."""
+    aliases: tuple[str, ...] = ()
+    is_narrator: bool = False
+    """Whether this is the "I" who tells the story."""
+
+
+@dataclass(frozen=True, slots=True)
 class Script:
     """A document ready to be read aloud.
 
@@ -148,6 +162,8 @@ class Script:
     """Content that could not be turned into words, such as a formula that is too hard."""
     language: str | None = None
     """A language tag such as "en-GB" or "fr"; None if it is not known."""
+    characters: tuple[Character, ...] = ()
+    """Those who speak most come first. Empty unless they were looked for."""
 
 
 class Mark(StrEnum):

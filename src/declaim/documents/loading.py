@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from declaim.core.inputs import STANDARD_INPUT, decode_text, read_input
-from declaim.core.script import Kind, Script
+from declaim.core.script import DIALOGUE, Kind, Script
 from declaim.documents.formats.plain import read_plain
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.assembly import assemble, interpret
@@ -34,14 +34,20 @@ def load_document(
     speakers: Collection[str] = (),
     keep: str | Iterable[str] = (),
     read_as: str | None = None,
+    characters: bool = False,
 ) -> Script:
     """Read a document.
 
     `speakers` are names that count as speakers even if they appear once. `keep` names the kinds
     of text to speak that are usually left out. `read_as` is one of TEXT_FORMATS, for a file whose
-    name misleads. Raises DocumentError, or NothingToSayError if the document has no text.
+    name misleads. `characters` finds who speaks each quotation; without it, all quotations are
+    given to "dialogue" if that is among the `speakers`.
+
+    Raises DocumentError, or NothingToSayError if the document has no text.
     """
-    return parse_document(read_input(path), path, speakers=speakers, keep=keep, read_as=read_as)
+    return parse_document(
+        read_input(path), path, speakers=speakers, keep=keep, read_as=read_as, characters=characters
+    )
 
 
 def parse_document(
@@ -51,6 +57,7 @@ def parse_document(
     speakers: Collection[str] = (),
     keep: str | Iterable[str] = (),
     read_as: str | None = None,
+    characters: bool = False,
 ) -> Script:
     """`load_document` for bytes. The path is not opened: it tells the format, and names faults."""
     name, stem = ("standard input", "") if path == STANDARD_INPUT else (str(path), path.stem)
@@ -63,15 +70,16 @@ def parse_document(
     suffix = "" if read_as else path.suffix.lower()
     is_packed = suffix in (".epub", ".docx", ".pdf") or data.startswith((b"PK\3\4", b"%PDF-"))
     text = "" if is_packed else decode_text(data, name)
+    labels = _labels(speakers)
     with _naming(name):
         if is_packed:
             manuscript = _read_packed(data, suffix, writer)
-            interpret(manuscript, speakers, is_script=None)
+            interpret(manuscript, labels, is_script=None)
         else:
-            manuscript = _read_text(text, read_as or _format_of(text, suffix), speakers, writer)
+            manuscript = _read_text(text, read_as or _format_of(text, suffix), labels, writer)
         if not manuscript.blocks:
             raise NothingToSayError(f"{name} has no text to speak{_advice(manuscript)}")
-        return assemble(manuscript, stem)
+        return _with_speech(assemble(manuscript, stem), speakers, characters)
 
 
 def parse_plain_text(
@@ -80,12 +88,14 @@ def parse_plain_text(
     speakers: Collection[str] = (),
     keep: str | Iterable[str] = (),
     read_as: str | None = None,
+    characters: bool = False,
 ) -> Script:
     """Read a string, which may have nothing to say, as plain text or a podcast script.
 
     Spans index `text`, unless `read_as` names a format that has markup.
     """
-    return assemble(_read_text(text, read_as, speakers, Writer(parse_kinds(keep))), "")
+    manuscript = _read_text(text, read_as, _labels(speakers), Writer(parse_kinds(keep)))
+    return _with_speech(assemble(manuscript, ""), speakers, characters)
 
 
 def parse_kinds(keep: str | Iterable[str]) -> frozenset[Kind]:
@@ -96,6 +106,19 @@ def parse_kinds(keep: str | Iterable[str]) -> frozenset[Kind]:
         if name not in (*Kind, "all"):
             raise UsageError(f"cannot keep {name!r}; choose from {', '.join(Kind)} or all")
     return frozenset(Kind if "all" in names else map(Kind, names))
+
+
+def _labels(speakers: Collection[str]) -> list[str]:
+    """The names that may label a script's lines."""
+    return [name for name in speakers if name.strip().casefold() != DIALOGUE]
+
+
+def _with_speech(script: Script, speakers: Collection[str], characters: bool) -> Script:
+    if not characters and len(_labels(speakers)) == len(speakers):
+        return script
+    from declaim.documents.characters.marking import mark_speech
+
+    return mark_speech(script, find_characters=characters)
 
 
 @contextmanager

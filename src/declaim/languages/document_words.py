@@ -60,7 +60,7 @@ def _lists(key: str) -> list[list[str]]:
 
 @cache
 def _tables() -> list[dict[str, str]]:
-    paths = sorted([*_LANGUAGES.glob("*/documents.toml"), *_LANGUAGES.glob("*/tables/*.toml")])
+    paths = sorted([*_LANGUAGES.glob("*/*.toml"), *_LANGUAGES.glob("*/tables/*.toml")])
     return [tomllib.loads(path.read_text("utf-8")).get("documents", {}) for path in paths]
 
 

@@ -8,6 +8,7 @@ from string import ascii_lowercase
 from declaim.core.arpabet import from_arpabet, to_arpabet
 from declaim.core.phonemes import Phonemes
 from declaim.core.script import Hint, Mark, Reading, Word
+from declaim.languages import document_words
 from declaim.languages.en import hints, scanner
 from declaim.languages.en.pronunciation import Spoken, is_initialism, is_known, pronounce
 from declaim.languages.en.pronunciation.dictionary import look_up
@@ -104,7 +105,13 @@ class English(Language):
 
     def is_speech_tag(self, text: str, start: int) -> bool:
         match = _SPEECH_TAG.match(text, start, start + 80)
-        return bool(match and match[1] in SPEECH_VERBS and match[0].split()[0] not in ("He", "She"))
+        if not match or match[0].split()[0] in ("He", "She"):
+            return False
+        # A verb with other senses, such as "began", makes a tag only if nothing follows it.
+        is_last = text.startswith((".", ",", ";"), match.end())
+        return match[1] in SPEECH_VERBS or (
+            is_last and match[1] in document_words.words("speech_verbs")
+        )
 
     def has_apostrophe_before(self, text: str, start: int) -> bool:
         return bool(_ELISION.match(text, start))

@@ -1,0 +1,1 @@
+"""A story's speech, and the characters who speak it."""

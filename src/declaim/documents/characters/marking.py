@@ -1,0 +1,88 @@
+"""Gives a script's quotations their speakers. Its text and its chapters stay as they are."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from declaim.core.script import (
+    DEFAULT_LANGUAGE,
+    DIALOGUE,
+    Character,
+    Paragraph,
+    Passage,
+    Script,
+    Span,
+)
+from declaim.documents.characters.attribution import attribute
+from declaim.documents.characters.mentions import MentionFinder
+from declaim.documents.characters.people import People, Person
+from declaim.documents.characters.quotations import Quotation, find_quotations
+from declaim.documents.characters.story import read_story
+from declaim.languages.document_words import words
+from declaim.languages.registry import load_language
+
+
+def mark_speech(script: Script, *, find_characters: bool) -> Script:
+    """Each quotation becomes a passage of its character, or else of DIALOGUE."""
+    language = load_language(DEFAULT_LANGUAGE)
+    chapters = [
+        [each.span for each in chapter.paragraphs if _is_narration(each)]
+        for chapter in script.chapters
+    ]
+    quotations = [find_quotations(script.text, spans, language) for spans in chapters]
+    speakers: dict[Span, str] = {}
+    characters: tuple[Character, ...] = ()
+    primary = (script.language or DEFAULT_LANGUAGE).partition("-")[0].lower()
+    if find_characters and primary in words("story_languages"):
+        speakers, characters = _find_speakers(script.text, chapters, quotations)
+    passages = {
+        span: tuple(Passage(each.span, speakers.get(each.span, DIALOGUE)) for each in quoted)
+        for spans, found in zip(chapters, quotations, strict=True)
+        for span, quoted in zip(spans, found, strict=True)
+    }
+
+    def marked(paragraph: Paragraph) -> Paragraph:
+        return replace(paragraph, passages=paragraph.passages + passages.get(paragraph.span, ()))
+
+    return replace(
+        script,
+        chapters=tuple(
+            replace(each, paragraphs=tuple(map(marked, each.paragraphs)))
+            for each in script.chapters
+        ),
+        characters=characters,
+    )
+
+
+def _is_narration(paragraph: Paragraph) -> bool:
+    """What a script's speaker quotes stays in that speaker's voice."""
+    has_speaker = any(part.speaker for part in (paragraph, *paragraph.passages))
+    return not (has_speaker or paragraph.heading or paragraph.clip)
+
+
+def _find_speakers(
+    text: str,
+    chapters: Sequence[Sequence[Span]],
+    quotations: Sequence[Sequence[Sequence[Quotation]]],
+) -> tuple[dict[Span, str], tuple[Character, ...]]:
+    """The speaker of each quotation that has one, and the characters, by how much they speak."""
+    finder = MentionFinder(text, load_language(DEFAULT_LANGUAGE))
+    stories = [read_story(text, *each, finder) for each in zip(chapters, quotations, strict=True)]
+    people = People(text, [part for story in stories for part in story])
+    speakers = {
+        speech.span: person
+        for story in stories
+        for speech, person in attribute(story, people)
+        if person
+    }
+    characters = {
+        person: _character(person, people.usual_name(person))
+        for person, _ in Counter(speakers.values()).most_common()
+    }
+    names = {span: characters[person].name for span, person in speakers.items()}
+    return names, tuple(characters.values())
+
+
+def _character(person: Person, name: str) -> Character:
+    aliases = tuple(alias for alias, _ in person.names.most_common() if alias != name)
+    return Character(name, person.gender, aliases, person.is_narrator)

@@ -1,0 +1,162 @@
+"""Finding speech: between quotation marks, or after a dialogue dash."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from declaim.core.script import Span
+from declaim.languages.document_words import any_of
+from declaim.languages.language import Language
+
+_BRACKETS = "_*( \u00a0\u202f\t\r\n"
+MARKS = _BRACKETS + ")\"“”„«»‘’'"
+"""What may stand around the words of a quotation."""
+_CLOSERS = {'"': '"”', "“": '”"“', "„": '“”"', "«": "»", "»": "«", "‘": "’'", "'": "'’"}
+_SINGLE = "‘'"
+_MARK = re.compile("[\"“”„«»‘’']")
+_LONGEST_UNMARKED = 12
+"""So many paragraphs, such as a song's verses, may lie between an opening and a closing mark."""
+_LONGEST_TERM = 7
+"""In words."""
+_DASH = r"(?:[—–―]|--)"
+_DIALOGUE_DASH = re.compile(rf"\s*(?:{_DASH}\s*|-)(?=[¿¡.…_]*[^\W\d_])")
+_VERB = any_of("speech_verbs")
+_NAME = r"(?:\w+\.?\s+){0,2}\w+"
+_INTERRUPTION = re.compile(
+    rf"(?<=[\s,.!?…]){_DASH}(?:(?!{_DASH}).)*+{_DASH}?"
+    rf"|(?<=[,!?])\s+(?:{_VERB}[\s-]+(?=\w)|{_NAME}\s+{_VERB}(?=[,.]|\s+\w+[,.]))"
+    r"(?:[A-Z][a-z]{1,2}\.|[^,.!?;:—])*+[,.!?;:]?",
+    re.DOTALL,
+)
+_ENDS_IN_VERB = re.compile(rf"\b{_VERB}(?:\s+\w+){{0,3}}$")
+_STARTS_WITH_TAG = re.compile(rf",?\s+(?:{_NAME}\s+)??{_VERB}\b")
+_PUNCTUATION = tuple(",.!?;:…—–-")
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """Speech within one paragraph, with its marks."""
+
+    span: Span
+    continues: bool = False
+    """Whether it carries on a speech that the paragraph before left open."""
+
+
+def find_quotations(
+    text: str, paragraphs: Sequence[Span], language: Language
+) -> list[list[Quotation]]:
+    """The speech in each paragraph. Quoted terms, and quotations within speech, are not listed."""
+    found: list[list[Quotation]] = []
+    left_open = ""
+    for index, (start, end) in enumerate(paragraphs):
+        paragraph = text[start:end]
+        first = len(paragraph) - len(paragraph.lstrip(" \t\r\n_*"))
+        reopens = bool(left_open) and paragraph[first : first + 1] in (left_open, "»")
+        ahead = paragraphs[index : index + _LONGEST_UNMARKED]
+        continues = reopens or _closes_later(text, ahead, left_open)
+        if not continues and _DIALOGUE_DASH.match(paragraph):
+            spans, left_open = list(_after_dash(paragraph)), ""
+        else:
+            opener = left_open if continues else ""
+            spans, left_open = _between_marks(paragraph, opener, first + reopens, language)
+        found.append(
+            [
+                Quotation((start + left, start + right), continues and left == 0)
+                for left, right in spans
+                if (continues and left == 0) or _is_speech(paragraph, left, right)
+            ]
+        )
+        left_open *= bool(found[-1]) and found[-1][-1].span[1] == end
+    return found
+
+
+def _between_marks(
+    paragraph: str, opener: str, position: int, language: Language
+) -> tuple[list[Span], str]:
+    """The outermost quotations, and the mark of one that is left open.
+
+    `opener` is the mark of one that is open already at `position`.
+    """
+    spans: list[Span] = []
+    start = 0
+    apostrophe = None  # In "the boys' hats" it ends the quotation only if nothing else does.
+    for match in _MARK.finditer(paragraph, position if opener else 0):
+        at, mark = match.start(), match[0]
+        opens = _opens(paragraph, at) and not language.has_apostrophe_before(paragraph, at)
+        if opener and opens and apostrophe:
+            spans.append((start, apostrophe))
+            opener = ""
+        if not opener:
+            if opens:
+                opener, start, apostrophe = mark, at, None
+        elif mark in _CLOSERS[opener] and _closes(paragraph, at, opener):
+            if opener in _SINGLE and paragraph[at - 1].isalnum():
+                is_sure = paragraph[at + 1 : at + 2] in ("", *_PUNCTUATION)
+                apostrophe = apostrophe or at + 1
+                if not is_sure:
+                    continue
+            spans.append((start, at + 1))
+            opener = ""
+    if opener and apostrophe:
+        return [*spans, (start, apostrophe)], ""
+    if opener == "'" and start and paragraph[start + 1].islower():  # As in "at 'ome".
+        return spans, ""
+    return spans + [(start, len(paragraph))] * bool(opener), opener
+
+
+def _opens(text: str, at: int) -> bool:
+    before, after = text[at - 1 : at], text[at + 1 : at + 2]
+    if text[at] in "“„«":
+        return True
+    is_after_word = before.isalnum() or before in tuple(".!?…")
+    return text[at] in _CLOSERS and not is_after_word and bool(after.strip()) and after not in ",;"
+
+
+def _closes(text: str, at: int, opener: str) -> bool:
+    before, after = text[at - 1 : at], text[at + 1 : at + 2]
+    if opener in _SINGLE:
+        return bool(before.strip()) and not after.isalnum()
+    if text[at] in "«»”":
+        return after not in ("'", "’")
+    is_inner = (before in ("‘", "'") and after.isalnum()) or after in ("'", "’")
+    return not is_inner and (bool(before.strip()) or not after.isalnum())
+
+
+def _closes_later(text: str, paragraphs: Sequence[Span], opener: str) -> bool:
+    """Whether the next mark of its kind in these paragraphs closes an open quotation."""
+    if not opener or opener in _SINGLE:
+        return False
+    marks = re.compile(f"[{opener}{_CLOSERS[opener]}]")
+    match = marks.search(text, paragraphs[0][0], paragraphs[-1][1])
+    return bool(match and match[0] != opener.strip('"') and not _opens(text, match.start()))
+
+
+def _after_dash(paragraph: str) -> Iterator[Span]:
+    """The speech of a paragraph that opens with a dash, less what the narrator puts in."""
+    start, dash = 0, _DIALOGUE_DASH.match(paragraph)
+    for match in _INTERRUPTION.finditer(paragraph, dash.end() if dash else 0):
+        yield start, match.start()
+        start = match.end()
+    yield start, len(paragraph)
+
+
+def _is_speech(paragraph: str, start: int, end: int) -> bool:
+    """False for a term, a title or a few words that are part of the narrator's own sentence."""
+    said = paragraph[start:end].strip(MARKS)
+    letter = next((each for each in said if each.isalnum()), "")
+    before = paragraph[max(start - 40, 0) : start].rstrip(_BRACKETS)
+    after = paragraph[end : end + 80]
+    is_long = len(said.split()) > _LONGEST_TERM
+    if not letter:
+        return False
+    if before[-1:].isalnum():
+        is_cry = said.endswith(("!", "?")) and " " in said
+        is_led = said.endswith(_PUNCTUATION) and _ENDS_IN_VERB.search(before)
+        return letter.isupper() and bool(is_long or is_cry or is_led)
+    if is_long or said.endswith(_PUNCTUATION) or _STARTS_WITH_TAG.match(after):
+        return True
+    if paragraph[start] not in _CLOSERS:  # A lone "— Mark Twain" is a signature.
+        return bool(before or after)
+    # The punctuation may stand outside: He said, "Go home".
+    stands_alone = after.lstrip()[:1] in ("", ".", ";", "-", "—")
+    return stands_alone and (letter.isupper() or len(said.split()) > 2)

@@ -3,6 +3,7 @@ import soundfile
 
 from declaim.errors import UsageError
 from declaim.narration import casting
+from declaim.voices.speakers import Speaker
 
 SCRIPT = (
     "HOST: Welcome back.\nGUEST: Glad to be here.\nHOST: Shall we begin?\nGUEST: By all means.\n"
@@ -12,7 +13,8 @@ SCRIPT = (
 @pytest.fixture(autouse=True)
 def bundled(make_voice, monkeypatch):
     voices = {"low": make_voice(), "high": make_voice("high", 900, sample_rate=24000)}
-    monkeypatch.setattr(casting, "stand_ins", lambda: list(voices))
+    monkeypatch.setattr(casting, "stand_ins", lambda: list(map(Speaker, voices)))
+    monkeypatch.setattr(casting, "default_voice", lambda language: "low")
     monkeypatch.setattr(casting, "load_voice", lambda name, **_: voices[name or "low"])
     return voices
 
@@ -46,3 +48,27 @@ def test_a_speaker_named_after_a_voice_gets_it(narrate, bundled, make_voice):
 def test_an_unknown_speaker_is_refused(narrate):
     with pytest.raises(UsageError, match=r"'hots'.*HOST, GUEST"):
         narrate(SCRIPT, cast={"hots": "low"})
+
+
+def test_quoted_speech_changes_voice_within_a_sentence(narrate):
+    report = narrate('"Come in," she said, "and sit."', cast={"dialogue": "high"})
+    assert report.cast == {"dialogue": "high"}
+    assert [word.speaker for word in report.words][1:5] == ["dialogue", None, None, "dialogue"]
+
+
+def test_a_cast_entry_sets_speed_and_pitch(narrate):
+    plain, own = (
+        narrate(SCRIPT, cast={"GUEST": entry}) for entry in ("high", "high, speed=2,pitch=-1.5")
+    )
+    assert own.cast["GUEST"] == "high,speed=2,pitch=-1.5"
+    for before, after in zip(plain.words, own.words, strict=True):
+        speed = 2 if after.speaker == "GUEST" else 1
+        assert (after.end - after.start) * speed == pytest.approx(
+            before.end - before.start, abs=0.01
+        )
+
+
+@pytest.mark.parametrize("entry", ["high,speed=9", "high,pitch=low", "high,volume=2"])
+def test_a_wrong_cast_entry_is_refused(narrate, entry):
+    with pytest.raises(UsageError, match=r"speed"):
+        narrate(SCRIPT, cast={"guest": entry})

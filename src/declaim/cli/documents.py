@@ -4,6 +4,7 @@ import argparse
 from collections import Counter
 from collections.abc import Iterable
 
+from declaim.cli.options import assignment
 from declaim.cli.terminal import tell
 from declaim.core.script import Kind, Remark
 from declaim.documents.loading import TEXT_FORMATS
@@ -38,6 +39,20 @@ def add_folder_option(parser: argparse._ActionsContainer) -> None:
         action="append",
         metavar="FOLDER",
         help="let a project use files there too, and not only in its own folder",
+    )
+
+
+def add_cast_options(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--cast",
+        type=assignment,
+        action="append",
+        default=[],
+        metavar="NAME=VOICE",
+        help="a speaker's voice, such as miles,speed=0.9,pitch=-2; `dialogue` is all quoted speech",
+    )
+    parser.add_argument(
+        "--characters", action="store_true", help="find who speaks each quotation of a story"
     )
 
 

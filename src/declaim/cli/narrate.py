@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from declaim.cli.documents import (
+    add_cast_options,
     add_folder_option,
     add_format_option,
     add_keep_option,
@@ -42,9 +43,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_keep_option(parser)
     add_voice_options(parser)
 
-    add = parser.add_argument_group("scripts").add_argument
+    scripts = parser.add_argument_group("scripts and stories")
+    add_cast_options(scripts)
+    add = scripts.add_argument
     repeated: dict[str, Any] = {"type": assignment, "action": "append", "default": []}
-    add("--cast", metavar="NAME=VOICE", help="a speaker's voice", **repeated)
     add("--clip", dest="clips", metavar="NAME=FILE", help="audio for [clip NAME]", **repeated)
 
     audio = parser.add_argument_group("audio")

@@ -3,7 +3,7 @@
 import argparse
 import json
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from itertools import chain, pairwise
@@ -12,22 +12,24 @@ from typing import TYPE_CHECKING
 
 from declaim.cli.documents import (
     DECORATION,
+    add_cast_options,
     add_folder_option,
     add_format_option,
     add_keep_option,
     tell_omissions,
 )
-from declaim.cli.options import assignment, lexicon_from
+from declaim.cli.options import lexicon_from
 from declaim.cli.terminal import Status, printable, tell_problems
 from declaim.core.inputs import STANDARD_INPUT, read_input, read_standard_input
-from declaim.core.script import Phrase, Remark, Script
+from declaim.core.script import Character, Phrase, Remark, Script
 from declaim.narration.selection import chapter_title, require_words, select_chapters
 
 if TYPE_CHECKING:
+    from declaim.narration.options import Options
     from declaim.project import Book
     from declaim.text.lexicon import Lexicon
 
-_OPTIONS = ("lexicon", "language", "keep", "characters")
+_OPTIONS = ("lexicon", "language", "keep", "characters", "voice")
 """Those that override a project's."""
 
 
@@ -37,14 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--lexicon", type=Path, metavar="FILE", help="words, and how to say them")
     add("--language", metavar="CODE", help="of the text, such as en-GB; default: found")
     add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
-    add(
-        "--cast",
-        type=assignment,
-        action="append",
-        default=[],
-        metavar="NAME=VOICE",
-        help="as in `narrate`, where it makes NAME a speaker",
-    )
+    add("--voice", metavar="NAME|FOLDER", help="the narrator's, on which the cast depends")
+    add_cast_options(parser)
     add_format_option(parser)
     add_keep_option(parser)
     add_folder_option(parser)
@@ -63,9 +59,11 @@ def run(arguments: argparse.Namespace) -> int:
         book = _open_project(arguments)
         lexicon: Lexicon | None = book.lexicon
         script, language = book.script, book.options.loading.get("language")
+        options: Options | None = book.options
     else:
         lexicon, script, language = lexicon_from(arguments), _load(arguments), arguments.language
-    script = select_chapters(script, arguments.chapters)
+        options = None
+    whole, script = script, select_chapters(script, arguments.chapters)
     name = "standard input" if arguments.file == "-" else arguments.file
     phrases = require_words(read_script(script, lexicon, language=language), name)
     phrases = _with_remarks(phrases, script)
@@ -81,6 +79,8 @@ def run(arguments: argparse.Namespace) -> int:
         lines = (line.rstrip("\n") for line in format_guessed(phrases, lexicon))
     elif arguments.json:
         lines = (json.dumps(_record(phrase, script)) for phrase in phrases)
+    elif arguments.characters:
+        lines = _cast(whole, options or _options(arguments))
     else:
         lines = (phrase.as_spoken() for phrase in phrases if phrase.words)
     for line in lines:
@@ -108,6 +108,7 @@ def _load(arguments: argparse.Namespace) -> Script:
         speakers=[name for name, _ in arguments.cast],
         keep=arguments.keep,
         read_as=arguments.read_as,
+        characters=arguments.characters,
     )
 
 
@@ -147,6 +148,28 @@ def _contents(script: Script) -> Iterator[str]:
     for index, chapter in enumerate(script.chapters):
         if chapter.paragraphs:
             yield f"{index + 1}\t{printable(chapter_title(script, index))}"
+
+
+def _options(arguments: argparse.Namespace) -> "Options":
+    from declaim.narration.options import Options
+
+    return Options.of(voice=arguments.voice, language=arguments.language, cast=dict(arguments.cast))
+
+
+def _cast(script: Script, options: "Options") -> Iterator[str]:
+    """Each speaker's cast entry, gender, number of speeches and other names, parted by tabs."""
+    from declaim.narration.casting import check_cast, names_in, plan_cast
+
+    check_cast(options.cast, names_in(script))
+    paragraphs = (paragraph for chapter in script.chapters for paragraph in chapter.paragraphs)
+    counts = Counter(part.speaker for each in paragraphs for part in (each, *each.passages))
+    characters = {each.name: each for each in script.characters}
+    for name, part in plan_cast(script, options).items():
+        if name is not None:
+            found = characters.get(name, Character(name))
+            gender = "narrator" if found.is_narrator else found.gender or "-"
+            columns = (f"{name}={part.name}", gender, str(counts[name]), ", ".join(found.aliases))
+            yield "\t".join(map(printable, columns)).rstrip()
 
 
 def _record(phrase: Phrase, script: Script) -> dict[str, object]:

@@ -1,13 +1,39 @@
 """Which voice speaks for whom."""
 
 from collections.abc import Collection
-from itertools import cycle
+from dataclasses import dataclass, field, replace
 
-from declaim.core.script import Script, primary_language
+from declaim.core.script import DIALOGUE, Character, Script, primary_language
+from declaim.core.speech import Delivery
 from declaim.errors import UsageError
+from declaim.languages.document_words import words
+from declaim.languages.genders import gender_of_name
 from declaim.narration.options import Options, VoiceChoice
+from declaim.narration.voice_choice import VoicePool, suits
 from declaim.render.voice import Voice, load_voice
-from declaim.voices import default_voice, list_voices
+from declaim.voices import default_voice, find_voice, list_voices
+from declaim.voices.speakers import Speaker
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A voice that is not loaded yet, with its own speed and pitch."""
+
+    choice: VoiceChoice
+    speaker: Speaker
+    delivery: Delivery = field(default_factory=Delivery)
+    shift: float = 0.0
+    """Semitones that tell it from another part with this voice, if its vocoder can give them."""
+
+    @property
+    def name(self) -> str:
+        """As a cast entry: "miles,pitch=-2"."""
+        speed, pitch = self.delivery.speed, self.delivery.pitch + self.shift
+        return (
+            self.speaker.name
+            + f",speed={speed:g}" * (speed != 1)
+            + f",pitch={pitch:g}" * bool(pitch)
+        )
 
 
 def speakers_in(script: Script) -> list[str]:
@@ -21,18 +47,115 @@ def speakers_in(script: Script) -> list[str]:
     return list(dict.fromkeys(name for name in names if name))
 
 
+def names_in(script: Script) -> list[str]:
+    """Every name that may be cast: the main characters first, and their aliases last."""
+    aliases = (alias for each in script.characters for alias in each.aliases)
+    return list(
+        dict.fromkeys([*(each.name for each in script.characters), *speakers_in(script), *aliases])
+    )
+
+
 def check_cast(given: Collection[str], speakers: Collection[str]) -> None:
-    known = {_plain(name) for name in speakers}
+    known = {_plain(name) for name in speakers} | {DIALOGUE}
     for name in given:
         if _plain(name) not in known:
             listed = ", ".join(list(speakers)[:12])
-            remedy = f"choose from {listed}" if speakers else f"start their lines with {name}:"
+            remedy = f"choose from {listed}"
+            if set(speakers) <= {DIALOGUE}:
+                remedy = f"start their lines with {name}:, or for a story add --characters"
             raise UsageError(f"the script has no speaker {name!r} to cast; {remedy}")
 
 
-def stand_ins() -> list[str]:
+def stand_ins() -> list[Speaker]:
     """The bundled voices that are fit to be given a part unasked."""
-    return [card.name for card in list_voices() if card.attention == "duration"]
+    return [card.speaker for card in list_voices() if card.attention == "duration"]
+
+
+def plan_cast(script: Script, options: Options) -> dict[str | None, Part]:
+    """A part for each speaker, and under None for the narrator. No model is loaded."""
+    chosen = _chosen(options, script.language)
+    narrator = chosen[None]
+    labelled = {
+        name: Character(name, gender_of_name(name), (), _plain(name) in words("narrators"))
+        for name in speakers_in(script)
+    }
+    everyone = {each.name: each for each in script.characters} | {
+        name: each
+        for name, each in labelled.items()
+        if all(name != other.name for other in script.characters)
+    }
+    dialogue = chosen.get(DIALOGUE, narrator)
+    cast: dict[str | None, Part] = {DIALOGUE: dialogue} if DIALOGUE in everyone else {}
+    for name, each in everyone.items():
+        if given := next(
+            (key for key in map(_plain, (name, *each.aliases)) if key in chosen), None
+        ):
+            cast[name] = chosen[given]
+        elif each.is_narrator:
+            cast[name] = narrator
+    uncast = [each for name, each in everyone.items() if name not in cast]
+    taken = [narrator, dialogue] * bool(script.characters) + list(cast.values())
+    language = options.loading.get("language") or script.language or narrator.speaker.language
+    if primary_language(language) == primary_language(narrator.speaker.language):
+        language = narrator.speaker.language
+    pool = VoicePool(stand_ins(), language, (each.speaker for each in dict.fromkeys(taken)))
+    cast |= _cast_speakers(
+        [each for each in uncast if each not in script.characters], narrator, pool
+    )
+    for each in uncast:
+        if each.name not in cast:  # A voice of the wrong gender is worse than a plain one.
+            is_sure = each.gender and pool.has(each.gender)
+            cast[each.name] = _take(pool, each.gender) if is_sure else dialogue
+    return {None: narrator, **{name: cast[name] for name in everyone}}
+
+
+def _cast_speakers(
+    speakers: Collection[Character], narrator: Part, pool: VoicePool
+) -> dict[str | None, Part]:
+    """Those of a script get the voice of their name, or else the narrator's, or else another."""
+    cast: dict[str | None, Part] = {}
+    namesakes = {voice.name: voice for voice in pool.voices}
+    for each in speakers:
+        if (voice := namesakes.get(_plain(each.name))) and pool.is_free(voice):
+            cast[each.name] = Part(voice.name, voice)
+            pool.reserve(voice)
+    heirs = (
+        each for each in speakers if each.name not in cast and suits(narrator.speaker, each.gender)
+    )
+    if pool.is_free(narrator.speaker):
+        cast |= {each.name: narrator for each in list(heirs)[:1]}
+        pool.reserve(narrator.speaker)
+    for each in speakers:
+        if each.name not in cast:
+            cast[each.name] = _take(pool, each.gender) if pool.voices else narrator
+    return cast
+
+
+def _take(pool: VoicePool, gender: str | None) -> Part:
+    voice, shift = pool.take(gender)
+    return Part(voice.name, voice, shift=shift)
+
+
+def _chosen(options: Options, language: str | None) -> dict[str | None, Part]:
+    """The parts that the user gave. A narrator that is not given speaks the text's language."""
+    narrator = options.voice or default_voice(
+        options.loading.get("language") or (language and primary_language(language))
+    )
+    parts: dict[str | None, Part] = {None: Part(narrator, _speaker_of(narrator))}
+    for name, choice in options.cast.items():
+        parts[_plain(name)] = Part(
+            choice, _speaker_of(choice), options.cast_deliveries.get(name, Delivery())
+        )
+    return parts
+
+
+def _speaker_of(choice: VoiceChoice) -> Speaker:
+    name = choice.name if isinstance(choice, Voice) else choice
+    if bundled := next((each for each in stand_ins() if each.name == name), None):
+        return bundled
+    if isinstance(choice, Voice):
+        return Speaker(choice.name, choice.language)
+    return find_voice(choice).card.speaker
 
 
 class Casting:
@@ -42,46 +165,20 @@ class Casting:
         self._options = options
         self._loaded: dict[VoiceChoice, Voice] = {}
 
-    def chosen(self, language: str | None = None) -> dict[str | None, Voice]:
-        """The voices that the user chose; the narrator's is under None.
+    def load_chosen(self) -> None:
+        for part in _chosen(self._options, None).values():
+            self._load(part.choice)
 
-        If the user chose neither a narrator nor a language, the narrator speaks `language`.
-        """
-        narrator = self._options.voice
-        if not (narrator or self._options.loading.get("language") or language in (None, "en")):
-            narrator = default_voice(language)
-        voices: dict[str | None, Voice] = {None: self._load(narrator)}
-        for name, choice in self._options.cast.items():
-            voices[_plain(name)] = self._load(choice)
-        return voices
+    def cast(self, script: Script) -> dict[str | None, Voice]:
+        """A voice for each speaker, and under None for the narrator."""
+        return {name: self._voice(part) for name, part in plan_cast(script, self._options).items()}
 
-    def cast(self, speakers: Collection[str], language: str | None) -> dict[str | None, Voice]:
-        """A voice for the narrator and for each speaker.
-
-        One who is not cast gets the bundled voice of the same name, or else the next free voice
-        of the narrator's language.
-        """
-        chosen = self.chosen(language)
-        voices = {name: chosen[_plain(name)] for name in speakers if _plain(name) in chosen}
-        bundled = stand_ins() if len(voices) < len(speakers) else []
-        for name in speakers:
-            if name not in voices and _plain(name) in bundled:
-                voices[name] = self._load(_plain(name))
-
-        narrator = chosen[None]
-        pool: dict[str, VoiceChoice] = {narrator.name: narrator}
-        foreign = {
-            card.name
-            for card in list_voices()
-            if primary_language(card.speaker.language) != primary_language(narrator.language)
-        }
-        pool |= {name: name for name in bundled if name not in pool and name not in foreign}
-        taken = {voice.name for voice in voices.values()}
-        turns = cycle(sorted(pool, key=lambda name: name in taken))
-        for name in speakers:
-            if name not in voices:
-                voices[name] = self._load(pool[next(turns)])
-        return {None: narrator, **{name: voices[name] for name in speakers}}
+    def _voice(self, part: Part) -> Voice:
+        voice = self._load(part.choice)
+        if not voice.synthesizer.changes_pitch:
+            part = replace(part, shift=0)
+        pitch = part.delivery.pitch + part.shift
+        return replace(voice, name=part.name, speed=part.delivery.speed, pitch=pitch)
 
     def _load(self, choice: VoiceChoice) -> Voice:
         if isinstance(choice, Voice):
@@ -92,4 +189,4 @@ class Casting:
 
 
 def _plain(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(name.casefold().replace(".", " ").split())

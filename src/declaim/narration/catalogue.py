@@ -12,7 +12,7 @@ from queue import Empty, SimpleQueue
 
 from declaim.core.cancelling import cancellable, check_cancelled
 from declaim.errors import DeclaimError, OutputError, UsageError
-from declaim.narration.casting import check_cast, speakers_in
+from declaim.narration.casting import check_cast, names_in
 from declaim.narration.jobs import Job, JobOutcome, check_distinct
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import SPEAKING, Options, Progress, StrPath
@@ -106,7 +106,7 @@ def _check_names(jobs: Sequence[Job], narrator: Narrator) -> None:
                 raise
         with suppress(DeclaimError):  # It is reported when its turn comes.
             script = narrator.read(job.source)
-            speakers |= dict.fromkeys(speakers_in(script))
+            speakers |= dict.fromkeys(names_in(script))
             clips.update(clips_in(script))
 
 

@@ -13,7 +13,7 @@ from declaim.core.script import Script
 from declaim.documents import parse_document
 from declaim.errors import DocumentError
 from declaim.narration.assembly import Assembler
-from declaim.narration.casting import Casting, check_cast, speakers_in
+from declaim.narration.casting import Casting, check_cast, names_in
 from declaim.narration.earlier_outputs import check_replaceable, remove_stale_chapters
 from declaim.narration.jobs import Job, check_distinct
 from declaim.narration.options import Options, Progress
@@ -50,7 +50,7 @@ class Narrator:
 
     def warm_up(self) -> None:
         """Load the voices and recognisers, so that a fault in them is told once, not per file."""
-        self._casting.chosen()
+        self._casting.load_chosen()
         _ = self._verifier
 
     def read(self, source: Path) -> Script:
@@ -61,10 +61,11 @@ class Narrator:
             speakers=tuple(options.cast),
             keep=options.keep,
             read_as=options.read_as,
+            characters=options.characters,
         )
 
     def cast(self, script: Script) -> dict[str | None, Voice]:
-        return self._casting.cast(speakers_in(script), script.language)
+        return self._casting.cast(script)
 
     def narrate(self, job: Job, progress: Progress, *, alone: bool = True) -> Report:
         """Unless the job is `alone`, the options may name speakers and clips of other documents."""
@@ -85,7 +86,7 @@ class Narrator:
         A caller that gives the `voices` has checked the cast and the clips itself.
         """
         if alone and not voices:
-            check_cast(self.options.cast, speakers_in(whole))
+            check_cast(self.options.cast, names_in(whole))
             check_clips(self.options.clips, clips_in(whole))
         script = select_chapters(whole, self.options.chapters)
         clips = find_clips(script, self.options.clips)

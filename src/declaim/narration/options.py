@@ -1,5 +1,6 @@
 """What a user may ask of a narration."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from os import PathLike
@@ -23,6 +24,7 @@ Progress: TypeAlias = Callable[[str, float], None]
 
 SPEAKING = "Speaking"
 WRITING = "Writing"
+_CAST_SETTING = re.compile(r"(speed|pitch)\s*=\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +37,9 @@ class Options:
     delivery: Delivery = field(default_factory=Delivery)
     lexicon: StrPath | Lexicon | None = None
     cast: Mapping[str, VoiceChoice] = field(default_factory=dict)
+    cast_deliveries: Mapping[str, Delivery] = field(default_factory=dict)
+    """The speed and pitch that cast entries give, on top of `delivery`."""
+    characters: bool = False
     clips: Mapping[str, StrPath] = field(default_factory=dict)
     chapters: str | int | None = None
     keep: str | Collection[str] = ()
@@ -63,6 +68,9 @@ class Options:
 
         loading, delivery = take(load_voice.__kwdefaults__ or ()), take(_names(Delivery))
         encoding = take(_names(Encoding) - _names(cls))
+        entries = {name: parse_cast_entry(each) for name, each in options.get("cast", {}).items()}
+        options["cast"] = {name: voice for name, (voice, _) in entries.items()}
+        options["cast_deliveries"] = {name: own for name, (_, own) in entries.items()}
         return cls(
             loading=loading, delivery=Delivery(**delivery), encoding=Encoding(**encoding), **options
         )
@@ -96,6 +104,19 @@ class Options:
         """The files that these options read."""
         named = (self.lexicon, self.cover, *self.clips.values())
         return [Path(name) for name in named if isinstance(name, str | PathLike)]
+
+
+def parse_cast_entry(entry: VoiceChoice) -> tuple[VoiceChoice, Delivery]:
+    """The voice and the delivery of an entry such as "miles,speed=0.9,pitch=-2"."""
+    if not isinstance(entry, str):
+        return entry, Delivery()
+    voice, *settings = re.split(r"\s*,\s*(?=\w+\s*=)", entry)
+    values: dict[str, Any] = {}
+    for setting in settings:
+        if not (match := _CAST_SETTING.fullmatch(setting)):
+            raise UsageError(f"cannot cast with {setting!r}; write VOICE,speed=0.9,pitch=-2")
+        values[match[1]] = float(match[2])
+    return voice, Delivery(**values)
 
 
 def _names(kind: type) -> set[str]:

@@ -46,6 +46,7 @@ def _appended(book: Script, part: Script, name: str) -> Script:
             *book.chapters,
             *(replace(x, title=x.title or title or "") for x in part.chapters),
         ),
+        characters=tuple({x.name: x for x in (*book.characters, *part.characters)}.values()),
         omitted=(*book.omitted, *(replace(x, place=f"{name}, {x.place}") for x in part.omitted)),
         problems=(*book.problems, *(replace(x, place=f"{name}, {x.place}") for x in part.problems)),
     )

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from declaim.core.script import Chapter, Paragraph, Remark, Script, Span
 from declaim.errors import DocumentError, LexiconError, OutputError, UsageError
-from declaim.narration.casting import check_cast, speakers_in
+from declaim.narration.casting import check_cast, names_in, speakers_in
 from declaim.narration.earlier_outputs import check_replaceable
 from declaim.narration.jobs import Job, check_distinct
 from declaim.narration.narrator import Narrator
@@ -102,7 +102,7 @@ class Book:
         job = Job.of(self._sources[0], audio, self.options)
         self._check_outputs(job, is_audio_given=bool(output))
         job.check(self.options, self._narrator.encoding)
-        check_cast(self.options.cast, speakers_in(self._unskipped))
+        check_cast(self.options.cast, names_in(self._unskipped))
         check_clips(self.options.clips, clips_in(self._unskipped))
         return job
 

@@ -56,6 +56,9 @@ class Voice:
     """How many speak for it; None means one a core."""
     text_language: str | None = None
     """The language of its texts, if the user has named it."""
+    speed: float = 1.0
+    pitch: float = 0.0
+    """With `speed`, what its entry in a cast adds to every delivery."""
 
     @classmethod
     def of(cls, speaker: Speaker, synthesizer: Synthesizer, threads: int | None = None) -> "Voice":
@@ -121,7 +124,7 @@ class Voice:
 
     def check(self, delivery: Delivery) -> None:
         """Refuse a delivery that this voice cannot give."""
-        if delivery.pitch and not self.synthesizer.changes_pitch:
+        if (delivery.pitch or self.pitch) and not self.synthesizer.changes_pitch:
             raise UsageError(
                 f"the vocoder {self.synthesizer.vocoder_card.name} cannot change the pitch; "
                 "leave out --pitch, or choose a source-filter vocoder"
@@ -139,9 +142,9 @@ class Voice:
         return Request(
             phrase.words,
             phrase.resumes,
-            float(possible_speed(phrase.speed * delivery.speed)),
+            float(possible_speed(phrase.speed * delivery.speed * self.speed)),
             np.random.default_rng(int.from_bytes(seed)),
-            pitch=float(delivery.pitch),
+            pitch=float(np.clip(delivery.pitch + self.pitch, -12, 12)),
             speaker=self.speaker,
             language=phrase.language,
             gain_db=self.gain_db,

@@ -106,22 +106,22 @@ def _neighbour_features(words: Sequence[Spoken], index: int, context: Context) -
     left, far_left, *_ = (*context.before, "", "")
     right, far_right, *_ = (*context.after, "", "")
     kinds = [kind_of(word).name for word in (far_left, left, right, far_right)]
-    is_capital = [bool(left) and index > 1 and words[index - 1].written.istitle()]
-    is_capital += [context.is_name, bool(right) and words[index + 1].written.istitle()]
+    capitals = (
+        bool(left) and index > 1 and words[index - 1].written.istitle(),
+        context.is_name,
+        bool(right) and words[index + 1].written.istitle(),
+    )
     # An encyclopedia's commoner sense says little about speech, so each style has its own bias.
     nearby = (*context.earlier, *context.later)
-    is_formal = len(nearby) > 9 and _PERSONAL.isdisjoint(nearby)
-    names = (
-        *(f"formal:{is_formal}", f"-1:{left}", f"+1:{right}", f"-2:{far_left}", f"+2:{far_right}"),
-        *(f"-1:{kinds[1]}", f"+1:{kinds[2]}", f"-2-1:{kinds[0]},{kinds[1]}"),
-        *(f"-1+1:{kinds[1]},{kinds[2]}", f"+1+2:{kinds[2]},{kinds[3]}", f"-2-1:{far_left},{left}"),
-        *(
-            f"-1:~{left[-3:]}",
-            f"+1:~{right[-3:]}",
-        ),
-        *[f"capitals:{''.join('aA'[c] for c in is_capital)}"] * any(is_capital),
-        *["capital"] * words[index].written[0].isupper(),
-    )
+    names = [f"formal:{len(nearby) > 9 and _PERSONAL.isdisjoint(nearby)}"]
+    names += [f"-2:{far_left}", f"-1:{left}", f"+1:{right}", f"+2:{far_right}"]
+    names += [f"-2-1:{far_left},{left}", f"-1:~{left[-3:]}", f"+1:~{right[-3:]}"]
+    names += [f"-1:{kinds[1]}", f"+1:{kinds[2]}", f"-1+1:{kinds[1]},{kinds[2]}"]
+    names += [f"-2-1:{kinds[0]},{kinds[1]}", f"+1+2:{kinds[2]},{kinds[3]}"]
+    if any(capitals):
+        names.append("capitals:" + "".join("A" if capital else "a" for capital in capitals))
+    if words[index].written[:1].isupper():
+        names.append("capital")
     return dict.fromkeys(names, 1.0)
 
 

@@ -68,6 +68,21 @@ def test_several_sources_make_one_book_and_saving_again_keeps_edits(home, monkey
     assert 'edits[2]: not applied: "It snowed."' in printed.err
 
 
+def test_characters_and_their_settings_are_saved_and_span_the_sources(home, monkeypatch, capsys):
+    monkeypatch.chdir(home)
+    Path("a.txt").write_text('"Come in," said Mary Vale.\n\n"Sit down," said Mary. She smiled.')
+    Path("b.txt").write_text('"It is late," said John.\n\n"I must go," said John.')
+    cast = {"John": "miles,speed=0.9,pitch=-2"}
+    sources, path = ["a.txt", "b.txt"], Path("a.toml")
+    declaim.narrate(sources, "a.wav", characters=True, cast=cast, save_project=path)
+    book = Book(load_project(path), path)
+    assert [each.name for each in book.script.characters] == ["Mary Vale", "John"]
+    report = book.edited(book.script.text.index("I must go"), speaker="mary").narrate()
+    assert (report.phrases.spoken, list(report.cast)) == (1, ["Mary Vale", "John"])
+    assert run("read", path, "--characters") == 0
+    assert f"John={cast['John']}" in capsys.readouterr().out
+
+
 def test_the_stored_project_narrates(home):
     shutil.copytree(Path(__file__).with_name("format-1"), home, dirs_exist_ok=True)
     report = declaim.narrate(home / "book.toml", split_chapters=True)
@@ -116,7 +131,7 @@ def test_links_in_a_voice_folder_or_among_chapter_files_lead_nowhere(home, outsi
 
 @pytest.mark.parametrize("entry", ["link,speed=0.9", "a,b/../link", "a,speed=1/../link"])
 def test_a_cast_entry_s_settings_hide_no_path(home, outside, entry):
-    with pytest.raises(DeclaimError, match="--allow-folder"):
+    with pytest.raises(DeclaimError, match=r"--allow-folder|cannot cast with"):
         Book(Project(("a.txt",), cast={"Ann": entry}), home / "a.toml")
 
 

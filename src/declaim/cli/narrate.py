@@ -80,7 +80,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options = {
+    options: dict[str, Any] = {
         name: dict(value) if name in ("cast", "clips") else value
         for name, value in vars(arguments).items()
         if name not in _NOT_OPTIONS and value is not None

@@ -60,10 +60,11 @@ def run(arguments: argparse.Namespace) -> int:
         lexicon: Lexicon | None = book.lexicon
         script, language = book.script, book.options.loading.get("language")
         options: Options | None = book.options
+        whole = book.whole
     else:
         lexicon, script, language = lexicon_from(arguments), _load(arguments), arguments.language
-        options = None
-    whole, script = script, select_chapters(script, arguments.chapters)
+        options, whole = None, script
+    script = select_chapters(script, arguments.chapters)
     name = "standard input" if arguments.file == "-" else arguments.file
     phrases = require_words(read_script(script, lexicon, language=language), name)
     phrases = _with_remarks(phrases, script)

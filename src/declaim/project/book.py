@@ -38,6 +38,8 @@ class Book:
 
     script: Script
     """What is spoken. Its `problems` begin with the edits that no longer fit."""
+    whole: Script
+    """The same text and edits, with no chapter skipped."""
     chapter_names: list[str]
     """What `Project.chapters` calls each chapter."""
     lexicon: Lexicon
@@ -81,7 +83,7 @@ class Book:
 
     def voices(self) -> dict[str | None, Voice]:
         """Each speaker's voice, and the narrator's under None. No edit changes another's voice."""
-        added = (Paragraph((0, 0), name) for name in speakers_in(self._unskipped))
+        added = (Paragraph((0, 0), name) for name in speakers_in(self.whole))
         chapters = (*self._source.chapters, Chapter("", tuple(added)))
         with_added = self._narrator.cast(replace(self._source, chapters=chapters))
         return with_added | self._narrator.cast(self._source)
@@ -102,8 +104,8 @@ class Book:
         job = Job.of(self._sources[0], audio, self.options)
         self._check_outputs(job, is_audio_given=bool(output))
         job.check(self.options, self._narrator.encoding)
-        check_cast(self.options.cast, names_in(self._unskipped))
-        check_clips(self.options.clips, clips_in(self._unskipped))
+        check_cast(self.options.cast, names_in(self.whole))
+        check_clips(self.options.clips, clips_in(self.whole))
         return job
 
     def _build(self, project: Project) -> None:
@@ -117,7 +119,7 @@ class Book:
         options = self.options
         language = options.loading.get("language")
         read_with = [project.sources, project.opening, project.closing, language, set(options.cast)]
-        read_with += [options.keep, options.read_as, values.get("characters")]
+        read_with += [options.keep, options.read_as, options.characters]
         if read_with != self._read_with:
             self._source = join_sources(project, list(map(self._narrator.read, self._sources)))
             self.chapter_names = chapter_names(self._source)
@@ -125,8 +127,8 @@ class Book:
 
         misfits = list(self._place_edits())
         self._rewording = Rewording(self._source.text, self._edits)
-        self._unskipped = apply_edits(self._source, self._edits, self._rewording)
-        script = with_pauses(self._with_chapters(self._unskipped, misfits), project.pauses)
+        self.whole = apply_edits(self._source, self._edits, self._rewording)
+        script = with_pauses(self._with_chapters(self.whole, misfits), project.pauses)
         self.script = replace(script, problems=(*misfits, *script.problems))
 
     def _option_values(self) -> dict[str, Any]:

@@ -104,7 +104,8 @@ def apply_edits(script: Script, edits: Mapping[Sentence, Edit], rewording: Rewor
     if rewording.text != script.text:
         script = moved(with_paragraphs(script, without_stale_hints), rewording.span)
     paragraphs = [each for chapter in script.chapters for each in chapter.paragraphs]
-    speakers = {"narrator": ""} | {name.casefold(): name for name in speakers_in(script)}
+    aliases = {alias.casefold(): x.name for x in script.characters for alias in x.aliases}
+    speakers = aliases | {"narrator": ""} | {name.casefold(): name for name in speakers_in(script)}
     for sentence, edit in edits.items():
         if name := edit.speaker:
             edit = replace(edit, speaker=speakers.setdefault(name.casefold(), name))

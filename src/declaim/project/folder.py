@@ -1,16 +1,13 @@
 """The files that a project names. It may come from a stranger, so they stay within its folder."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from declaim.errors import DocumentError
-from declaim.narration.options import StrPath
+from declaim.narration.options import StrPath, parse_cast_entry
 from declaim.voices import list_voices
 from declaim.voices.speakers import is_blend
-
-_SETTING = re.compile(r",\s*\w+\s*=")
 
 
 class Folder:
@@ -70,10 +67,8 @@ class Folder:
 
 def _parted(entry: str) -> tuple[str, str]:
     """A cast entry's voice, and the speed and pitch that follow it."""
-    start = max(entry.rfind("/"), entry.rfind("\\"), 0)
-    setting = _SETTING.search(entry, start)
-    end = setting.start() if setting else len(entry)
-    return entry[:end].strip(), entry[end:]
+    voice = str(parse_cast_entry(entry)[0])
+    return voice, entry[len(voice) :]
 
 
 def _is_bundled(name: str) -> bool:

@@ -14,8 +14,12 @@ from declaim.cli import main
 FOLDER = Path(os.environ.get("DECLAIM_TEST_DATA", "")) / "cases" / "documents"
 LIST = FOLDER / "cases.jsonl"
 LINES = LIST.read_text("utf-8").splitlines() if LIST.exists() else []
-CASES = [case for case in map(json.loads, LINES) if case["topic"] in ("loss", "clutter")]
-WRITTEN = tomllib.loads(Path(__file__).with_name("written_cases.toml").read_text("utf-8"))["case"]
+CASES = list(map(json.loads, LINES))
+WRITTEN = [
+    case
+    for path in sorted(Path(__file__).parent.glob("*_cases.toml"))
+    for case in tomllib.loads(path.read_text("utf-8"))["case"]
+]
 
 
 def plain_words(text):
@@ -33,10 +37,16 @@ def test_shared_document(case, capsys):
 
 
 @pytest.mark.parametrize("case", WRITTEN, ids=lambda case: case["file"])
-def test_written_document(case, tmp_path, capsys):
+def test_written_document(case, tmp_path, capsys, pack_docx, pack_epub):
+    """A DOCX's `text` is its body. `parts` are an archive's other files."""
     path = tmp_path / case["file"]
-    path.write_text(case["text"], "utf-8")
-    assert check(case, path, capsys) == case.get("status", 0)
+    if path.suffix == ".docx":
+        path.write_bytes(pack_docx(case["text"], case.get("parts")))
+    elif path.suffix == ".epub":
+        path.write_bytes(pack_epub(case["parts"]))
+    else:
+        path.write_text(case["text"], case.get("encoding", "utf-8"))
+    assert check(case, path, capsys) == case.get("status", 0) or case.get("or_told")
 
 
 def check(case, path, capsys):

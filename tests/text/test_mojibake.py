@@ -29,6 +29,7 @@ def test_a_garbled_word_is_a_problem_and_its_neighbours_are_spoken(written, read
     "text",
     [
         "“AMANHÃ” não, irmã… São João.",
+        "Luís vive en París, el país de Solís.",
         "Âme, château, été\xa0»",
         "Ägypten, Ñandú, Òscar, così è",
         "√2",

@@ -22,6 +22,8 @@ SAMPLE_LENGTH = 8000
 """No more characters of a text than this are looked at."""
 _LONG_TEXT = 400
 _NO_LANGUAGE = "zxx"
+_LATIN = "la"
+"""Mostly it is "Lorem ipsum" or a motto, which any narrator reads in their own accent."""
 _FEWEST_WORDS = 4
 _FEWEST_WORDS_OF_ANOTHER = 12
 """For a language with no table, or as many letters of another script."""
@@ -69,7 +71,7 @@ def identify(text: str) -> str | None:
         return code if is_clear and confidence > (0.5 if signs[code] > 1 else 0.8) else None
     # Close relatives, such as Croatian and Bosnian, share the confidence however long the text is.
     is_clear = is_prose and (confidence > 0.8 or len(text) > _LONG_TEXT)
-    return code if is_clear and code != _NO_LANGUAGE else None
+    return code if is_clear and code not in (_NO_LANGUAGE, _LATIN) else None
 
 
 def passages_in_other_languages(text: str, span: Span, main: str) -> Iterator[Passage]:

@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 
 from declaim.core.script import Hint, Reading, Span
+from declaim.languages.document_words import is_given_name
+from declaim.languages.en.pronunciation.dictionary import look_up
 
 # The bytes that continue a character of UTF-8, as Windows-1252 and Latin-1 show them.
 _NEXT = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ\ufffd]"
+_AS_MAC_ROMAN = "Windows-1252 read as Mac Roman"
 _CAUSES = {
     "UTF-8 read as Windows-1252": (
         rf"(?:â€™(?=\w)|Ã(?!(?<=[A-ZÇ].)[”’…»—–\xa0]){_NEXT}|[ÄÅÎÏÐÑ](?![”’…»—–\xa0]){_NEXT})",
@@ -15,9 +18,13 @@ _CAUSES = {
     "UTF-8 read as Mac Roman": (r"‚Äô(?=\w)|√[©®™´†°¢§ß±≠≥∂∫º]", r"‚Ä[òôúùîì¶¢]"),
     "Mac Roman read as Windows-1252": (
         r"(?<=[a-z])Õ(?=[a-z])",
-        r"(?<!\w)Ò(?=[A-Z][a-z])|(?<=[.,?!])Ó(?!\w)",
+        r"(?<!\w)Ò(?=[A-Z][a-z])|(?<=[.,?!])Ó(?!\w)|(?<=\d)Ð(?=[\d£$])",
     ),
-    "Windows-1252 read as Mac Roman": (r"(?<=n)í(?=t\b)", r"(?<!\w)ì(?=[A-Z])|(?<=[.,?!])î"),
+    _AS_MAC_ROMAN: (
+        r"(?<=n)í(?=t\b)|(?<=[a-z]{2})[ÈËÖ]|(?:(?<=\bI)|(?<=[a-z]{2}))í(?=(?:ll|ve|re)\b)"
+        r"|(?<=\bI)í(?=[md]\b)|(?<=\d)[ñó](?=\d)|Ä(?=\d)",
+        r"(?<!\w)(?:ì(?=[A-Z])|ë(?=[A-Z][a-z]))|(?<=[.,?!])[îí]|(?<=\d)∞(?=[CF]\b)",
+    ),
     "another alphabet read as Windows-1252": (r"(?<!\w)[À-ÖØ-öø-ÿ]{4,}+(?!\w)", "(?!)"),
 }
 """For each cause, the patterns of a spoilt letter and of a spoilt sign."""
@@ -25,14 +32,27 @@ _SPOILT = [
     (cause, re.compile(rf"(?<!\w)(?:\w{{0,40}}?(?:{letter}))++\w*|(?:{sign})++"))
     for cause, (letter, sign) in _CAUSES.items()
 ]
-_SUSPECT = re.compile("[ÂÃÄÅÎÏÐÑÒÓÕâìíîïð√]|[À-ÿ]{4}")
+_SPOILT_APOSTROPHE = re.compile(r"\b([A-Za-z]{2,30})í[sd]\b")
+"""As in "Itís" and "Annís". Spanish has "país", so the part before it must be an English word."""
+_SUSPECT = re.compile("[ÂÃÄÅÈËÎÏÐÑÒÓÕÖâëìíîïðñó√∞]|[À-ÿ]{4}")
 
 
 def mojibake_hints(text: str, span: Span) -> Iterator[Hint]:
     """Mark each spoilt word or sign, such as "donâ€™t", as a problem."""
     if not _SUSPECT.search(text, *span):
         return
-    for cause, pattern in _SPOILT:
-        for match in pattern.finditer(text, *span):
-            reason = f"garbled letters, probably {cause}; save the original as UTF-8"
-            yield Hint(match.span(), Reading.UNREADABLE, reason)
+    found = [
+        (cause, match) for cause, pattern in _SPOILT for match in pattern.finditer(text, *span)
+    ]
+    apostrophes = _SPOILT_APOSTROPHE.finditer(text, *span)
+    found += [(_AS_MAC_ROMAN, match) for match in apostrophes if _takes_apostrophe(match[1])]
+    for cause, match in found:
+        reason = f"garbled letters, probably {cause}; save the original as UTF-8"
+        yield Hint(match.span(), Reading.UNREADABLE, reason)
+
+
+def _takes_apostrophe(stem: str) -> bool:
+    is_pronoun = stem.lower() in "it he she we you they that there here what who let".split()
+    return is_pronoun or (
+        len(stem) > 2 and is_given_name(stem) and not look_up(f"{stem.lower()}is")
+    )

@@ -241,6 +241,25 @@ def test_content_that_looks_like_furniture_is_spoken(load, pages, patterns):
     assert not loaded.omitted
 
 
+def test_a_hyphen_between_two_words_outlasts_the_end_of_a_line(load):
+    lines = ["He came in and wished us all a good-", "morning, and then he said some-", "thing."]
+    assert "good-morning, and then he said something." in load(pdf(column(lines)), "a.pdf").texts[0]
+
+
+def test_prose_after_the_references_is_spoken(load):
+    entries = [f"[{n}] B. Okoro. Shoals, part {n}. Tides, 199{n}." for n in (1, 2, 3)]
+    page = column(PROSE) + text("References", 600, font="B") + column(entries, 580)
+    loaded = load(pdf(page + text("You must not sail if it is foggy.", 500)), "a.pdf")
+    assert loaded.texts == [PARAGRAPH, "You must not sail if it is foggy."]
+
+
+@pytest.mark.parametrize(("stated", "title"), [("Sea Monthly", "Lost Isles"), ("LOST", "LOST")])
+def test_a_title_in_the_metadata_must_agree_with_the_printed_one(load, stated, title):
+    page = text("Lost Isles", 740, size=20) + column(PROSE)
+    data = pdf(page, trailer="/Info 4 0 R").replace(b"<< >>", f"<< /Title ({stated}) >>".encode())
+    assert load(data, "a.pdf").script.title == title
+
+
 def test_a_note_on_a_number_is_no_power(load):
     page = marked_up("The crew was 12^{1} and the dog.", 700) + marked_up("^{1}Or so.", 90)
     loaded = load(pdf(page.replace("/F 10 Tf 76.2", "/F 8 Tf 76.2")), "a.pdf")

@@ -122,7 +122,7 @@ def speakers_of(loaded):
 @pytest.mark.parametrize(
     "text",
     [
-        "Q: Is it safe?\nA: Yes.\nQ: Is it free?\nA: No.",
+        "Q: Is it safe?\nA: Yes.\nB: No.\nQ: Is it free?\nA: No.\nB: Yes.",
         "Host: The machine that you run.\nGuest: The system in it.\nSnapshot: A saved state.",
         "Speaker: It is loud.\nScreen: We liked it.\n\nSpeaker: It is tinny.\nScreen: We hated it.",
         "Patient: John Smith.\nDoctor: Jane Roe.",

@@ -10,7 +10,7 @@ from declaim.documents.formats.archive import Archive
 from declaim.documents.formats.html.parsing import parse_xhtml
 from declaim.documents.formats.html.reader import PageReader
 from declaim.documents.formats.html.roles import BY_ROLE, OMIT
-from declaim.documents.formats.html.styles import Stylesheet
+from declaim.documents.formats.html.styles import Stylesheet, is_for_screen
 from declaim.documents.formats.tree import HEADING_TAGS, Element
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.shapes import DIVISIONS, SUBDIVISIONS, parse_heading
@@ -135,9 +135,11 @@ class _Stylesheets:
 
     def apply(self, page: Element, path: str) -> None:
         links = (x for x in page.find_all("link") if x.get("rel").lower() == "stylesheet")
-        files = (self._read(_resolve(path, link.get("href"))) for link in links)
+        files = (
+            self._read(_resolve(path, link.get("href"))) for link in links if is_for_screen(link)
+        )
         texts = [data.decode("utf-8-sig", "replace") for data in files]
-        texts += [style.own_text() for style in page.find_all("style")]
+        texts += [style.own_text() for style in page.find_all("style") if is_for_screen(style)]
         self._parse(tuple(texts), may_hide=not page.find("script")).apply(page)
 
 

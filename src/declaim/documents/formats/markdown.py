@@ -33,9 +33,10 @@ _CALLOUT = re.compile(
 )
 _CONTAINER = re.compile(r"^:::++ ?(?:\{.*\}|[a-z][\w-]*)? ?:*|^\[(?:TOC|\[_?TOC_?\]|toc)\]$", re.M)
 _LABEL_LIKE_A_LINK = re.compile(
-    r"^(?= {0,3}\[[^\^\[\]\n]{1,60}\]:(?!\s*\S*(?:[/#:@]|\.\w))) *", re.M
+    r"^(?= {0,3}\[[^\^\[\]\n]{1,60}\]:(?!\s*\S*(?:[/#@](?!\d)|[a-z]:\w|\.[a-z]))) *", re.M
 )
-_TIMES_SIGN = re.compile(r"(?<=\d)\*(?=\d)")
+_TIMES_SIGN = re.compile(r"(?<=\d)\*(?=\d)|(?<=\b[^\W_])\*(?=[^\W_]\b)")
+_GREATER_THAN = re.compile(r"^(?=>[=$]?\d)", re.M)
 _HEADING_WITHOUT_SPACE = re.compile(r"^(#{2,6})(?=[A-Z])", re.M)
 
 _ATTRIBUTES = re.compile(r" ?\{(?:[#.][A-Za-z]|-(?=\})|width=)[^{}]{0,200}\}")
@@ -96,6 +97,7 @@ def _to_commonmark(text: str) -> str:
     text = before + end_of_comments + after.replace("<!--", "")
     text = _CALLOUT.sub(_callout_heading, text)
     text = _LABEL_LIKE_A_LINK.sub(r"\\", _CONTAINER.sub("", text))
+    text = _GREATER_THAN.sub(r"\\", text)
     return _HEADING_WITHOUT_SPACE.sub(r"\1 ", _TIMES_SIGN.sub("×", text))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, fence
@@ -10,9 +11,10 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from declaim.documents.formats.plain import read_plain
-from declaim.documents.structure.shapes import ends_sentence, is_sentence
+from declaim.documents.structure.shapes import ends_sentence, is_sentence, starts_sentence
 
 _PROSE_FENCES = ("text", "txt", "plain", "plaintext", "markdown", "md")
+_WORDS = re.compile(r"[\"“]?(?:[A-Z][a-z'’]+|[AI]),? [A-Za-z]")
 _CODE_SIGN = re.compile(
     r"[{}]\s*$|\w\((?!e?s\))|[\w\]] [-+*/:]?= \S|\w=[\w\"']|[a-z\d]_[a-z\d]|^\s*(?:\$|>>>) "
     r"|[=-]>|</|&&| \| | --?[a-z][\w-]*+(?<!-)|\w[/\\]\w+[/\\.]\w"
@@ -33,10 +35,26 @@ def _fence_or_scene_break(state: StateBlock, start: int, end: int, silent: bool)
         return False  # An ornament around a title.
     if not fence(state, start, end, silent):
         return False
-    if not silent and not line.strip("~ ") and not _is_code((token := state.tokens[-1]).content):
+    if silent:
+        return True
+    token = state.tokens[-1]
+    if not line.strip("~ ") and not _is_code(token.content):
         token.type, token.tag, token.content = "hr", "hr", ""
         state.line = start + 1
+    elif token.markup not in state.getLines(max(state.line - 1, start + 1), state.line, 0, False):
+        _end_at_prose(state, start)
     return True
+
+
+def _end_at_prose(state: StateBlock, start: int) -> None:
+    """A fence that is never closed would take the rest of the document for code."""
+    token = state.tokens[-1]
+    lines = token.content.split("\n")
+    for index, (above, line) in enumerate(pairwise(lines), 1):
+        is_prose = starts_sentence(line[:1]) and not _is_code(line)
+        if not above.strip() and (is_prose or line.startswith("##")):
+            token.content, state.line = "\n".join(lines[:index]), start + 1 + index
+            return
 
 
 def _keep_words(state: StateCore) -> None:
@@ -65,8 +83,9 @@ def _holds_prose(block: Token) -> bool:
     """An indent is often an accident, and a fence with no language often holds a quotation."""
     if language := block.info.strip().lower():
         return language in _PROSE_FENCES
-    is_meant_as_code = block.type == "fence" and not ends_sentence(block.content.strip())
-    return not is_meant_as_code and not _is_code(block.content)
+    text = block.content.strip()
+    is_worded = block.type != "fence" or ends_sentence(text) or bool(_WORDS.match(text))
+    return is_worded and not _is_code(text)
 
 
 def _is_code(text: str) -> bool:

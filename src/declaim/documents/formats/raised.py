@@ -3,6 +3,7 @@
 import re
 
 from declaim.documents.formats.formulas.speech import TooHardError, speak_exponent
+from declaim.languages.document_words import any_of
 
 NOTE_MARK = re.compile(
     r"[\[(]?(?:[*†‡]?\d{1,3}(?: ?[,–-] ?\d{1,3}){0,9}|[a-z]|[*†‡§¶#↩\ufe0e]{1,3})[\])]?"
@@ -15,11 +16,13 @@ _NUMBER = re.compile(r"(?<![\d,.])(?!(?:1[5-9]|20)\d\d$)(?:\d[\d,]*\.)?\d(?:[\d,
 """A number that is not a year."""
 _UNIT = re.compile(rf"(?<!{_LETTER})(?:[ckm]m|ft|in|mi|yd)$|\d ?m$|(?<![\w'’])m$")
 _QUANTITY = re.compile(
-    rf"(?<!{_LETTER})(?<!\w['’])(?:{_LETTER}|[α-ω]{_LETTER}|mc|ax|bx|xy|d[txy]|kg|ms|sin|cos|tan"
+    rf"(?<!{_LETTER})(?<!\w['’])(?:{_LETTER}|[α-ω]{_LETTER}|sec|sin|cos|tan"
+    rf"|(?:(?<=[\d½])|(?!{any_of('two_letter_words')}))[a-z]{{2}}"
     r"|(?:kilo|centi|milli)?met(?:er|re)s?|miles?|feet|foot|inch(?:es)?|yards?)$"
-    rf"|\((?=[^()]*[-+−×·/*])(?:(?!{_LETTER}{{3}})[^()])+\)$"
+    rf"|\((?=[^()]*[-+−×·/*]|\d+[a-z]+\)|[a-z]{{2}}\))(?:(?!{_LETTER}{{3}})[^()])+\)$"
 )
 """A variable, the name of a unit, or a sum in brackets."""
+_NAMED_BY_LETTER = re.compile(rf"\b(?i:{any_of('before_letters')})\s[A-Z]$")
 _EXPONENT = re.compile(rf"(?!.*{_LETTER}{{3}})[-+−–\w./() ]{{1,20}}")
 _SIGNED = re.compile(r"[-+−–]\d+|\d?[-+−–]")
 _ELEMENT = re.compile(r"[A-Z][a-z]?\b|[A-Z]{2}")
@@ -38,6 +41,8 @@ def read_raised(before: str, raised: str, after: str = "") -> str | None:
         return f" {raised}"
     if _PRICE.search(before) and re.fullmatch(r"\.?\d\d", mark):
         return f".{mark[-2:]}{space}"
+    if mark.isdecimal() and (_PRICE.search(before) or _NAMED_BY_LETTER.search(before)):
+        return None
     is_number = _NUMBER.search(before)
     if is_number and mark in ("o", "a"):
         return {"o": "°", "a": "ª"}[mark] + space

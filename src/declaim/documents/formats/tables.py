@@ -31,7 +31,21 @@ def read_rows(grid: list[list[Cell]]) -> Iterator[Runs]:
     while len(rows) > 1 and _is_title(rows[0]):
         yield _sentence([rows.pop(0)[0].runs], ".")
     count = _heading_rows(rows)
-    head, body = rows[:count], rows[count:]
+    start = count
+    for index in range(count + 1, len(rows) - 1) if count == 1 else ():
+        if index > start and _renames_columns(rows[index]):
+            yield from _read_under(rows[start - 1 : start], rows[start:index])
+            start = index + 1
+    yield from _read_under(rows[start - count : start], rows[start:])
+
+
+def _renames_columns(row: list[Cell]) -> bool:
+    """Whether a row is a new row of headings. A bold total is none."""
+    is_heading = all(cell and cell.is_heading and not _is_number(cell) for cell in row)
+    return is_heading and len(set(row)) == len(row) > 1
+
+
+def _read_under(head: list[list[Cell]], body: list[list[Cell]]) -> Iterator[Runs]:
     said = {
         name
         for row in body

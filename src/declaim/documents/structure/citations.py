@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from declaim.core.script import Kind, Span
 from declaim.documents.manuscript import Block, Manuscript
+from declaim.documents.structure.shapes import awaits_name
 from declaim.languages.document_words import any_of, is_common_word
 
 _NUMBER = r"[1-9]\d{0,2}"
@@ -20,9 +21,13 @@ _MARK = re.compile(
     rf"|[(\[](?P<works>{_WORK}(?:[;,]\s?{_WORK}){{0,20}}+)[)\]]"
     rf"|\[{any_of('editorial_marks')}\]|\[-?@\w[^\[\]]{{0,200}}\]|【\d[^【】]{{0,60}}】)"
 )
-_SURELY_A_WORK = re.compile(r"\bet\sal\b|\bpp?\.\s?\d|\d{4}[a-h]\b|\s&\s[^;]*,\s\d{4}")
+_SURELY_A_WORK = re.compile(r"\bet\sal\b|\bpp?\.\s?\d|\d{4}[a-h]\b")
+_TWO_AUTHORS = re.compile(r"\s&\s[^;]*,\s\d{4}")
 _NAME = re.compile(r"[A-ZÀ-ÞĀ-Ž][\w'’-]+")
-_NEEDS_AN_OBJECT = re.compile(rf"(?:\b{any_of('before_named_things')}|[=∈:(])\s?$", re.I)
+_AUTHOR = re.compile(
+    r"([A-ZÀ-ÞĀ-Ž][\w'’-]+)(?=,? [A-Z]\b|, [A-Z][a-z]+(?:[.,]| [A-Z]\.)| [A-Z][a-z])"
+)
+"""A surname before initials or a given name, or the start of an organization's name."""
 
 
 def omit_citations(manuscript: Manuscript) -> None:
@@ -30,18 +35,22 @@ def omit_citations(manuscript: Manuscript) -> None:
     marks = [(block, list(_marks(manuscript.text, block))) for block in manuscript.blocks]
     found = [mark for _, in_block in marks for mark in in_block]
     listed = " ".join(x.text for x in manuscript.omitted if x.kind == Kind.REFERENCES)
-    cited_names = set(_NAME.findall(listed))
-    cites_works = any(_SURELY_A_WORK.search(mark["works"] or "") for mark in found)
+    # "London" and "March" stand in a list of references too, but not as an author does.
+    cited_names = {name for name in _NAME.findall(listed) if not is_common_word(name)}
+    cited_names.update(_AUTHOR.findall(listed))
+    works = " ; ".join(mark["works"] or "" for mark in found)
+    cites_works = bool(_SURELY_A_WORK.search(works)) or len(_TWO_AUTHORS.findall(works)) > 1
     numbered = [mark for mark in found if mark["numbers"]]
     cites_numbers = bool(listed) or _count_up(numbered) or _has_numbered_list(manuscript)
 
     def is_citation(mark: re.Match[str]) -> bool:
         if mark["numbers"]:
             return cites_numbers or mark.string[mark.start() - 1] in ".,;!?”"
-        if works := mark["works"]:
-            name = _NAME.findall(works)[0]
-            is_likely = name in cited_names if listed else cites_works and not is_common_word(name)
-            return is_likely or bool(_SURELY_A_WORK.search(works))
+        if work := mark["works"]:
+            name = _NAME.findall(work)[0]
+            is_surname = not is_common_word(name) or bool(_TWO_AUTHORS.search(work))
+            is_likely = name in cited_names if listed else cites_works and is_surname
+            return is_likely or bool(_SURELY_A_WORK.search(work))
         return True
 
     for block, in_block in marks:
@@ -53,7 +62,7 @@ def _marks(text: str, block: Block) -> Iterator[re.Match[str]]:
     """Not a mark that opens a paragraph, or that its sentence needs, as in "shown in [3]"."""
     for mark in _MARK.finditer(text, block.start, block.end):
         before = text[max(mark.start() - 12, block.start) : mark.start()]
-        if before and not _NEEDS_AN_OBJECT.search(before):
+        if before and not awaits_name(before) and not before.rstrip().endswith(tuple("=∈:(")):
             yield mark
 
 

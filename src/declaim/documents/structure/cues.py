@@ -8,8 +8,8 @@ from dataclasses import replace
 from declaim.core.script import Hint, Reading
 from declaim.documents.limits import MAX_PAUSE_SECONDS
 from declaim.documents.manuscript import Block, Manuscript, one_line, trim
+from declaim.documents.structure.shapes import awaits_name
 from declaim.errors import DocumentError
-from declaim.languages.document_words import any_of
 
 BRACKETED = re.compile(r"[*_]{0,2}(?:\[([^\[\]]{1,300})\]|\(([^()]{1,300})\))[*_]{0,2}")
 _CLIP = re.compile(r"clip[ :=]+(\S+)", re.I)
@@ -18,7 +18,6 @@ _DURATION = re.compile(
 )
 _PAUSE = re.compile(r"pause(?:[ :=]+(?:for |- )?|(?=\d))(\S*\d.*)|(\d\S*(?: \w+)?) pause", re.I)
 _WORDED_PAUSES = {"pause": 1.0, "short pause": 0.5, "brief pause": 0.5, "long pause": 2.0}
-_NAMES_A_KEY = re.compile(rf"\b{any_of('before_named_things')} $", re.I)
 
 
 def is_cue(text: str) -> bool:
@@ -83,7 +82,7 @@ def _is_a_word(match: re.Match[str], block: Block) -> bool:
     after = match.string[match.end() : min(match.end() + 2, block.end)]
     if match[1] == "Pause":
         return before.rstrip(" ")[-1:].isalpha() or after.lstrip(" ")[:1].islower()
-    return (match[1] or "").lower() == "pause" and bool(_NAMES_A_KEY.search(before))
+    return (match[1] or "").lower() == "pause" and awaits_name(before)
 
 
 def _add(manuscript: Manuscript, blocks: list[Block], block: Block) -> None:

@@ -11,12 +11,13 @@ from enum import Enum, auto
 from declaim.core.script import Kind, Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
 from declaim.documents.structure.cues import is_cue
-from declaim.documents.structure.shapes import count_sentence_words
+from declaim.documents.structure.names import is_note_label
+from declaim.documents.structure.shapes import awaits_name, count_sentence_words
 from declaim.languages.document_words import any_of, words
 
 _MUSICAL_NOTE = "[♩-♬🎵🎶🎧🎼🔊🔔🔈🔉]\ufe0f?"
 _STARS = r"[*_]{0,3}"
-_SOUND_LABEL = rf"{any_of('sound_labels')} ?[:—–]"
+_SOUND_LABEL = rf"{any_of('sound_labels', 'doubtful_sound_labels')} ?[:—–]"
 _MARKED = re.compile(
     rf"{_STARS}(?P<note>{_MUSICAL_NOTE} ?)?{_STARS}"
     r"(?:\[(?P<square>[^\[\]]{1,300})\]|\((?P<round>[^()]{1,300})\)"
@@ -26,6 +27,7 @@ _MARKED = re.compile(
 )
 _ANY_MARK = re.compile(r"[\[(*:\u2669-\U0010ffff]")
 _LABELLED = re.compile(rf"\W*{_SOUND_LABEL}", re.I)
+_DOUBTFULLY_LABELLED = re.compile(rf"[*_]*{any_of('doubtful_sound_labels')}[*_ ]*[:—–]", re.I)
 _BARE_LINE = re.compile(r"[^\W\d_]+(?:,? [^\W\d_]+){2,8}")
 _WORD = re.compile(r"[^\W\d_]+")
 _SOUNDS, _ACTIONS = words("sounds"), words("actions")
@@ -90,10 +92,13 @@ def _candidates(text: str, block: Block) -> Iterator[_Candidate]:
     for (start, end), form in _marked(text, block):
         written = one_line(text[start:end])
         found = _WORD.findall(written.lower())
-        before = text[max(start - 20, block.start) : start].rstrip(" \t")[-1:]
+        before = text[max(start - 20, block.start) : start].rstrip(" \t")
         after = text[end : min(end + 20, block.end)].lstrip(" \t")[:1]
-        if found and (not count_sentence_words(written) or _LABELLED.match(written)):
-            yield _Candidate((start, end), form, written, found, before, after)
+        label, colon, _ = written.partition(":")
+        is_text = count_sentence_words(written) or (colon and is_note_label(label))
+        is_button = written[1:-1].istitle() and written[0] == "[" and awaits_name(before)
+        if found and not is_button and (not is_text or _LABELLED.match(written)):
+            yield _Candidate((start, end), form, written, found, before[-1:], after)
 
 
 def _marked(text: str, block: Block) -> list[tuple[Span, _Form]]:
@@ -116,6 +121,8 @@ def _marked(text: str, block: Block) -> list[tuple[Span, _Form]]:
 def _is_sound_cue(candidate: _Candidate) -> bool:
     """Whether it could only stand in a script, as "[Intro music]" does."""
     if not candidate.is_alone or candidate.form is _Form.BARE:
+        return False
+    if _DOUBTFULLY_LABELLED.match(candidate.text):
         return False
     if candidate.form is _Form.ROUND and (len(candidate.words) == 1 or not candidate.has(_SOUNDS)):
         return False  # The record of a speech has "(Applause.)" too.

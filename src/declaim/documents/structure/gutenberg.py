@@ -7,12 +7,15 @@ from collections.abc import Iterator
 from declaim.core.script import Kind, Span
 from declaim.documents.manuscript import Manuscript, one_line
 
+_NOT_QUOTED = r"(?<![\"“'‘`])(?<![a-z:] )"
 _START = re.compile(
+    rf"(?-i:{_NOT_QUOTED})"
     r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,400}\*\*\*"
     r"|\*END\*? ?THE SMALL PRINT![^\r\n]{0,100}",
     re.I,
 )
 _END = re.compile(
+    rf"(?-i:{_NOT_QUOTED})"
     r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG"
     r"|^End of (?:the |this )?Project Gutenberg(?:['’]s| E-?(?:book|text))",
     re.I | re.M,

@@ -21,7 +21,7 @@ _CITED = re.compile(
     r"^\[?\d+[\].] |^[A-Z][\w'’-]+, [A-Z]|\b[A-Z]\. ?[A-Z]|\(\d{4}[a-z]?\)|[.,] \d{4}[a-z]?[.;]"
     r"|https?://|\bdoi\b|\bet al\b"
 )
-_INDEXED = re.compile(r"[, ] ?\d{1,4}(?:[–-]\d{1,4})?[a-z]{0,2}[.;]?$|[,.] [Ss]ee \w")
+_INDEXED = re.compile(r"(?:, |\s\s|\t)\d{1,4}(?:[–-]\d{1,4})?[a-z]{0,2}[.;]?$|[,.] [Ss]ee \w")
 _IMPRINT = re.compile(rf"(?:^|(?<=[.\n])|(?<=\. )){any_of('imprint_phrases')}", re.I)
 _MAX_GAP = 3
 """So many short lines that match nothing may stand between entries."""

@@ -37,6 +37,7 @@ def judge(labels: Collection[str], text: str) -> dict[str, Likeness]:
     if not labels:
         return {}
     keys = {label.casefold() for label in labels}
+    keys -= words("note_labels")
     found = dict.fromkeys(
         keys & set(map(str.casefold, _ADDRESSED.findall(text))), Likeness.POSSIBLE
     )
@@ -46,6 +47,20 @@ def judge(labels: Collection[str], text: str) -> dict[str, Likeness]:
         if likeness is Likeness.NAME or is_given_name(key.split()[0]):
             known |= _short_forms(key)
     return found | {key: Likeness.NAME for key in keys & known if not is_role(key)}
+
+
+def is_note_label(label: str) -> bool:
+    """Whether it says what kind of text follows, as "False" and "Listener question" do."""
+    parts = re.findall(r"[\w']+", label.casefold().replace("’", "'"))
+    return not words("note_labels").isdisjoint(parts[:1] + parts[-1:])
+
+
+def may_be_nickname(label: str) -> bool:
+    """Whether an ordinary word could name someone, as "Hamlet" and "Old Crow" do."""
+    is_worded = len(label) > 1 and all(
+        part.isalpha() and part[0].isupper() for part in label.split()
+    )
+    return is_worded and not is_note_label(label) and not parse_heading(label)
 
 
 def are_one_person(label: str, aside: str) -> bool:

@@ -7,7 +7,7 @@ from declaim.languages.document_words import alternatives, any_of, numbers, word
 
 MAX_HEADING_LENGTH = 120
 
-BULLET = re.compile(r"[-*+–](?=\s)\s+(?=\S)|[•◦▪▫■●○‣⁃·\uf0b7\uf0a7]\s*(?=\S)")
+BULLET = re.compile(r"(?:[-*–]|\+(?! +\d))\s+(?=\S)|[•◦▪▫■●○‣⁃·\uf0b7\uf0a7]\s*(?=\S)")
 ITEM_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z]|[IVXL]{1,7}|[ivx]{1,5})[.)]\s+\S")
 RULE = re.compile(r"(?:[-*_=~#•·—–]\s*){3,}|[⁂#§❦]")
 
@@ -38,6 +38,7 @@ _NAMED = re.compile(
 )
 _SMALL_WORDS = words("small_words")
 _SENTENCE_WORD = re.compile(rf"(?<![\w'’]){any_of('sentence_words')}(?![\w'’.])", re.I)
+_BEFORE_NAME = re.compile(rf"\b{any_of('before_named_things')}\s?$", re.I)
 _CLOSERS = "\"'”’»)]_*"
 _OPENERS = "\"'“‘«([_*—¿¡"
 _ABBREVIATION = re.compile(r"(?:\b[A-Z][a-z]{0,3}|\w\.\w|\b(?:vs|etc|approx|no|pp?|cf))\.$")
@@ -109,6 +110,11 @@ def ends_in_abbreviation(text: str) -> bool:
 def breaks_off(text: str) -> bool:
     """Whether a line stops where no sentence could."""
     return text.endswith((",", "-", "\xad")) or text[-10:].split()[-1] in _SMALL_WORDS
+
+
+def awaits_name(before: str) -> bool:
+    """Whether the sentence needs what follows in brackets, as after "press" or "shown in"."""
+    return bool(_BEFORE_NAME.search(before[-12:]))
 
 
 def starts_sentence(text: str) -> bool:

@@ -13,8 +13,8 @@ from declaim.core.script import Kind, Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
 from declaim.documents.structure import names
 from declaim.documents.structure.names import Likeness
-from declaim.documents.structure.shapes import ends_sentence, is_title
-from declaim.languages.document_words import any_of
+from declaim.documents.structure.shapes import ends_sentence, is_title, parse_heading
+from declaim.languages.document_words import any_of, words
 
 _TIME = r"[\[(]?\d{1,2}(?::\d\d){1,2}[\])]?"
 _EMOJI = (
@@ -129,6 +129,8 @@ def _find_speakers(
     likeness = names.judge({label.name for label in spoken}, manuscript.text)
     aliased = (name for label in labels if label.alias for name in (label.name, label.alias))
     likeness |= dict.fromkeys([*map(str.casefold, aliased), *cast], Likeness.ROLE)
+    likeness |= dict.fromkeys(_interview_labels(labels), Likeness.ROLE)
+    likeness |= dict.fromkeys(_nicknames(manuscript, spoken, likeness), Likeness.POSSIBLE)
     # Before the first speech, "Host: Jane Doe" is a credit.
     people = list(dropwhile(lambda x: not x.is_speech, (x for x in labels if x.key in likeness)))
 
@@ -153,6 +155,33 @@ def _find_speakers(
         return []
     speakers = roles | named | talkers | recurring
     return [label for label in people if label.key in speakers]
+
+
+def _interview_labels(labels: list[_Label]) -> frozenset[str]:
+    """ "Q" and "A" are two roles if they take turns, and no "B" shows a choice of answers."""
+    pair = words("interview_labels")
+    turns = Counter(label.key for label in labels)
+    is_interview = all(turns[key] > 1 for key in pair) and words("choice_labels").isdisjoint(turns)
+    return pair if is_interview else frozenset()
+
+
+def _nicknames(manuscript: Manuscript, labels: list[_Label], people: Collection[str]) -> set[str]:
+    """Ordinary words that mostly talk: in a play, or more than once and among people."""
+    others = [x for x in labels if x.key not in people and names.may_be_nickname(x.name)]
+    turns = Counter(label.key for label in others)
+    talks = Counter(label.key for label in others if label.talks)
+    talkers = {key for key, count in talks.items() if 2 * count >= turns[key]}
+    if not talkers or _is_play(manuscript):
+        return talkers
+    cases = {label.name.isupper() for label in labels if label.key in people and label.talks}
+    return {
+        x.key for x in others if x.key in talkers and turns[x.key] > 1 and x.name.isupper() in cases
+    }
+
+
+def _is_play(manuscript: Manuscript) -> bool:
+    headings = (parse_heading(manuscript.text_of(x)) for x in manuscript.blocks[:_OPENING_BLOCKS])
+    return any(heading and heading.label in words("play_headings") for heading in headings)
 
 
 def _turns(manuscript: Manuscript, labels: list[_Label], speakers: list[str]) -> Iterator[Block]:

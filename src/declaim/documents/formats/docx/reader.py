@@ -41,6 +41,8 @@ _OTHER_PARTS = {
     "word/charts/chart*.xml": "text in a drawing",
 }
 _FORMAT_TAGS = ("i", "b", "sup", "sub", "span")
+_MIN_SCRIPT_SHIFT = 5
+"""In half points: a few characters that are raised or lowered so far are a power or an index."""
 _STOCK_TITLES = ("", "Word Document", "Untitled document")
 
 _Node = Element | str
@@ -165,6 +167,8 @@ class _Converter:
                 )
             elif element.tag == "instrText" and element.text().lstrip().startswith("EQ "):
                 nodes.append(self._node("span", {PROBLEM: TOO_HARD}, element.text()))
+            elif element.tag == "ffData":
+                nodes.append(_form_answer(element))
             elif element.tag == "txbxContent":
                 self._asides.append((element, ""))
             elif element.tag not in _NOT_TEXT:
@@ -189,11 +193,14 @@ class _Converter:
                 self._asides.append((self._notes.pop((kind, element.get("id")), element), kind))
             else:
                 nodes += self._inline(Element("", children=[element]), paragraph)
-        for tag, attributes in self._formats(properties) if nodes and not run.find("r") else ():
+        formats = self._formats(
+            properties, is_brief=0 < len(run.text().strip()) <= 3 and not run.find("object")
+        )
+        for tag, attributes in formats if nodes and not run.find("r") else ():
             nodes = [self._node(tag, attributes, *nodes)]
         return nodes
 
-    def _formats(self, properties: Element) -> Iterator[tuple[str, dict[str, str]]]:
+    def _formats(self, properties: Element, is_brief: bool) -> Iterator[tuple[str, dict[str, str]]]:
         """The elements that a run's text goes in, from the inside out."""
         language = value(properties, "lang") or self._styles.language
         if is_on(properties, "vanish"):
@@ -204,6 +211,8 @@ class _Converter:
             yield "span", {OMIT: "placeholder"}
         elif (alignment := value(properties, "vertAlign")) in ("superscript", "subscript"):
             yield "sup" if alignment == "superscript" else "sub", {}
+        elif abs(shift := integer(value(properties, "position"))) >= _MIN_SCRIPT_SHIFT and is_brief:
+            yield "sup" if shift > 0 else "sub", {}
         else:
             yield from ((tag, {}) for tag in ("i", "b") if is_on(properties, tag))
             if language != self._styles.language:
@@ -242,6 +251,15 @@ def _control_attributes(control: Element) -> dict[str, str]:
         return {OMIT: "citation"}
     gallery = value(control, "sdtPr", "docPartObj", "docPartGallery")
     return {OMIT: _OMITTED_GALLERIES[gallery]} if gallery in _OMITTED_GALLERIES else {}
+
+
+def _form_answer(field: Element) -> str:
+    """The state of an old form's box or list, which no run of text shows."""
+    if box := child(field, "checkBox"):
+        return "☑" if is_on(box, "checked" if child(box, "checked") else "default") else "☐"
+    entries = [entry.get("val") for entry in field.find_all("listEntry")]
+    chosen = integer(value(field, "ddList", "result") or value(field, "ddList", "default"))
+    return "".join(entries[chosen : chosen + 1])
 
 
 def _merged(nodes: list[_Node]) -> list[_Node]:

@@ -12,7 +12,12 @@ _SYMBOL = dict(
 _WINGDINGS = dict(
     zip(b" \xfb\xfc\xfd\xfe\xa8oqJL\xdf\xe0\xe1\xe2\xe7\xe8", " ✗✓☒☑☐☐☐☺☹←→↑↓←→", strict=True)
 )
-_FONTS = {"symbol": _SYMBOL, "wingdings": _WINGDINGS}
+_FONTS = {
+    "symbol": _SYMBOL,
+    "wingdings": _WINGDINGS,
+    "wingdings 2": dict(zip(b" OPQRST\xa3", " ✗✓☒☑☒☒☐", strict=True)),
+    "webdings": dict(zip(b" ar", " ✓✗", strict=True)),
+}
 
 
 def decode(text: str, font: str) -> str:

@@ -30,6 +30,7 @@ from declaim.languages.notation import parse_transcription
 
 _CHECKED = "☑☒"
 _BOX = re.compile(rf"[{_CHECKED}☐] ?")
+_MAX_ICON_WORDS = 3
 _CLINGING = tuple(".,;:!?)")
 
 
@@ -177,8 +178,8 @@ class PageReader:
     def _picture(self, element: Element) -> None:
         description = element.get("alt").strip()
         is_whole_cell = self._in_cell and not self._runs.length and not self._following.strip()
-        # An ornamental first letter, or a tick.
-        if len(description.lstrip("\"“‘'")) == 1:
+        is_icon = len(description.split()) <= _MAX_ICON_WORDS and self._is_in_sentence()
+        if is_icon or len(description.lstrip("\"“‘'")) == 1:  # An ornamental initial, or a tick.
             self._write(description)
         elif description and (is_whole_cell or not self._omit(element, "picture", description)):
             self._write(f" {description} ")
@@ -188,9 +189,19 @@ class PageReader:
             self._write(" ".join(x if isinstance(x, str) else x.text() for x in text.children))
             self._write(" ")
 
-    def _checkbox(self, element: Element) -> None:
-        if element.get("type") == "checkbox":
+    def _input(self, element: Element) -> None:
+        kind, value = element.get("type").lower(), element.get("value")
+        if kind == "checkbox":
             self._write("☑" if "checked" in element.attributes else "☐")
+        elif value and kind not in ("hidden", "password", "radio"):
+            is_text = self._in_cell or self._is_in_sentence()
+            if is_text or not self._omit(element, "form control", value):
+                self._write_apart(f" {value} ")
+
+    def _is_in_sentence(self) -> bool:
+        """Whether the element that is being read stands between two words of one sentence."""
+        follows_word = re.search(r"\w\s$", self._runs.tail)
+        return bool(follows_word and re.match(r"\s[a-z]|[.,]", self._following))
 
     def _button(self, element: Element) -> None:
         self._write(" ")
@@ -308,7 +319,7 @@ _SPECIAL = {
     "button": PageReader._button,
     "hr": PageReader._rule,
     "img": PageReader._picture,
-    "input": PageReader._checkbox,
+    "input": PageReader._input,
     "math": PageReader._formula,
     "q": PageReader._quotation,
     "sub": PageReader._lowered,

@@ -1,9 +1,10 @@
 """Rewrites the many ways in which pages mark up one thing into the one that the reader knows."""
 
 import re
+from collections import Counter
 
 from declaim.documents.formats.formulas.latex import DELIMITED, LATEX
-from declaim.documents.formats.html.roles import OMIT
+from declaim.documents.formats.html.roles import FOOTNOTE_MARK, OMIT
 from declaim.documents.formats.html.styles import is_hidden, style
 from declaim.documents.formats.tree import HEADING_TAGS, Element, integer
 
@@ -13,6 +14,7 @@ LABEL = "data-declaim-label"
 _TAG_BY_ALIGNMENT = {"super": "sup", "sub": "sub"}
 _MATH_CLASS = re.compile(r"\b(?:math|latex|tex|arithmatex|equation)\b", re.I)
 _MATH_SCRIPT = re.compile(r"mathjax|katex", re.I)
+_UNFOLDS = re.compile(r"accordion|collapsible|faq|question", re.I)
 _TITLES = HEADING_TAGS | {"summary", "dt", "th"}
 _CODE = ("code", "pre", "script", "style", "textarea", "math")
 _MATHML = "http://www.w3.org/1998/Math/MathML"
@@ -22,6 +24,7 @@ def rewrite(page: Element) -> None:
     has_latex = any(_MATH_SCRIPT.search(x.get("src") + x.text()) for x in page.find_all("script"))
     buttons = (x for x in page.find_all() if "aria-expanded" in x.attributes)
     panels = {name for button in buttons for name in button.get("aria-controls").split()}
+    _mark_noted_numbers(page)
     waiting = [(page, has_latex, False)]
     while waiting:
         element, has_latex, in_title = waiting.pop()
@@ -43,6 +46,22 @@ def rewrite(page: Element) -> None:
         _join_fractions(element)
         _mark_buttons(element, in_title)
         waiting += [(child, has_latex, in_title) for child in element.elements()]
+
+
+def _mark_noted_numbers(page: Element) -> None:
+    """A raised number that opens a note, and stands once elsewhere, is a mark and no power."""
+    starts = (x.children[:2] for x in page.find_all("p", "li", "div") if x.children[1:])
+    notes = {first for first, rest in starts if _digits(first, "sup") and _opens_note(rest)}
+    numbers = {_digits(note, "sup") for note in notes}
+    marks = [x for x in page.find_all("sup") if x not in notes] if notes else []
+    counts = Counter(_digits(mark, "sup") for mark in marks)
+    for mark in marks:
+        if (number := _digits(mark, "sup")) in numbers and counts[number] == 1:
+            mark.attributes.setdefault(OMIT, FOOTNOTE_MARK)
+
+
+def _opens_note(text: Element | str) -> bool:
+    return isinstance(text, str) and bool(re.match(r" \w|[A-Z][a-z]", text))
 
 
 def _letter(number: int) -> str:
@@ -151,5 +170,6 @@ def _mark_buttons(parent: Element, in_title: bool) -> None:
         for button in buttons:
             text = button.text().strip()
             is_words = text.endswith(("?", ".")) or len(text.split()) > 3
-            if not is_words and "aria-expanded" not in button.attributes:
+            unfolds = "aria-expanded" in button.attributes or _UNFOLDS.search(button.get("class"))
+            if not is_words and not unfolds:
                 button.attributes.setdefault(OMIT, "form control")

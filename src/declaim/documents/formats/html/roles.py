@@ -6,6 +6,8 @@ from declaim.core.script import Kind
 from declaim.documents.formats.html.styles import is_hidden
 from declaim.documents.formats.raised import NOTE_MARK
 from declaim.documents.formats.tree import Element
+from declaim.documents.structure.shapes import is_sentence
+from declaim.languages.document_words import any_of
 
 OMIT = "data-declaim-omit"
 """An attribute that gives one of the reasons below for leaving an element out."""
@@ -79,7 +81,9 @@ _CODE_CLASS = re.compile(r"highlight|source|lang|code|listing", re.I)
 _CODE_LINE_END = re.compile(r"(?:[{}]|[)}];)$", re.M)
 _NOTE_TARGET = re.compile(r"note|\b(?:fn|ftn)", re.I)
 _CITATION_TARGET = re.compile(r"#.*(?:cite|bib|ref)", re.I)
-_NAMES_A_NOTE = re.compile(r"\b(?:see|in|of|by|from|note|equation|item|step) $", re.I)
+_NAMES_A_NOTE = re.compile(
+    rf"(?<!\w)(?:(?:see|in|of|by|from|note|equation|item|step) |{any_of('before_numbers')})$", re.I
+)
 
 
 def kind_of(reason: str) -> Kind:
@@ -110,6 +114,12 @@ def reason_to_omit(element: Element, before: str) -> str | None:
     for reason in filter(None, reasons):
         # Such a name is also put on words: on a link's, or on a paragraph that starts a page.
         is_mark = reason in _MARKS or (element.tag == "a" and reason == "footnote")
+        if (
+            reason == "navigation"
+            and not element.find("a", "button")
+            and is_sentence(element.text().strip())
+        ):
+            continue
         if not is_mark or _MARK.fullmatch(element.text().strip()):
             return reason
     return _linked_mark(element, before) if element.tag == "a" else None

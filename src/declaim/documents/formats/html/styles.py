@@ -27,6 +27,11 @@ def is_hidden(element: Element) -> bool:
     return "hidden" in element.attributes or any(hides)
 
 
+def is_for_screen(sheet: Element) -> bool:
+    """Whether a `style` or a `link` holds when the page is not printed."""
+    return sheet.get("media").strip().lower() in ("", "all") or "screen" in sheet.get("media")
+
+
 class Stylesheet:
     """The rules that select by one class or id, which is how books and editors write them."""
 

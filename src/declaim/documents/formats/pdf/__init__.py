@@ -23,7 +23,7 @@ from declaim.documents.formats.pdf.regions import (
     in_reading_order,
     settle_role,
 )
-from declaim.documents.formats.pdf.sections import bookmarked_starts, mark_headings
+from declaim.documents.formats.pdf.sections import bookmarked_starts, checked_title, mark_headings
 from declaim.documents.formats.pdf.text_layer import extract
 from declaim.documents.formats.pdf.writing import ParagraphWriter
 from declaim.documents.manuscript import Manuscript, Writer
@@ -49,6 +49,7 @@ def read_pdf(data: bytes, writer: Writer) -> Manuscript:
     manuscript.title, manuscript.author = (
         None if not text or _FILE_NAME.search(text) else text for text in (pdf.title, pdf.author)
     )
+    manuscript.title = checked_title(manuscript)
     return manuscript
 
 

@@ -12,6 +12,7 @@ from declaim.documents.formats.pdf.lines import cells_of
 from declaim.documents.formats.pdf.page import Fragment, Line
 from declaim.documents.formats.raised import read_lowered, read_raised
 from declaim.documents.formats.runs import Run
+from declaim.languages.document_words import is_common_word
 from declaim.languages.en.pronunciation import is_known
 from declaim.languages.en.pronunciation.dictionary import look_up
 
@@ -117,9 +118,12 @@ class InlineReader:
             return False
         if f"{head}-{tail}" in self.words:
             return True
+        is_long = min(len(head), len(tail)) > _LONGEST_AFFIX
+        if is_long and is_common_word(head) and is_common_word(tail):
+            return not is_common_word(head + tail)  # The dictionary has "goodmorning" too.
         if look_up(head + tail) or not (is_known(head) and is_known(tail)):
             return False
-        return min(len(head), len(tail)) > _LONGEST_AFFIX or not is_known(head + tail)
+        return is_long or not is_known(head + tail)
 
 
 def _accented(match: re.Match[str]) -> str:

@@ -4,6 +4,7 @@ import re
 
 from declaim.documents.formats.pdf.body import Body
 from declaim.documents.formats.pdf.regions import Region, Role
+from declaim.documents.structure.shapes import count_sentence_words
 
 _HEADING = re.compile(
     r"(?:[\dIVX]{1,4}\.? )?(?:references?(?: cited| and notes| list)?|bibliography"
@@ -51,6 +52,8 @@ def _end(flow: list[Region], start: int) -> int:
             return index if barren < 4 else end
         barren = 0 if has_source else barren + len(paragraph.lines)
         if barren > _MAX_LINES_WITHOUT_SOURCE:
+            return end
+        if not has_source and count_sentence_words(paragraph.text) > 2:
             return end
         if has_source:
             end = index + 1

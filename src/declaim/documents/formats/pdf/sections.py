@@ -128,6 +128,17 @@ def bookmarked_starts(
         yield blocks[index].start, bookmark.title
 
 
+def checked_title(manuscript: Manuscript) -> str | None:
+    """The printed title if the first page lacks the stated one, which may be a journal's."""
+    opening = [x for x in manuscript.blocks[:20] if x.place == "page 1"]
+    tops = [x for x in manuscript.blocks if x.level == 1]
+    printed = "".join(_letters(manuscript.text_of(block)) for block in opening)
+    if len(tops) != 1 or tops[0] not in opening or _letters(manuscript.title or "") in printed:
+        return manuscript.title
+    title = manuscript.text_of(tops[0])
+    return manuscript.title if shapes.parse_heading(title) else title
+
+
 def _is_named(block: Block, title: str, manuscript: Manuscript) -> bool:
     """A bookmark may lack its heading's number, and spell a formula in another way."""
     text = (

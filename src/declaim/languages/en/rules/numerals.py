@@ -128,7 +128,8 @@ def by_or_times(found: Found) -> Said:
 
 @rule(rf"({NUMBER})[x×X]{END}(?! ?\d)", starts=DIGITS)
 def multiple(found: Found) -> Said:
-    return None if found.precedes(" ?[-+=] ?\\d") else f"{number(found[1])} times"
+    is_variable = found.precedes(r" ?[-+=] ?\d|\)?(?:[²³^]| (?:squared|cubed|sub|to the \w+th)\b)")
+    return None if is_variable else f"{number(found[1])} times"
 
 
 @rule(rf"({NUMBER})([kKmMBT]| ?[mbt]n){END}", starts=DIGITS)

@@ -14,10 +14,10 @@ from declaim.languages.language import Language
 _PEOPLE = words("female_people") | words("male_people") | words("other_people")
 _ROLES = words("female_roles") | words("male_roles")
 _CAPITALISED = r"[A-ZÀ-Þ](?:['’][A-Z])?[^\W\d_]+(?:-[^\W\d_]+)?"
-_TITLE = rf"(?i:{alternatives([*TITLES, *words('name_abbreviations')])})"
+_SHORT = rf"(?=[A-Z])(?i:{any_of('name_abbreviations')})\.\s+"
 _NAME = (
-    rf"(?:(?=\w{{1,4}}\.){_TITLE}\.\s+|[A-Z]\.\s+){{0,3}}{_CAPITALISED}"
-    rf"(?:\s+(?:{any_of('name_particles')}\s+|(?=\w{{1,4}}\.){_TITLE}\.\s+)?{_CAPITALISED}){{0,3}}"
+    rf"(?:{_SHORT}|[A-Z]\.\s+){{0,3}}{_CAPITALISED}"
+    rf"(?:\s+(?:{any_of('name_particles')}\s+|{_SHORT})?{_CAPITALISED}){{0,3}}"
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _WITHIN_SENTENCE = re.compile(r"(?<=[a-z,;]\s)[A-ZÀ-Þ][^\W\d_]+")

@@ -160,9 +160,9 @@ class People:
         """Places and things have names too, but they do not speak, and are not spoken to."""
         for person in set(self._by_name.values()):
             names = [name for name in person.names if _parse(name).parts]
-            speaks = any(self._tagged[name] for name in person.names)
+            speaks = 20 * sum(self._tagged[name] for name in person.names) > person.names.total()
             acts = any(subjects[name] for name in names)
-            is_human = any(self._addressed[name] or gender_of_name(name) for name in names)
+            is_human = any(self._addressed[name] or gender_of_name(name) or _parse(name).title for name in names)
             if not (person.is_narrator or speaks or (acts and is_human)):
                 for name in person.names:
                     del self._by_name[name]
@@ -170,7 +170,7 @@ class People:
     def _add_unnamed(self, tags: list[Mention]) -> None:
         """ "The waiter" is a person of his own, but "the doctor" may be Doctor Kemp."""
         titled = {
-            _parse(name).title: self._by_name[name]
+            _parse(name).title: self._by_name.get(name)
             for name, _ in reversed(self._tagged.most_common())
         }
         for tag in tags:
@@ -191,7 +191,9 @@ class People:
                 votes.update({each: self._votes[form, each] for each in ("female", "male", None)})
             if by_word := gender_of_word(title or name):
                 votes[by_word] += _VOTES_OF_A_NAME * (1 + self._counts[name])
-            elif name.lower() not in self._surnames and (by_name := gender_of_name(name)):
+            elif name.lower() in self._surnames:  # Stories call men by their bare surnames.
+                votes["male"] += min(self._narrated[name], _VOTES_OF_A_NAME) // 2
+            elif by_name := gender_of_name(name):
                 votes[by_name] += _VOTES_OF_A_NAME
         for gender in ("female", "male"):
             if votes[gender] > doubt * (votes.total() - votes[gender]):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import islice
 
 from declaim.core.script import Span
 from declaim.documents.characters.mentions import Form, Mention, MentionFinder
@@ -18,9 +19,9 @@ _SPEAKS = re.compile(rf"(?:,?\s+{any_of('relative_pronouns')}\b)?{_VERB_AFTER.pa
 _ENDS_IN_VERB = re.compile(rf"\b{_VERB}(?:\s+{_LEAD})?\.$")
 _BEFORE_SUBJECTS = words("before_main_subjects") | words("before_lesser_subjects")
 _VERB_BEFORE = re.compile(rf"\b{_VERB}\s+(?:{any_of('articles')}\s+)?$")
-_SENTENCE_END = re.compile(
-    rf"(\b(?i:{alternatives(TITLES)}|{any_of('name_abbreviations')})\.|\b[A-HJ-Z]\.)|[.!?]+(?=\s|$)"
-)
+_SENTENCE_END = re.compile(rf"(\b(?:(?i:{any_of('name_abbreviations')})|[A-HJ-Z])\.)|[.!?](?=\s|$)")
+_MOST_MENTIONS = 30
+"""Of one sentence; more are only found in a list."""
 _BEFORE_ADDRESS = re.compile(
     rf"(?:^|[,.!?;:\"“‘'—-])[\s_]*(?:(?i:{any_of('before_addresses')})\s+){{0,3}}$"
 )
@@ -106,7 +107,7 @@ def _sentences(text: str, span: Span, paragraph: int, finder: MentionFinder) -> 
     ends = [match.end() for match in _SENTENCE_END.finditer(text, start, end) if not match[1]]
     for stop in [*ends, end]:
         if any(map(str.isalpha, text[start:stop])):
-            mentions = list(finder.within(start, stop))
+            mentions = list(islice(finder.within(start, stop), _MOST_MENTIONS))
             subjects = [each for each in mentions if _is_subject(text, start, each)]
             yield Sentence((start, stop), paragraph, mentions, subjects)
         start = stop

@@ -113,6 +113,16 @@ def test_no_run_outgrows_a_phrase(text, limit):
     assert all(0 < phone_count(phrase) <= limit for phrase in read_text(text, max_phones=limit))
 
 
+@pytest.mark.parametrize("piece", ["abcdefghij", "AB'", "é", "ab\xad"])
+def test_an_endless_word_is_a_problem_and_its_neighbours_are_read(piece):
+    word = piece * 20_000 + "a"
+    (phrase,) = read_text(f"Say {word} now.")
+    assert [each.word for each in phrase.words] == ["say", "now"]
+    assert [(each.text, each.reason) for each in phrase.problems] == [
+        (word, "a word of over 1,000 letters")
+    ]
+
+
 def test_a_limit_of_no_phones_is_refused():
     with pytest.raises(UsageError, match="max_phones"):
         read_text("Hello", max_phones=0)

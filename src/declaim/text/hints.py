@@ -16,6 +16,10 @@ from declaim.text.punctuation import punctuate
 
 _DOT_WITHIN_SENTENCE = re.compile(r"\.(?=,| [a-z])")
 _LATIN = re.compile("[a-zß-öø-ɏ']+")
+_LONGEST_WORD = 1000
+_LETTER = "[A-Za-zÀ-ɏ'’]"
+_ENDLESS_WORD = re.compile(rf"(?<!{_LETTER}){_LETTER}{{{_LONGEST_WORD + 1},}}+")
+_TOO_LONG = Unspoken(f"a word of over {_LONGEST_WORD:,} letters", is_problem=True)
 
 
 def merge_hints(writers: Iterable[Hint], lexicons: Iterable[Hint], span: Span) -> list[Hint]:
@@ -44,6 +48,10 @@ def _stretches(cleaned: Cleaned, in_heading: bool) -> Iterator[Iterable[Item]]:
 
     def scanned(start: int, end: int) -> Iterator[Iterable[Item]]:
         for first, last, language in cleaned.languages.within(start, end):
+            for word in _ENDLESS_WORD.finditer(text, first, last):
+                yield _in_language(language.scan(text, first, word.start(), in_heading), language)
+                yield _in_language([Item("", *word.span(), unspoken=_TOO_LONG)], language)
+                first = word.end()
             yield _in_language(language.scan(text, first, last, in_heading), language)
 
     stops = [start for (start, _), _ in cleaned.hints[1:]] + [len(text)]

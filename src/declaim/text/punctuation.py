@@ -120,7 +120,7 @@ def _mark(item: Item, gap: _Gap, between: str, text: str, following: Item, lengt
             item.closes_quote and not gap.opens and language.is_speech_tag(text, following.start)
         )
         is_listed = between.rstrip()[-1] in ",;"
-        # Speech may be shown by dashes alone: "¿Por qué? —preguntó él", "– Où ? dit-il".
+        # A dash may open the speech tag ("¿Qué? —dijo") or only the paragraph ("– Où ? dit-il").
         is_dashed = between.endswith((" —", " –")) or bool(_DASH_DIALOGUE.match(text))
         item.ends_sentence = not (
             has_speech_tag

@@ -31,6 +31,7 @@ def test_the_benchmarks_sentences(language, text, readings):
         ("fr", "« Viens ! » dit-il. Il pleut.", ["“viens!” dit-il.", "il pleut."]),
         ("fr", "– Es-tu là ? demanda-t-il.", ["es-tu là? demanda-t-il."]),
         ("es", "—¿Vienes? —dijo él.", ["vienes? dijo él."]),
+        ("es", "Miró. —¿Vienes? —dijo él.", ["miró.", "vienes? dijo él."]),
         ("de", "„Komm!“, rief er. »Nein.«", ["“komm!” rief er.", "“nein.”"]),
         ("de", "Er kam am 3. Dann ging er.", ["er kam am dritten.", "dann ging er."]),
         ("de", "Dr. Alt kam am 3. Mai.", ["doktor alt kam am dritten mai."]),

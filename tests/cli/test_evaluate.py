@@ -11,7 +11,7 @@ from declaim.render.speech import Speech
 
 
 class OneSampleAWord:
-    name, sample_rate, language = "counter", 2, "en-US"
+    name, sample_rate, language, text_language = "counter", 2, "en-US", None
 
     def say(self, text, **delivery):
         words = tuple(TimedWord(word, 0, 1, (0, 1)) for word in text.split())
@@ -57,11 +57,12 @@ def test_chosen_lines_and_judges(sentences, capsys):
     assert "MOS" not in printed
 
 
-def test_another_language_is_heard_by_whisper_alone(sentences, capsys, monkeypatch):
+@pytest.mark.parametrize("of", ["language", "text_language"])
+def test_another_language_is_heard_by_whisper_alone(sentences, capsys, monkeypatch, of):
     whisper = SimpleNamespace(
         transcribe_all=lambda clips, rate, language: [{"fr": "go"}[language], "I saw thrée"]
     )
-    monkeypatch.setattr(OneSampleAWord, "language", "fr")
+    monkeypatch.setattr(OneSampleAWord, of, "fr")
     monkeypatch.setattr(evaluate, "check_speakable", lambda *_: None)
     monkeypatch.setitem(panel.RECOGNISERS, "whisper", lambda: whisper)
     assert main(["evaluate", sentences, "--json"]) == 0

@@ -27,14 +27,15 @@ def run(arguments: argparse.Namespace) -> int:
     delivery, lexicon = delivery_from(arguments), lexicon_from(arguments)
     sentences = read_sentences(arguments.sentences, arguments.lines)
     voice = voice_from(arguments)
-    check_speakable(sentences, voice.language, lexicon)
+    language = voice.text_language or voice.language
+    check_speakable(sentences, language, lexicon)
     use_threads(arguments.threads)
-    panel = Panel(arguments.judge or judges_for(voice.language))
+    panel = Panel(arguments.judge or judges_for(language))
 
     verdicts = []
     with progress_bar() as show:
         show("Judging", 0)
-        for verdict in assess(voice, sentences, panel, delivery, lexicon):
+        for verdict in assess(voice, sentences, language, panel, delivery, lexicon):
             verdicts.append(verdict)
             show("Judging", len(verdicts) / len(sentences))
     summary = {"voice": voice.name, **summarise(verdicts)}

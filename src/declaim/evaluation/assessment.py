@@ -52,9 +52,10 @@ def check_speakable(
 def assess(
     voice: "Voice",
     sentences: Sequence[Sentence],
+    language: str,
     panel: Panel,
     delivery: Delivery,
-    lexicon: "Lexicon | None" = None,
+    lexicon: "Lexicon | None",
 ) -> Iterator[Verdict]:
     """One verdict a sentence, in order."""
 
@@ -70,7 +71,7 @@ def assess(
         spoken = [timed(sentence) for sentence in batch]
         clips = [speech.samples for speech, _ in spoken]
         transcripts = {
-            name: judge.transcribe_all(clips, voice.sample_rate, voice.language)
+            name: judge.transcribe_all(clips, voice.sample_rate, language)
             for name, judge in panel.recognisers.items()
         }
         for index, (speech, elapsed) in enumerate(spoken):
@@ -82,9 +83,7 @@ def assess(
             # Against the words that the voice was given, so another reading of "1/2" is no skip.
             given = " ".join(word.word for word in speech.words)
             faults = find_faults(given, heard[LITERAL]) if LITERAL in heard else []
-            yield Verdict(
-                batch[index], voice.language, speech.seconds, elapsed, heard, scores, faults
-            )
+            yield Verdict(batch[index], language, speech.seconds, elapsed, heard, scores, faults)
 
 
 def summarise(verdicts: Sequence[Verdict]) -> dict[str, Any]:

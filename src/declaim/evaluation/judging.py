@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from declaim.audio.resampling import resample
+from declaim.core.script import primary_language
 from declaim.core.speech import Floats
 from declaim.errors import missing_extra
 
@@ -19,7 +20,7 @@ def require(package: str) -> Path:
 
 
 def is_english(language: str) -> bool:
-    return language.lower().partition("-")[0] == "en"
+    return primary_language(language) == "en"
 
 
 def to_judges_rate(samples: Floats, sample_rate: int) -> Floats:

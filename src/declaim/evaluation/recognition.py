@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from declaim.audio.cutting import quiet_cuts
+from declaim.core.script import primary_language
 from declaim.core.speech import Floats
 from declaim.errors import MissingExtraError, UsageError
 from declaim.evaluation.judging import RATE, is_english, require, to_judges_rate
@@ -52,7 +53,7 @@ class Whisper(Recogniser):
         self._processor, self._model = _load("openai/whisper-base", "AutoModelForSpeechSeq2Seq")
 
     def _hear(self, windows: list[Floats], language: str) -> list[str]:
-        token = f"<|{language.partition('-')[0].lower()}|>"
+        token = f"<|{primary_language(language)}|>"
         if token not in self._model.generation_config.lang_to_id:
             raise UsageError(f"Whisper does not know the language {language}, and cannot judge it")
         texts = []

@@ -153,6 +153,7 @@ def test_the_paper_preset_is_full_size_and_learns_from_real_clips(shared, tmp_pa
         ("--model wavenet --attention forward", "setting of Tacotron 2"),
         ("--preset huge", "no preset huge"),
         ("--preset paper --vocoder clara", "does not fit"),
+        ("--model transformer --language EN_gb", "reads only en-US"),
         ("--device tpu", "no device called"),
     ],
 )
@@ -160,6 +161,14 @@ def test_a_mistake_is_named_before_any_work(tmp_path, capsys, options, cause):
     assert main(["train", "nowhere", "-o", str(tmp_path / "mine"), *options.split()]) in (1, 2)
     assert cause in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_the_language_is_stored_under_its_usual_code(tmp_path, monkeypatch):
+    plans = []
+    monkeypatch.setattr("declaim.training.stages.train", lambda plan, *_: plans.append(plan))
+    for code in ("EN_uk", "en"):
+        assert main(["train", "nowhere", "-o", str(tmp_path / "mine"), "--language", code]) == 0
+    assert [plan.language for plan in plans] == ["en-GB", "en-US"]
 
 
 def test_a_folder_of_other_things_is_never_replaced(dataset, tmp_path, capsys):

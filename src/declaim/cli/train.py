@@ -8,7 +8,9 @@ from pathlib import Path
 
 from declaim.cli.options import positive_integer
 from declaim.cli.terminal import Status
+from declaim.core.script import DEFAULT_LANGUAGE
 from declaim.errors import UsageError
+from declaim.languages.registry import load_language
 
 _DEFAULT_MINUTES = 30
 _MODELS = ["tacotron2", "transformer", "source-filter", "wavenet", "hifi-gan"]
@@ -18,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("dataset", type=Path, metavar="DATASET", help="a folder of recordings, or a list of them")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="the folder to make")
+    add("--language", default=DEFAULT_LANGUAGE, metavar="CODE", help="default: %(default)s")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--minutes", type=float, metavar="N", help=f"in all (default: {_DEFAULT_MINUTES})")
     add("--steps", type=positive_integer, metavar="N", help="training steps, in all stages")
@@ -81,6 +84,7 @@ def run(arguments: argparse.Namespace) -> int:
         vocoder=find_vocoder(arguments.vocoder) if arguments.vocoder else None,
         mels_from=find_voice(arguments.mels_from) if arguments.mels_from else None,
         durations_from=find_voice(arguments.durations_from) if arguments.durations_from else None,
+        language=load_language(arguments.language).code,
         **{name: getattr(arguments, name) for name in as_given},
     )
     prepare_process(arguments.threads)

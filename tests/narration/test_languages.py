@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -42,3 +43,23 @@ def test_a_language_with_no_voice_gets_one_line(voices, narrate, capsys, tmp_pat
         narrate(DUTCH, voice=None)
     assert main(["say", DUTCH, "-o", str(tmp_path / "a.wav")]) != 0
     assert "no bundled voice speaks the language 'nl'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "languages"),
+    [
+        ("", ["en-US", "en-US"]),
+        ("--cast guest=emma", ["en-US", "en-GB"]),
+        ("--voice emma --cast guest=miles", ["en-GB", "en-US"]),
+    ],
+)
+def test_read_shows_the_reading_of_each_speakers_voice(voices, write, capsys, options, languages):
+    script = write("HOST: It is 105.\nGUEST: It is 105.\n")
+    assert main(["read", str(script), "--json", *options.split()]) == 0
+    phrases = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [phrase["language"] for phrase in phrases] == languages
+    assert ["en-GB" if len(each["words"]) == 6 else "en-US" for each in phrases] == languages
+
+
+def test_read_needs_no_voice_of_the_texts_language(voices, write):
+    assert main(["read", str(write(f"JAN: {DUTCH}\n" * 2)), "--cast", "jan=miles"]) == 0

@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--lexicon", type=Path, metavar="FILE", help="words, and how to say them")
     add("--language", metavar="CODE", help="of the text, such as en-GB; default: found")
     add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
-    add("--voice", metavar="NAME|FOLDER", help="the narrator's, on which the cast depends")
+    add("--voice", metavar="NAME|FOLDER", help="the narrator's; readings and the cast follow it")
     add_cast_options(parser)
     add_format_option(parser)
     add_keep_option(parser)
@@ -66,8 +66,13 @@ def run(arguments: argparse.Namespace) -> int:
         options, whole = None, script
     script = select_chapters(script, arguments.chapters)
     name = "standard input" if arguments.file == "-" else arguments.file
-    phrases = require_words(read_script(script, lexicon, language=language), name)
-    phrases = _with_remarks(phrases, script)
+    if not options and (
+        arguments.voice or arguments.cast or arguments.characters or _has_speakers(whole)
+    ):
+        options = _options(arguments)
+    spoken = _voice_languages(whole, options) if options else None
+    phrases = read_script(script, lexicon, language=language, voice_languages=spoken)
+    phrases = _with_remarks(require_words(phrases, name), script)
     omitted: list[Remark] = []
     problems: list[Remark] = []
     phrases = _noting(phrases, omitted, problems)
@@ -155,6 +160,19 @@ def _options(arguments: argparse.Namespace) -> "Options":
     from declaim.narration.options import Options
 
     return Options.of(voice=arguments.voice, language=arguments.language, cast=dict(arguments.cast))
+
+
+def _has_speakers(script: Script) -> bool:
+    return any(each.speaker for chapter in script.chapters for each in chapter.paragraphs)
+
+
+def _voice_languages(script: Script, options: "Options") -> dict[str | None, str]:
+    """The language of each speaker's voice. A text can be read though no voice speaks it."""
+    from declaim.narration.casting import plan_cast
+    from declaim.voices import DEFAULT_VOICE
+
+    cast = plan_cast(script, replace(options, voice=options.voice or DEFAULT_VOICE))
+    return {name: part.speaker.language for name, part in cast.items()}
 
 
 def _cast(script: Script, options: "Options") -> Iterator[str]:

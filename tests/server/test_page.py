@@ -28,7 +28,7 @@ def page(browser, server):
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda r: r.url.startswith((server.url, "data:")) or faults.append(r.url))
     page.goto(server.url)
-    expect(page.locator("#voice")).to_have_value("clara")
+    expect(page.locator("#voice")).to_have_value("default")
     yield page
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.close()

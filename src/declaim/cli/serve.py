@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     from declaim.server.gate import is_loopback
     from declaim.server.running import listen, serve
     from declaim.server.service import Service
-    from declaim.voices import find_voice, list_voices
+    from declaim.voices import default_voice, find_voice, list_voices
 
     api_key, http_host = arguments.api_key or os.environ.get("DECLAIM_API_KEY"), arguments.host
     if not api_key and not is_loopback(http_host):
@@ -39,9 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
         tell("there is no API key, so HTTP is for this machine alone")
         http_host = _LOOPBACK
 
-    named = [
-        (choice, find_voice(choice).card) for choice in (arguments.voice, *arguments.add_voice)
-    ]
+    default = arguments.voice or default_voice(arguments.language)
+    named = [(choice, find_voice(choice).card) for choice in (default, *arguments.add_voice)]
     bundled = [(card.name, card) for card in list_voices() if card.kind == "voice"]
     voices = {}
     for choice, card in (*named, *bundled):
@@ -49,7 +48,9 @@ def run(arguments: argparse.Namespace) -> int:
             voices[card.name.lower()] = card, choice
     threads = arguments.threads or usable_cores()
     load = partial(load_voice, **loading_from(arguments))
-    service = Service(voices, load, threads, delivery_from(arguments), lexicon_from(arguments))
+    delivery, lexicon = delivery_from(arguments), lexicon_from(arguments)
+    follows_text = not (arguments.voice or arguments.language)
+    service = Service(voices, load, threads, delivery, lexicon, follows_text)
     service.warm_up()
 
     http, wyoming = listen(http_host, arguments.port), None

@@ -41,14 +41,17 @@ def document_routes(service: Service, narrations: Narrations) -> APIRouter:
             )
 
     @router.post("/api/reading")
-    async def reading(request: Request, name: str = "text.txt") -> Response:
+    async def reading(
+        request: Request, name: str = "text.txt", voice: str | None = None
+    ) -> Response:
         with capacity.take():
-            script, voice = await script_in(request, name), await service.voice(None)
+            script = await script_in(request, name)
+            narrator = await service.voice(voice, language=script.language)
             phrases = read_script(
                 script,
                 service.lexicon,
-                language=voice.text_language,
-                voice_languages={None: voice.language},
+                language=narrator.text_language,
+                voice_languages={None: narrator.language},
             )
             first = await asyncio.to_thread(list, islice(phrases, _PREVIEW_PHRASES + 1))
         listed = [
@@ -71,15 +74,14 @@ def document_routes(service: Service, narrations: Narrations) -> APIRouter:
     ) -> Response:
         async with AsyncExitStack() as held:
             held.enter_context(capacity.take())
-            delivery = service.paced(speed)
+            script, delivery = await script_in(request, name), service.paced(speed)
             options = Options.of(
-                voice=await service.voice(voice),
+                voice=await service.voice(voice, language=script.language),
                 threads=service.threads,
                 lexicon=service.lexicon,
                 cache=False,
                 **asdict(delivery),
             )
-            script = await script_in(request, name)
             limits.check_duration(_seconds(script) / delivery.speed, limits.DOCUMENT_SECONDS)
             events = narrations.narrate(script, options)
             return Stream(events, "application/x-ndjson", held.pop_all(), service.closing)

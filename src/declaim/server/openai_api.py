@@ -79,7 +79,8 @@ async def _respond(service: Service, request: Request, timed: bool) -> Response:
         held.enter_context(service.listeners.take())
         await read_body(request, limits.JSON_BYTES, body := BytesIO())
         asked = _parse(body.getvalue())
-        voice = await service.voice(asked.voice if isinstance(asked.voice, str) else asked.voice.id)
+        name = asked.voice if isinstance(asked.voice, str) else asked.voice.id
+        voice = await service.voice(name, asked.input)
         delivery = service.paced(asked.speed)
         voice.check(delivery)
         phrases = await service.read(voice, asked.input, delivery.speed)

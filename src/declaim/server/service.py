@@ -9,9 +9,10 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from declaim.audio.resampling import resample
-from declaim.core.script import Phrase, Remark, Script
+from declaim.core.script import Phrase, Remark, Script, primary_language
 from declaim.core.speech import Delivery, Take, TimedWord, possible_speed
 from declaim.errors import VoiceError
+from declaim.languages.detection import identify
 from declaim.output.formats.base import Encode
 from declaim.render.scheduler import Scheduler, estimated_seconds
 from declaim.render.speech import Speech, split_pauses
@@ -53,8 +54,13 @@ class Service:
         threads: int,
         delivery: Delivery,
         lexicon: Lexicon | None,
+        follows_text: bool,
     ) -> None:
-        """`voices` has a card and what to `load` for each lower-case name, the default first."""
+        """`voices` has a card and what to `load` for each lower-case name, the default first.
+
+        If it `follows_text`, the default gives way to a voice of the text's language.
+        """
+        self._follows_text = follows_text
         self.cards = {name: card for name, (card, _) in voices.items()}
         self.default = next(iter(voices))
         self.threads, self.delivery, self.lexicon = threads, delivery, lexicon
@@ -71,8 +77,11 @@ class Service:
         """Load the default voice and the rules, and find any fault in them before listening."""
         self._load(self.default).say("Ready at 9:30, Dr. Quixby.", pitch=self.delivery.pitch)
 
-    async def voice(self, asked: str | None) -> Voice:
+    async def voice(self, asked: str | None, text: str = "", language: str | None = None) -> Voice:
+        """The voice to speak a text, whose `language` is identified if it is not known."""
         name = (asked or "default").strip().lower()
+        if name == "default" and self._follows_text:
+            name = self._first_speaking(language or await asyncio.to_thread(identify, text))
         if name not in self.cards and is_blend(name):
             return await asyncio.to_thread(self._blend, name)
         if name not in self.cards:
@@ -136,6 +145,14 @@ class Service:
             if not future.cancel():
                 await asyncio.to_thread(future.exception)
             raise
+
+    def _first_speaking(self, language: str | None) -> str:
+        """The name of the first voice of a language, or else of the default."""
+        wanted = primary_language(language or "")
+        spoken = {
+            name: primary_language(card.speaker.language) for name, card in self.cards.items()
+        }
+        return next((name for name in spoken if spoken[name] == wanted), self.default)
 
     def _blend(self, name: str) -> Voice:
         """There is no end to blends, so only the last is kept, and with it their model."""

@@ -130,8 +130,11 @@ class _Conversation:
 
     async def _begin(self, event: Event) -> _Utterance:
         asked = event.data.get("voice")
-        name = asked.get("name") if isinstance(asked, dict) else None
-        voice = await self._service.voice(name and str(name))
+        name, language = (
+            map(asked.get, ("name", "language")) if isinstance(asked, dict) else ("", "")
+        )
+        text = str(event.data.get("text", ""))
+        voice = await self._service.voice(str(name or ""), text, str(language or ""))
         voice.check(self._service.delivery)
         return _Utterance(
             self._service, self._writer, voice, event.data.get("text_format") == "ssml"

@@ -69,7 +69,7 @@ async function attempt(task) {
 
 async function loadVoices(signal) {
   const { voices } = await (await ask("v1/audio/voices", { signal })).json();
-  get("voice").replaceChildren(...voices.map(({ id }) => new Option(id, id)));
+  get("voice").replaceChildren(new Option("Automatic", "default"), ...voices.map(({ id }) => new Option(id, id)));
 }
 
 async function preview(signal) {

@@ -14,6 +14,12 @@ if TYPE_CHECKING:
     from declaim.voices import Card
 
 _WIDEST = 100
+_TITLES = {
+    "tacotron2": "Tacotron 2",
+    "transformer": "Transformer TTS",
+    "griffin-lim": "Griffin-Lim",
+}
+_TITLES |= {"hifi-gan": "HiFi-GAN", "waveglow": "WaveGlow", "wavenet": "WaveNet"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,11 +76,21 @@ def _print_credits(cards: "list[Card]") -> None:
     print()
 
 
+def _model_of(card: "Card") -> str:
+    """Architectures go by their titles here, since "tacotron2" and others also name voices."""
+    title = _TITLES.get(card.architecture, card.architecture)
+    if card.kind == "vocoder":
+        return f"A {title} vocoder"
+    timing = (
+        "predicted durations" if card.attention == "duration" else f"{card.attention} attention"
+    )
+    return f"A {title} voice with {timing}"
+
+
 def _print_table(cards: "list[Card]") -> None:
     rows = [("NAME", "LANGUAGE", "GENDER", "DESCRIPTION")]
     for card in cards:
-        attention = f" with {card.attention} attention" if card.attention else ""
-        kind = f"A {card.architecture} {card.kind}{attention}"
+        kind = _model_of(card)
         each = card.summary()
         rows.append(
             (card.name, each["language"] or "-", each["gender"] or "-", each["description"] or kind)

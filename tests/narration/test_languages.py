@@ -54,11 +54,12 @@ def test_a_language_with_no_voice_gets_one_line(voices, narrate, capsys, tmp_pat
     ],
 )
 def test_read_shows_the_reading_of_each_speakers_voice(voices, write, capsys, options, languages):
-    script = write("HOST: It is 105.\nGUEST: It is 105.\n")
+    script = write("HOST: Did you sell 105 boats?\nGUEST: Yes, we sold 105 boats.\n")
     assert main(["read", str(script), "--json", *options.split()]) == 0
     phrases = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert [phrase["language"] for phrase in phrases] == languages
-    assert ["en-GB" if len(each["words"]) == 6 else "en-US" for each in phrases] == languages
+    has_and = [any(word["word"] == "and" for word in each["words"]) for each in phrases]
+    assert has_and == [code == "en-GB" for code in languages]
 
 
 def test_read_needs_no_voice_of_the_texts_language(voices, write):

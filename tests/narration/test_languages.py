@@ -34,7 +34,7 @@ def test_the_default_voice_follows_the_language_and_then_the_region(voices):
 def test_a_script_is_cast_from_the_voices_of_its_language(voices, narrate):
     script = "".join(f"{name}: {FRENCH}\n" for name in ("JEAN", "PAUL", "LISE") * 2)
     report = narrate(script, voice=None)
-    assert list(report.cast.values()) == ["anne", "luc", "luc,pitch=-2"]
+    assert list(report.cast.values()) == ["anne", "luc", "luc,pitch=-3"]
     assert [word.word for word in report.words][3:6] == ["huit", "heures", "cinq"]
 
 

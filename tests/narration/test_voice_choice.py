@@ -59,7 +59,7 @@ def of_labels(labels, **options):
         ("Host Guest", {}, "clara miles"),
         ("Host Guest", {"voice": "miles"}, "miles clara"),
         ("Tom Mary", {}, "miles clara"),
-        ("Tom John Peter Paul George", {}, "miles amos owen rupert owen,pitch=-2"),
+        ("Tom John Peter Paul George", {}, "miles amos owen rupert rupert,pitch=-3"),
         ("Mary Jane Susan Anna", {}, "clara ruth nora poppy"),
         ("Mary Tom", {"voice": "poppy"}, "poppy rupert"),
         ("Mary Narrator", {}, "ruth clara"),

@@ -18,7 +18,7 @@ def gender_of_word(word: str) -> str | None:
 
 def gender_of_name(name: str) -> str | None:
     """Of a label such as "Mrs. Hall", "Old Man" or "Dr. Maya Lane", but not of "Dr. Lane"."""
-    parts = re.findall(r"[^\W\d_]+", re.sub(r"\w+['’]s\b", "", name.casefold()))
+    parts = re.findall(r"[^\W\d_]+", re.sub(r"\b\w++['’]s\b", "", name.casefold()))
     by_word = list(map(gender_of_word, parts))
     given = parts[:1] if parts[:1] and parts[0] not in TITLES else parts[1:-1]
     return next(filter(None, [*by_word[:1], *map(_names().get, given), *by_word]), None)

@@ -75,56 +75,43 @@ def plan_cast(script: Script, options: Options) -> dict[str | None, Part]:
     """A part for each speaker, and under None for the narrator. No model is loaded."""
     chosen = _chosen(options, script.language)
     narrator = chosen[None]
-    labelled = {
-        name: Character(name, gender_of_name(name), (), _plain(name) in words("narrators"))
+    dialogue = chosen.setdefault(DIALOGUE, narrator)
+    characters = {each.name: each for each in script.characters}
+    speakers = {
+        name: Character(name, gender_of_name(name), is_narrator=_plain(name) in words("narrators"))
         for name in speakers_in(script)
+        if name not in characters
     }
-    everyone = {each.name: each for each in script.characters} | {
-        name: each
-        for name, each in labelled.items()
-        if all(name != other.name for other in script.characters)
-    }
-    dialogue = chosen.get(DIALOGUE, narrator)
-    cast: dict[str | None, Part] = {DIALOGUE: dialogue} if DIALOGUE in everyone else {}
-    for name, each in everyone.items():
-        if given := next(
-            (key for key in map(_plain, (name, *each.aliases)) if key in chosen), None
-        ):
-            cast[name] = chosen[given]
-        elif each.is_narrator:
-            cast[name] = narrator
-    uncast = [each for name, each in everyone.items() if name not in cast]
-    taken = [narrator, dialogue] * bool(script.characters) + list(cast.values())
+    cast: dict[str, Part] = {}
+    for name, each in (characters | speakers).items():
+        given = [chosen[key] for key in map(_plain, (name, *each.aliases)) if key in chosen]
+        if given or each.is_narrator:
+            cast[name] = given[0] if given else narrator
+
     language = options.loading.get("language") or script.language or narrator.speaker.language
-    if primary_language(language) == primary_language(narrator.speaker.language):
-        language = narrator.speaker.language
-    pool = VoicePool(stand_ins(), language, (each.speaker for each in dict.fromkeys(taken)))
-    cast |= _cast_speakers(
-        [each for each in uncast if each not in script.characters], narrator, pool
-    )
-    for each in uncast:
-        if each.name not in cast:  # A voice of the wrong gender is worse than a plain one.
-            is_sure = each.gender and pool.has(each.gender)
-            cast[each.name] = _take(pool, each.gender) if is_sure else dialogue
-    return {None: narrator, **{name: cast[name] for name in everyone}}
+    pool = VoicePool(stand_ins(), language, accent=narrator.speaker.language)
+    for part in dict.fromkeys([narrator, dialogue] * bool(characters) + list(cast.values())):
+        pool.reserve(part.speaker)
+    cast |= _cast_speakers([x for x in speakers.values() if x.name not in cast], narrator, pool)
+    for name, each in characters.items():
+        if name not in cast:  # A voice of the wrong gender is worse than a plain one.
+            is_sure = each.gender and pool.suiting(each.gender)
+            cast[name] = _take(pool, each.gender) if is_sure else dialogue
+    return {None: narrator, **{name: cast[name] for name in characters | speakers}}
 
 
-def _cast_speakers(
-    speakers: Collection[Character], narrator: Part, pool: VoicePool
-) -> dict[str | None, Part]:
+def _cast_speakers(speakers: list[Character], narrator: Part, pool: VoicePool) -> dict[str, Part]:
     """Those of a script get the voice of their name, or else the narrator's, or else another."""
-    cast: dict[str | None, Part] = {}
+    cast: dict[str, Part] = {}
     namesakes = {voice.name: voice for voice in pool.voices}
     for each in speakers:
         if (voice := namesakes.get(_plain(each.name))) and pool.is_free(voice):
             cast[each.name] = Part(voice.name, voice)
             pool.reserve(voice)
-    heirs = (
-        each for each in speakers if each.name not in cast and suits(narrator.speaker, each.gender)
-    )
     if pool.is_free(narrator.speaker):
-        cast |= {each.name: narrator for each in list(heirs)[:1]}
         pool.reserve(narrator.speaker)
+        suited = [x for x in speakers if x.name not in cast and suits(narrator.speaker, x.gender)]
+        cast |= {each.name: narrator for each in suited[:1]}
     for each in speakers:
         if each.name not in cast:
             cast[each.name] = _take(pool, each.gender) if pool.voices else narrator
@@ -138,14 +125,12 @@ def _take(pool: VoicePool, gender: str | None) -> Part:
 
 def _chosen(options: Options, language: str | None) -> dict[str | None, Part]:
     """The parts that the user gave. A narrator that is not given speaks the text's language."""
-    narrator = options.voice or default_voice(
-        options.loading.get("language") or (language and primary_language(language))
-    )
+    language = options.loading.get("language") or (language and primary_language(language))
+    narrator = options.voice or default_voice(language)
     parts: dict[str | None, Part] = {None: Part(narrator, _speaker_of(narrator))}
     for name, choice in options.cast.items():
-        parts[_plain(name)] = Part(
-            choice, _speaker_of(choice), options.cast_deliveries.get(name, Delivery())
-        )
+        delivery = options.cast_deliveries.get(name, Delivery())
+        parts[_plain(name)] = Part(choice, _speaker_of(choice), delivery)
     return parts
 
 

@@ -45,7 +45,7 @@ class _Moves(NamedTuple):
 
 
 _MOVES = {
-    Link.SAME_SPEECH: _Moves(1, 0.0001, 0, 0.0001, 0.0001),
+    Link.SAME_SPEECH: _Moves(1, 1e-5, 0, 1e-5, 1e-5),
     Link.SAME_PARAGRAPH: _Moves(1, 0.1, 0, 0.02, 0.02),
     Link.NEXT_PARAGRAPH: _Moves(0.02, 1, 0.02, 0.04, 0.005),
     Link.SHORT_NARRATION: _Moves(0.7, 1, 0.1, 0.2, 0.2),
@@ -142,7 +142,7 @@ class _Scene:
             Link.LONG_NARRATION,
         ):
             speaker *= 1 + 3 * self._fit(before.subjects[0]) if before.subjects else 1
-        for mention in speech.listeners[:3]:
+        for mention in list({each.name: each for each in speech.listeners}.values())[:3]:
             if mention.form is not Form.NAME:
                 listener *= self._fit(mention) + 0.2
             elif person := self._people.named_by(mention):

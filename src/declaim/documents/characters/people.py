@@ -115,14 +115,20 @@ class People:
         theirs = self._gender(person.names) or ("male" if titles else None)
         return _agree(gender or (None if is_given else "male"), theirs)
 
-    def _claim(self, written: str, person: Person) -> int:
+    def _claim(self, written: str, person: Person) -> tuple[bool, int]:
         """How well known a person is, counting the given name that will become theirs."""
         title, parts = _parse(written)
         names = list(map(_parse, person.names))
         given = {name.parts[0] for name in names if len(name.parts) > 1}
         fame = person.names.total() + sum(self._counts[each.title()] for each in given)
         has_title = bool(title) and any(name.title == title for name in names)
-        return fame * (10 if has_title else 1) * (3 if given & set(parts) else 1)
+        # "Lane" is Captain Lane rather than Lane Smith.
+        has_rank = any(
+            name.parts == parts and name.title in words("other_titles") for name in names
+        )
+        return has_rank and not title, fame * (10 if has_title else 1) * (
+            3 if given & set(parts) else 1
+        )
 
     def _join_nicknames(self) -> None:
         """A name that only speakers use may be another form of one that the narrator uses."""
@@ -160,9 +166,14 @@ class People:
         """Places and things have names too, but they do not speak, and are not spoken to."""
         for person in set(self._by_name.values()):
             names = [name for name in person.names if _parse(name).parts]
-            speaks = 20 * sum(self._tagged[name] for name in person.names) > person.names.total()
+            speaks = any(self._tagged[name] for name in person.names)
             acts = any(subjects[name] for name in names)
-            is_human = any(self._addressed[name] or gender_of_name(name) or _parse(name).title for name in names)
+            is_human = any(
+                _parse(name).title
+                or gender_of_name(name)
+                or 10 * self._addressed[name] > self._counts[name]
+                for name in names
+            )
             if not (person.is_narrator or speaks or (acts and is_human)):
                 for name in person.names:
                     del self._by_name[name]

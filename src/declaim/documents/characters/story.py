@@ -9,14 +9,15 @@ from itertools import islice
 from declaim.core.script import Span
 from declaim.documents.characters.mentions import Form, Mention, MentionFinder
 from declaim.documents.characters.quotations import MARKS, Quotation
-from declaim.languages.document_words import alternatives, any_of, words
-from declaim.languages.genders import TITLES, gender_of_word
+from declaim.languages.document_words import any_of, words
+from declaim.languages.genders import gender_of_word
 
 _VERB = any_of("speech_verbs")
 _LEAD = rf"(?:{any_of('verb_leads')}|\w+{any_of('adverb_endings')})"
 _VERB_AFTER = re.compile(rf"(?:,[^,.;]{{1,80}},)?(?:\s+{_LEAD}){{0,3}}\s+{_VERB}\b")
-_SPEAKS = re.compile(rf"(?:,?\s+{any_of('relative_pronouns')}\b)?{_VERB_AFTER.pattern}")
-_ENDS_IN_VERB = re.compile(rf"\b{_VERB}(?:\s+{_LEAD})?\.$")
+_SPEAKS = re.compile(
+    rf"(?:,?\s+{any_of('relative_pronouns')}\b)?{_VERB_AFTER.pattern}(?!\s+{any_of('silences')}\b)"
+)
 _BEFORE_SUBJECTS = words("before_main_subjects") | words("before_lesser_subjects")
 _VERB_BEFORE = re.compile(rf"\b{_VERB}\s+(?:{any_of('articles')}\s+)?$")
 _SENTENCE_END = re.compile(rf"(\b(?:(?i:{any_of('name_abbreviations')})|[A-HJ-Z])\.)|[.!?](?=\s|$)")
@@ -91,13 +92,10 @@ def read_story(
     tag = None
     for before, part, after in zip([None, *story], story, [*story[1:], None], strict=False):
         if isinstance(part, Speech):
-            if (
-                part.link is Link.SAME_PARAGRAPH
-                and isinstance(before, Sentence)
-                and tag in before.mentions
-            ):
-                part.link = Link.SAME_SPEECH
-            _find_tag(text, part, before, after)
+            if isinstance(before, Sentence):
+                _look_before(text, part, before, tag)
+            if isinstance(after, Sentence) and after.paragraph == part.paragraph:
+                _look_after(text, part, after)
             tag = part.tag
     return story
 
@@ -161,30 +159,30 @@ def _find_listeners(text: str, speech: Speech, finder: MentionFinder) -> None:
             speech.others.append(mention)
 
 
-def _find_tag(
-    text: str, speech: Speech, before: Sentence | Speech | None, after: Sentence | Speech | None
-) -> None:
-    """Look in the sentences on both sides for who speaks, or else for who acts."""
-    if isinstance(after, Sentence) and after.paragraph == speech.paragraph:
-        speech.tag = _speaker_after(text, speech, after)
-        speech.actor = next(iter(after.subjects), None)
-        if speech.tag:
-            if speech.tag not in after.subjects:
-                after.subjects.insert(0, speech.tag)
-            speech.listeners += _spoken_to(text, after, speech.tag)
-            return
-    if speech.link is Link.SAME_SPEECH:
-        speech.actor = None
-    elif isinstance(before, Sentence):
-        lead = text[slice(*before.span)].rstrip(MARKS)
-        is_beside = before.paragraph == speech.paragraph
-        if lead.endswith((",", ":", "-", "—")) or (is_beside and lead[-1].isalpha()):
-            speech.tag = _speaker_before(text, before)
-            speech.listeners += _spoken_to(text, before, speech.tag)
-        elif is_beside or (
-            _ENDS_IN_VERB.search(lead[-40:]) and speech.link is not Link.NEXT_PARAGRAPH
-        ):
-            speech.actor = _speaker_before(text, before) or speech.actor
+def _look_before(text: str, speech: Speech, sentence: Sentence, last_tag: Mention | None) -> None:
+    """The sentence before may lead into a speech, be the tag of the last one, or show who acts."""
+    speaker = _speaker_before(text, sentence)
+    lead = text[slice(*sentence.span)].rstrip(MARKS)
+    is_beside = sentence.paragraph == speech.paragraph
+    leads_in = lead.endswith((",", ":", "-", "—")) or (is_beside and lead[-1].isalpha())
+    speaks = speaker and _SPEAKS.match(text, speaker.span[1])
+    if last_tag in sentence.mentions and not (leads_in and speaks and speaker != last_tag):
+        if is_beside or leads_in:
+            speech.link = Link.SAME_SPEECH
+    elif leads_in and speech.link is not Link.SAME_SPEECH:
+        speech.tag = speaker
+        speech.listeners += _spoken_to(text, sentence, speaker)
+    elif is_beside or speaks:
+        speech.actor = speaker
+
+
+def _look_after(text: str, speech: Speech, sentence: Sentence) -> None:
+    if tag := _speaker_after(text, speech, sentence):
+        speech.tag = tag
+        speech.listeners += _spoken_to(text, sentence, tag)
+        sentence.subjects = list(dict.fromkeys([tag, *sentence.subjects]))
+    elif sentence.subjects and not speech.actor and speech.link is not Link.SAME_SPEECH:
+        speech.actor = sentence.subjects[0]
 
 
 def _speaker_after(text: str, speech: Speech, sentence: Sentence) -> Mention | None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from declaim.core.script import Hint, Kind, Passage, Reading, Remark, Span
+from declaim.documents.omissions import kind_of
 
 FOUND_HEADING = 8
 """The level of a chapter's heading that no markup shows."""
@@ -86,17 +87,17 @@ class Manuscript:
         hints = block.hints[first:last]
         return [replace(block, start=start, end=end, pause_after=pause, hints=hints)]
 
-    def record(self, span: Span, kind: Kind, reason: str) -> bool:
+    def _record(self, span: Span, reason: str) -> bool:
         """List a span as left out, and return True. Return False if the user keeps its kind."""
-        if kind in self.keep:
+        if (kind := kind_of(reason)) in self.keep:
             return False
         if text := one_line(self.text[slice(*span)]).strip("*_: "):
             self.omitted.append(Remark(text, reason, span, self.place_of(span[0]), kind))
         return True
 
-    def omit(self, cuts: Iterable[tuple[Span, Kind, str]]) -> None:
+    def omit(self, cuts: Iterable[tuple[Span, str]]) -> None:
         """Take spans out of the blocks, unless they are kept. They are in order, and apart."""
-        spans = [span for span, kind, reason in cuts if self.record(span, kind, reason)][::-1]
+        spans = [span for span, reason in cuts if self._record(span, reason)][::-1]
         kept = []
         for block in self.blocks:
             start = block.start
@@ -109,9 +110,9 @@ class Manuscript:
             kept += [block] if start == block.start else self.part(block, start, block.end)
         self.blocks = kept
 
-    def silence(self, block: Block, spans: Iterable[Span], kind: Kind, reason: str) -> None:
+    def silence(self, block: Block, spans: Iterable[Span], reason: str) -> None:
         """Leave out spans of one block, unless they are kept, and keep its sentences whole."""
-        left_out = [span for span in spans if self.record(span, kind, reason)]
+        left_out = [span for span in spans if self._record(span, reason)]
         block.add_hints(Hint(span, Reading.SILENT) for span in left_out)
 
 
@@ -131,13 +132,13 @@ class Writer:
         self.offset = block.end + len(SEPARATOR)
         return block
 
-    def omit(self, text: str, kind: Kind, reason: str, place: str, *, after: int = 0) -> bool:
+    def omit(self, text: str, reason: str, place: str, *, after: int = 0) -> bool:
         """List text as left out, and return True.
 
         Return False if the user keeps its kind: the reader then writes it like any other text.
         `after` counts the characters that stand before it in the block that is added next.
         """
-        if kind in self.manuscript.keep:
+        if (kind := kind_of(reason)) in self.manuscript.keep:
             return False
         if text := one_line(text):
             span = (self.offset + after,) * 2

@@ -8,7 +8,6 @@ from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from declaim.core.script import Kind
 from declaim.documents.formats.formulas.latex import math_plugin
 from declaim.documents.formats.html.parsing import parse_html
 from declaim.documents.formats.html.reader import PageReader
@@ -85,7 +84,7 @@ def _take_front_matter(text: str, writer: Writer) -> str:
     }
     writer.manuscript.title, writer.manuscript.author = fields.get("title"), fields.get("author")
     content = match[0].strip("-+.\n ")
-    if not writer.omit(content, Kind.FRONT_MATTER, "front matter", "line 1"):
+    if not writer.omit(content, "front matter", "line 1"):
         for line in filter(None, map(str.strip, content.splitlines())):
             writer.add(line, "line 1", literal=True)
     return "\n" * match[0].count("\n") + text[match.end() :]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from declaim.core.script import Kind, Reading
+from declaim.core.script import Reading
 from declaim.core.speech import possible_speed
 from declaim.documents.formats.runs import Run, Runs
 from declaim.documents.formats.say_as import write_out
@@ -75,7 +75,7 @@ class _Reader:
         tag, place = element.tag, f"line {element.line}"
         manner = _manner(element, manner, place)
         if tag in _OUTSIDE_FILES:
-            self._omit(element.get(_OUTSIDE_FILES[tag]), "outside file, not opened", place)
+            self._omit(element.get(_OUTSIDE_FILES[tag]), "outside file that is not opened", place)
             self._space_due = True
         if tag in _NOT_SPOKEN or element.get("interpret-as") in ("expletive", "bleep"):
             self._space_due = True
@@ -142,7 +142,7 @@ class _Reader:
         self._runs.add(Run(text, self._manner.language))
 
     def _omit(self, text: str, reason: str, place: str) -> bool:
-        return self._writer.omit(text, Kind.HIDDEN, reason, place, after=self._runs.length)
+        return self._writer.omit(text, reason, place, after=self._runs.length)
 
     def _end_sentence(self) -> None:
         if self._runs.length and self._runs.tail[-1] not in _PUNCTUATION:

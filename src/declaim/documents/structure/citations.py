@@ -55,7 +55,7 @@ def omit_citations(manuscript: Manuscript) -> None:
 
     for block, in_block in marks:
         spans = [_with_space(mark) for mark in in_block if is_citation(mark)]
-        manuscript.silence(block, spans, Kind.CITATIONS, "citation")
+        manuscript.silence(block, spans, "citation")
 
 
 def _marks(text: str, block: Block) -> Iterator[re.Match[str]]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from declaim.core.script import Kind
 from declaim.documents.manuscript import Manuscript
 from declaim.documents.structure.shapes import (
     DIVISIONS,
@@ -29,10 +28,7 @@ def omit_contents(manuscript: Manuscript) -> None:
     ]
     tables = _ContentsFinder(texts).tables()
     manuscript.omit(
-        [
-            ((blocks[a].start, blocks[b - 1].end), Kind.FRONT_MATTER, "table of contents")
-            for a, b in tables
-        ]
+        [((blocks[a].start, blocks[b - 1].end), "table of contents") for a, b in tables]
     )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from declaim.core.script import Kind, Span
+from declaim.core.script import Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
 from declaim.documents.structure.cues import is_cue
 from declaim.documents.structure.names import is_note_label
@@ -84,7 +84,7 @@ def omit_directions(manuscript: Manuscript, is_script: bool) -> None:
     is_script = is_script or any(_is_sound_cue(each) for _, in_block in found for each in in_block)
     for block, in_block in found if is_script else ():
         spans = [candidate.span for candidate in in_block if _is_direction(candidate)]
-        manuscript.silence(block, spans, Kind.DIRECTIONS, "stage direction")
+        manuscript.silence(block, spans, "stage direction")
     _omit_timings(manuscript, is_script)
 
 
@@ -174,7 +174,7 @@ def _omit_timings(manuscript: Manuscript, is_script: bool) -> None:
     if is_script or (first_end and int(first_end.split(":")[-2]) < 3):
         for block, match in timed:
             if not any(hint.span[0] <= match.start() < hint.span[1] for hint in block.hints):
-                manuscript.silence(block, [match.span()], Kind.LABELS, "time stamp")
+                manuscript.silence(block, [match.span()], "time stamp")
 
 
 def _is_timing(match: re.Match[str], block: Block) -> bool:

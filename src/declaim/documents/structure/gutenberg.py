@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from declaim.core.script import Kind, Span
+from declaim.core.script import Span
 from declaim.documents.manuscript import Manuscript, one_line
 
 _NOT_QUOTED = r"(?<![\"“'‘`])(?<![a-z:] )"
@@ -44,14 +44,14 @@ def omit_boilerplate(manuscript: Manuscript) -> None:
         manuscript.author = manuscript.author or _field("Author", header)
         manuscript.omit(cuts)
         pictures = [
-            (match.span(), Kind.CAPTIONS, "picture")
+            (match.span(), "picture")
             for block in manuscript.blocks
             for match in _PICTURE.finditer(manuscript.text, block.start, block.end)
         ]
         manuscript.omit(pictures)
 
 
-def _boilerplate(manuscript: Manuscript) -> Iterator[tuple[Span, Kind, str]]:
+def _boilerplate(manuscript: Manuscript) -> Iterator[tuple[Span, str]]:
     text, position = manuscript.text, 0
     for marker in _START.finditer(text):
         if marker.start() < position:
@@ -59,12 +59,12 @@ def _boilerplate(manuscript: Manuscript) -> Iterator[tuple[Span, Kind, str]]:
         opening = _END if position else _HEADER_OPENING
         found = opening.search(text, position, marker.start())
         position = _after_credits(manuscript, marker.end())
-        yield ((found or marker).start(), position), Kind.FRONT_MATTER, "Project Gutenberg header"
+        yield ((found or marker).start(), position), "Project Gutenberg header"
     while end := _END.search(text, position):
         if not position and not end[0].startswith("*"):
             return  # With neither header nor stars, it may be a sentence about the project.
         position = _licence_end(manuscript, end.end())
-        yield (end.start(), position), Kind.BACK_MATTER, "Project Gutenberg licence"
+        yield (end.start(), position), "Project Gutenberg licence"
 
 
 def _licence_end(manuscript: Manuscript, offset: int) -> int:

@@ -9,8 +9,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
-from declaim.core.script import Kind, Span
+from declaim.core.script import Span
 from declaim.documents.manuscript import SEPARATOR, Manuscript
+from declaim.documents.omissions import kind_of
 from declaim.documents.structure.shapes import count_sentence_words, parse_heading
 from declaim.languages.document_words import any_of, words
 
@@ -31,7 +32,6 @@ _MAX_GAP_LINE_LENGTH = 100
 @dataclass(frozen=True, slots=True)
 class _Matter:
     headings: frozenset[str]
-    kind: Kind
     reason: str
     count_entries: Callable[[str], int]
     fewest_entries: int
@@ -54,10 +54,10 @@ def _count_imprint_phrases(text: str) -> int:
 
 
 _MATTER = (
-    _Matter(words("references"), Kind.REFERENCES, "reference list", _count_references, 1),
-    _Matter(words("indexes"), Kind.BACK_MATTER, "index", _count_index_entries, 2),
-    _Matter(words("imprints"), Kind.FRONT_MATTER, "copyright page", _count_imprint_phrases, 2),
-    _Matter(words("colophons"), Kind.BACK_MATTER, "colophon", _count_imprint_phrases, 1),
+    _Matter(words("references"), "reference list", _count_references, 1),
+    _Matter(words("indexes"), "index", _count_index_entries, 2),
+    _Matter(words("imprints"), "copyright page", _count_imprint_phrases, 2),
+    _Matter(words("colophons"), "colophon", _count_imprint_phrases, 1),
 )
 _BY_HEADING = {heading: matter for matter in _MATTER for heading in matter.headings}
 
@@ -66,7 +66,7 @@ def omit_listed_matter(manuscript: Manuscript) -> None:
     manuscript.omit(list(_cuts(manuscript)))
 
 
-def _cuts(manuscript: Manuscript) -> Iterator[tuple[Span, Kind, str]]:
+def _cuts(manuscript: Manuscript) -> Iterator[tuple[Span, str]]:
     blocks = manuscript.blocks
     listed = {
         bisect_right(blocks, offset, key=lambda block: block.end): title
@@ -84,10 +84,12 @@ def _cuts(manuscript: Manuscript) -> Iterator[tuple[Span, Kind, str]]:
         end, count = _entries(manuscript, first, matter, listed)
         is_last = first == len(blocks) or blocks[first].level > 0
         is_orphan = (
-            headed and is_last and (block.end + len(SEPARATOR), matter.kind) in already_left_out
+            headed
+            and is_last
+            and (block.end + len(SEPARATOR), kind_of(matter.reason)) in already_left_out
         )
         if count >= matter.fewest_entries or is_orphan:  # Markup has taken an orphan's entries.
-            yield (block.start, blocks[end - 1].end), matter.kind, matter.reason
+            yield (block.start, blocks[end - 1].end), matter.reason
             done = end
 
 

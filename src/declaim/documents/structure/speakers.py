@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 
-from declaim.core.script import Kind, Span
+from declaim.core.script import Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
 from declaim.documents.structure import names
 from declaim.documents.structure.names import Likeness
@@ -199,9 +199,9 @@ def _turns(manuscript: Manuscript, labels: list[_Label], speakers: list[str]) ->
         yield from manuscript.part(block, start, block.end)
 
 
-def _cuts(label: _Label) -> Iterator[tuple[Span, Kind, str]]:
+def _cuts(label: _Label) -> Iterator[tuple[Span, str]]:
     start, end = label.span
     middle = end if label.alias else label.aside_start
-    yield (start, middle), Kind.LABELS, "speaker's name"
+    yield (start, middle), "speaker's name"
     if middle < end:
-        yield (middle, end), Kind.DIRECTIONS, "stage direction"
+        yield (middle, end), "stage direction"

@@ -25,12 +25,12 @@ _CHARACTER_CODE = re.compile("(?!D[89A-F]..)[0-9A-F]{1,4}", re.I)
 _OMITTED_STYLES = {
     r"toc(?:\d|heading)|tableoffigures": "table of contents",
     r"index(?:\d|heading)": "index",
-    r"bibliography": "list of references",
+    r"bibliography": "reference list",
     r"sourcecode|code|htmlpreformatted": "code",
 }
 _OMITTED_GALLERIES = {
     "Table of Contents": "table of contents",
-    "Bibliographies": "list of references",
+    "Bibliographies": "reference list",
 }
 _NOTES = {f"{kind}Reference": kind for kind in ("footnote", "endnote", "comment")}
 _NOT_TEXT = frozenset("pPr rPr sdtPr tcPr sectPr Fallback moveFrom instrText delInstrText".split())

@@ -14,7 +14,6 @@ from declaim.documents.formats.html.rewriting import LABEL, rewrite
 from declaim.documents.formats.html.roles import (
     FOOTNOTE_MARK,
     OMIT,
-    kind_of,
     mark_reason,
     reason_to_omit,
     roles,
@@ -133,7 +132,7 @@ class PageReader:
     def _omit(self, element: Element, reason: str, text: str = "") -> bool:
         """Return False if the user keeps such text."""
         text, place, after = text or element.text(), self._place(element), self._offset()
-        if not self._writer.omit(text, kind_of(reason), reason, place, after=after):
+        if not self._writer.omit(text, reason, place, after=after):
             return False
         for inner in element.find_all():
             self._note_anchor(inner)

@@ -2,7 +2,6 @@
 
 import re
 
-from declaim.core.script import Kind
 from declaim.documents.formats.html.styles import is_hidden
 from declaim.documents.formats.raised import NOTE_MARK
 from declaim.documents.formats.tree import Element
@@ -10,22 +9,9 @@ from declaim.documents.structure.shapes import is_sentence
 from declaim.languages.document_words import any_of
 
 OMIT = "data-declaim-omit"
-"""An attribute that gives one of the reasons below for leaving an element out."""
+"""An attribute that gives a reason to leave an element out."""
 
 FOOTNOTE_MARK = "footnote mark"
-_REASONS = {
-    Kind.LABELS: "speaker's name",
-    Kind.NOTES: "footnote mark, footnote, endnote, pronunciation note",
-    Kind.CITATIONS: "citation",
-    Kind.REFERENCES: "list of references",
-    Kind.FRONT_MATTER: "table of contents, copyright page, imprint, Project Gutenberg licence",
-    Kind.BACK_MATTER: "index, colophon, outside the reading order",
-    Kind.CAPTIONS: "picture",
-    Kind.FIGURES: "text in a drawing",
-    Kind.CODE: "code",
-    Kind.HIDDEN: "hidden text, deleted text, comment, placeholder",
-}
-_KINDS = {reason: kind for kind, reasons in _REASONS.items() for reason in reasons.split(", ")}
 
 _BY_TAG = {
     "nav": "navigation",
@@ -51,13 +37,13 @@ _BY_CLASS = _by_name(
         " footnote-anchor msofootnotereference sdfootnoteanc backlink footnote-back",
         "footnote": "footnote footnotes endnote endnotes rearnote rearnotes footnotetext sidenote"
         " marginnote",
-        "list of references": "reflist mw-references-wrap csl-bib-body",
+        "reference list": "reflist mw-references-wrap csl-bib-body",
         "page number": "pagebreak pagenum pageno page-number pagenumber x-ebookmaker-pageno",
         "line number": "linenum lnum lineno line-num line-number linenumber versenum verse-number",
         "table of contents": "toc",
         "navigation": "navigation navbar navbox breadcrumb breadcrumbs skip-link headerlink"
         " mw-editsection mw-jump-link page-list landmarks cookie-banner",
-        "Project Gutenberg licence": "pg-boilerplate",
+        "Project Gutenberg notice": "pg-boilerplate",
     }
 )
 BY_ROLE = _BY_CLASS | _by_name(
@@ -66,7 +52,7 @@ BY_ROLE = _BY_CLASS | _by_name(
         "imprint": "imprint",
         "index": "index",
         "colophon": "colophon",
-        "list of references": "bibliography",
+        "reference list": "bibliography",
         "table of contents": "loi lot",
         "citation": "biblioref",
     }
@@ -84,10 +70,6 @@ _CITATION_TARGET = re.compile(r"#.*(?:cite|bib|ref)", re.I)
 _NAMES_A_NOTE = re.compile(
     rf"(?<!\w)(?:(?:see|in|of|by|from|note|equation|item|step) |{any_of('before_numbers')})$", re.I
 )
-
-
-def kind_of(reason: str) -> Kind:
-    return _KINDS.get(reason, Kind.FURNITURE)
 
 
 def roles(element: Element) -> list[str]:

@@ -76,7 +76,7 @@ def _check_text_layer(pages: list[Page], writer: Writer) -> None:
             " program such as OCRmyPDF"
         )
     for page in scans:
-        writer.omit("A picture", Kind.FIGURES, "page with no text layer", f"page {page.number}")
+        writer.omit("A picture", "page with no text layer", f"page {page.number}")
     for page in written:
         text = "".join(line.text for line in page.lines)
         if len(text) > 100 and len(_UNMAPPED.findall(text)) > len(text) / 2:

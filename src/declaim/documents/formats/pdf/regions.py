@@ -27,15 +27,20 @@ class Role(Enum):
     TEXT = auto()
     FORMULA = auto()
     TABLE = auto()
-    CODE = auto()
-    FIGURE = auto()
     CAPTION = auto()
-    NOTE = auto()
-    ENDNOTE = auto()
-    IMPRINT = auto()
-    CONTENTS = auto()
-    REFERENCE = auto()
-    FURNITURE = auto()
+    # These are left out, and their values say why.
+    CODE = "code"
+    FIGURE = "text in a figure or table"
+    NOTE = "footnote"
+    ENDNOTE = "endnote"
+    IMPRINT = "imprint"
+    CONTENTS = "table of contents"
+    REFERENCE = "reference list"
+    FURNITURE = "furniture"
+
+    @property
+    def is_left_out(self) -> bool:
+        return isinstance(self.value, str)
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from declaim.core.script import Kind
+from declaim.documents.formats.formulas.speech import TOO_HARD
 from declaim.documents.formats.pdf.footnotes import opening_mark
 from declaim.documents.formats.pdf.inline import WORD, HardFormula, InlineReader, Mark, Piece
 from declaim.documents.formats.pdf.lines import cells_of, make_line
@@ -16,17 +16,8 @@ from declaim.documents.formats.tables import Cell, read_rows
 from declaim.documents.manuscript import Writer
 from declaim.documents.structure import shapes
 
-_LEFT_OUT = {
-    Role.FIGURE: (Kind.FIGURES, "text in a figure or table"),
-    Role.CODE: (Kind.CODE, "code"),
-    Role.NOTE: (Kind.NOTES, "footnote"),
-    Role.ENDNOTE: (Kind.NOTES, "endnote"),
-    Role.IMPRINT: (Kind.FRONT_MATTER, "publisher's imprint"),
-    Role.CONTENTS: (Kind.FRONT_MATTER, "table of contents"),
-    Role.REFERENCE: (Kind.REFERENCES, "reference list"),
-    Role.FURNITURE: (Kind.FURNITURE, ""),
-}
 _BOUND = re.compile(r"[,;:)]|\.(?![\d.]| \.)|-[a-z]{2}")
+_UNNAMED_SIGN = "a formula with a sign that its font does not name"
 _IN_PLACE_OF_FORMULA = " (formula)"
 """Tells the listener why a sentence has a gap."""
 
@@ -53,7 +44,7 @@ class ParagraphWriter:
     def write(self) -> None:
         parts: list[Region] = []
         for region in self._regions:
-            if parts and not (region.continues and region.role not in _LEFT_OUT):
+            if parts and not (region.continues and not region.role.is_left_out):
                 self._paragraph(parts)
                 parts = []
             if not self._omit(region):
@@ -62,13 +53,9 @@ class ParagraphWriter:
             self._paragraph(parts)
 
     def _omit(self, region: Region) -> bool:
-        if region.role not in _LEFT_OUT:
-            return False
-        kind, reason = _LEFT_OUT[region.role]
         line = region.lines[0]
-        return self._writer.omit(
-            region.text, kind, self._furniture.get(line, reason), _place(line.page)
-        )
+        reason = self._furniture.get(line, str(region.role.value))
+        return region.role.is_left_out and self._writer.omit(region.text, reason, _place(line.page))
 
     def _paragraph(self, parts: list[Region]) -> None:
         first = parts[0]
@@ -94,9 +81,7 @@ class ParagraphWriter:
         cells = [cell for line in region.lines for cell in cells_of(line)]
         number = cells[-1][-1]
         is_numbered = len(cells) > 1 and EQUATION_NUMBER.fullmatch(number.text)
-        if is_numbered and self._writer.omit(
-            number.text, Kind.FURNITURE, "formula's number", _place(page)
-        ):
+        if is_numbered and self._writer.omit(number.text, "formula's number", _place(page)):
             cells[-1].pop()
         line = make_line([part for cell in cells for part in cell], page)
         if len(region.lines) - (region.lines[-1].text == number.text.strip()) <= 1:
@@ -121,17 +106,11 @@ class ParagraphWriter:
                     space = piece.text[-1] == " "
             elif isinstance(piece, Mark):
                 is_cited = self._has_references and (piece.page, piece.text) not in self._notes
-                kind, reason = (
-                    (Kind.CITATIONS, "citation") if is_cited else (Kind.NOTES, "footnote mark")
-                )
-                if not self._writer.omit(
-                    piece.text, kind, reason, _place(piece.page), after=runs.length
-                ):
+                reason = "citation" if is_cited else "footnote mark"
+                if not self._writer.omit(piece.text, reason, _place(piece.page), after=runs.length):
                     runs.add(Run(f" ({piece.text})"))
             else:
-                reason = "a formula that is too hard to read aloud"
-                if piece.is_said_in_part:
-                    reason = "a formula with a sign that its font does not name"
+                reason = _UNNAMED_SIGN if piece.is_said_in_part else TOO_HARD
                 self._writer.report(piece.text, reason, _place(piece.page), after=runs.length)
                 if not piece.is_said_in_part and not runs.tail.endswith(_IN_PLACE_OF_FORMULA):
                     runs.add(Run(_IN_PLACE_OF_FORMULA))

@@ -76,6 +76,16 @@ class Manuscript:
         index = bisect_right(self.blocks, offset, key=lambda block: block.start)
         return self.blocks[max(index - 1, 0)].place if self.blocks else ""
 
+    def index_at(self, offset: int) -> int:
+        """The index of the block that holds or follows an offset."""
+        return bisect_right(self.blocks, offset, key=lambda block: block.end)
+
+    def listed_chapters(self) -> dict[int, str]:
+        """The title of each chapter that the file lists, by the index of its first block."""
+        starts = sorted(self.starts, key=lambda start: start[0])
+        titles = {self.index_at(offset): title for offset, title in starts}
+        return {index: title for index, title in titles.items() if index < len(self.blocks)}
+
     def part(self, block: Block, start: int, end: int) -> list[Block]:
         """The stretch of a block between two offsets, trimmed; nothing if it is blank."""
         start, end = trim(self.text, max(start, block.start), min(end, block.end))

@@ -9,11 +9,11 @@ from urllib.parse import unquote
 from declaim.documents.formats.archive import Archive
 from declaim.documents.formats.html.parsing import parse_xhtml
 from declaim.documents.formats.html.reader import PageReader
-from declaim.documents.formats.html.roles import BY_ROLE, OMIT
+from declaim.documents.formats.html.roles import BY_ROLE
 from declaim.documents.formats.html.styles import Stylesheet, is_for_screen
-from declaim.documents.formats.tree import HEADING_TAGS, Element
+from declaim.documents.formats.tree import HEADING_TAGS, OMIT, Element
 from declaim.documents.manuscript import Manuscript, Writer, one_line
-from declaim.documents.structure.shapes import DIVISIONS, SUBDIVISIONS, parse_heading
+from declaim.documents.structure.shapes import DIVISIONS, SUBDIVISIONS, label_of
 from declaim.errors import DocumentError
 
 CONTAINER = "META-INF/container.xml"
@@ -206,22 +206,17 @@ def _chapter_entries(entries: tuple[_Entry, ...]) -> Iterator[_Entry]:
 
 
 def _holds_chapters(entry: _Entry) -> bool:
-    if label := _label(entry):
+    if label := label_of(entry.title):
         return label in DIVISIONS
     return any(
-        child.path != entry.path or _label(child) not in ("", *SUBDIVISIONS)
+        child.path != entry.path or label_of(child.title) not in ("", *SUBDIVISIONS)
         for child in entry.children
     )
 
 
-def _label(entry: _Entry) -> str:
-    heading = parse_heading(entry.title)
-    return heading.label if heading else ""
-
-
 def _cover(archive: Archive, package: _Package) -> bytes | None:
     """The cover, if it is a JPEG or a PNG: audio files hold no other kind."""
-    named = [meta.get("content") for meta in package.root.find_all("meta") if _names_cover(meta)]
+    named = [x.get("content") for x in package.root.find_all("meta") if x.get("name") == "cover"]
     guessed = [name for name, item in package.items.items() if "cover" in item.get("href").lower()]
     others = [package.items[name] for name in [*named, *guessed] if name in package.items]
     for item in [*package.with_property("cover-image"), *others]:
@@ -229,7 +224,3 @@ def _cover(archive: Archive, package: _Package) -> bytes | None:
             picture = archive.read(package.path(item))
             return picture if picture.startswith(_PICTURE_SIGNATURES) else None
     return None
-
-
-def _names_cover(meta: Element) -> bool:
-    return meta.get("name") == "cover"

@@ -11,9 +11,9 @@ from mdit_py_plugins.footnote import footnote_plugin
 from declaim.documents.formats.formulas.latex import math_plugin
 from declaim.documents.formats.html.parsing import parse_html
 from declaim.documents.formats.html.reader import PageReader
-from declaim.documents.formats.html.roles import FOOTNOTE_MARK, OMIT
+from declaim.documents.formats.html.roles import FOOTNOTE_MARK
 from declaim.documents.formats.markdown_rules import keep_words_plugin
-from declaim.documents.formats.tree import VOID_TAGS, nesting_error
+from declaim.documents.formats.tree import OMIT, VOID_TAGS, nesting_error, without_open_comment
 from declaim.documents.limits import MAX_NESTING
 from declaim.documents.manuscript import Manuscript, Writer
 
@@ -92,9 +92,7 @@ def _take_front_matter(text: str, writer: Writer) -> str:
 
 def _to_commonmark(text: str) -> str:
     """Rewrite, line for line, other dialects and what CommonMark would take for markup."""
-    before, end_of_comments, after = text.rpartition("-->")
-    text = before + end_of_comments + after.replace("<!--", "")
-    text = _CALLOUT.sub(_callout_heading, text)
+    text = _CALLOUT.sub(_callout_heading, without_open_comment(text))
     text = _LABEL_LIKE_A_LINK.sub(r"\\", _CONTAINER.sub("", text))
     text = _GREATER_THAN.sub(r"\\", text)
     return _HEADING_WITHOUT_SPACE.sub(r"\1 ", _TIMES_SIGN.sub("×", text))

@@ -3,6 +3,7 @@
 import re
 
 from declaim.documents.formats.formulas.speech import TooHardError, speak_exponent
+from declaim.documents.structure.shapes import YEAR
 from declaim.languages.document_words import any_of
 
 NOTE_MARK = re.compile(
@@ -12,7 +13,7 @@ NOTE_MARK = re.compile(
 _LETTER = r"[^\W\d_]"
 _ENDING = re.compile(r"st|nd|rd|th|[eè]re?|[eè]me|[®™℠°ºª]|TM", re.I)
 _PRICE = re.compile(r"[$£€]\d[\d,]*$")
-_NUMBER = re.compile(r"(?<![\d,.])(?!(?:1[5-9]|20)\d\d$)(?:\d[\d,]*\.)?\d(?:[\d,]*\d)?$")
+_NUMBER = re.compile(rf"(?<![\d,.])(?!{YEAR}$)(?:\d[\d,]*\.)?\d(?:[\d,]*\d)?$")
 """A number that is not a year."""
 _UNIT = re.compile(rf"(?<!{_LETTER})(?:[ckm]m|ft|in|mi|yd)$|\d ?m$|(?<![\w'’])m$")
 _QUANTITY = re.compile(

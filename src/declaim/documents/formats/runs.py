@@ -7,7 +7,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import TypeVar
 
 from declaim.core.script import Hint, Passage, Reading, Span
-from declaim.documents.manuscript import Block
+from declaim.documents.manuscript import Block, Writer
 
 HintFields = tuple[Reading, str] | tuple[Reading, str, float]
 """All but the span of a hint that covers a run."""
@@ -66,8 +66,9 @@ class Runs:
             if at < end
         )
 
-    def annotate(self, block: Block) -> None:
-        """Give the runs' hints, languages and emphasis to the block that holds their text."""
+    def write(self, writer: Writer, place: str, *, level: int = 0, literal: bool = False) -> Block:
+        """Add the runs as one block, with their hints, languages and emphasis."""
+        block = writer.add(str(self), place, level=level, literal=literal)
         spans = list(self._spans(block.start))
         block.hints = tuple(Hint(span, *run.reading) for span, run in spans if run.reading)
         languages = _stretches((span, run.language) for span, run in spans)
@@ -76,6 +77,7 @@ class Runs:
             *(Passage(span, language=language) for span, language in languages),
             *(Passage(span, emphasis=emphasis) for span, emphasis in emphases),
         )
+        return block
 
     def _spans(self, start: int) -> Iterator[tuple[Span, Run]]:
         offsets = accumulate((len(run.text) for run in self._runs), initial=start)

@@ -56,6 +56,7 @@ def _count(digits: str, unit: str) -> str:
 def _fraction(text: str, _: str) -> str | None:
     """A whole number may come first: "1+1/2"."""
     match = re.fullmatch(r"([-−]?)(?:(\d+) ?[-+ ] ?)?(\d+) ?[/⁄] ?(\d+)", text)
-    return (
-        f"{match[1]}{match[2] or ''}{' ' * bool(match[2])}{match[3]}⁄{match[4]}" if match else None
-    )
+    if not match:
+        return None
+    whole = f"{match[2]} " if match[2] else ""
+    return f"{match[1]}{whole}{match[3]}⁄{match[4]}"

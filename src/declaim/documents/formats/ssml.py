@@ -151,9 +151,8 @@ class _Reader:
 
     def _end_paragraph(self) -> None:
         if self._runs.length:
-            block = self._writer.add(str(self._runs), self._place)
+            block = self._runs.write(self._writer, self._place)
             block.speaker, block.speed = self._manner.speaker, self._manner.speed
-            self._runs.annotate(block)
             self._runs = Runs()
         if self._pause_due is not None and self._writer.manuscript.blocks:
             rest_after(self._writer.manuscript.blocks[-1], self._pause_due)

@@ -19,6 +19,16 @@ BLOCK_TAGS = HEADING_TAGS | frozenset(
 )
 NOT_TEXT_TAGS = frozenset("script style template title rp annotation annotation-xml".split())
 
+# Attributes by which one step tells the reader what it has found out about an element.
+OMIT = "data-declaim-omit"
+"""The reason to leave it out."""
+PROBLEM = "data-declaim-problem"
+"""Why its text cannot be spoken."""
+LABEL = "data-declaim-label"
+"""The number or letter that is shown before a list's item."""
+LATEX = "data-latex"
+"""What a `math` element holds in place of MathML."""
+
 _KEPT_PREFIXES = ("epub:", "ssml:")
 _MAX_ENTITY_LENGTH = 1000
 _MAX_ENTITY_GROWTH = 1_000_000
@@ -67,14 +77,24 @@ class Element:
         pieces = []
         waiting = self.children[::-1]
         while waiting:
-            node = waiting.pop()
-            if isinstance(node, str):
-                pieces.append(node)
-            elif node.tag in BLOCK_TAGS or node.tag == "br":
-                waiting += [" ", *node.children[::-1], " "]
-            elif node.tag not in NOT_TEXT_TAGS:
-                waiting += node.children[::-1]
+            child = waiting.pop()
+            if isinstance(child, str):
+                pieces.append(child)
+            elif child.tag in BLOCK_TAGS or child.tag == "br":
+                waiting += [" ", *child.children[::-1], " "]
+            elif child.tag not in NOT_TEXT_TAGS:
+                waiting += child.children[::-1]
         return "".join(pieces)
+
+
+def node(tag: str, *children: Element | str) -> Element:
+    return Element(tag, children=list(children))
+
+
+def without_open_comment(markup: str) -> str:
+    """A comment that is never closed would take the rest of the text with it."""
+    before, end_of_comments, after = markup.rpartition("-->")
+    return before + end_of_comments + after.replace("<!--", "")
 
 
 def parse_xml(text: str) -> Element:

@@ -13,7 +13,7 @@ from declaim.documents.structure.gutenberg import omit_boilerplate
 from declaim.documents.structure.headings import find_headings
 from declaim.documents.structure.language import check_marked_languages, find_language
 from declaim.documents.structure.matter import omit_listed_matter
-from declaim.documents.structure.shapes import DIVISIONS, parse_heading
+from declaim.documents.structure.shapes import DIVISIONS, label_of
 from declaim.documents.structure.speakers import assign_speakers
 
 
@@ -57,5 +57,4 @@ def _sole_top_heading(manuscript: Manuscript) -> str | None:
         return None
     has_peer = any(0 < block.level <= level for block in manuscript.blocks[1:])
     title = manuscript.text_of(manuscript.blocks[0])
-    heading = parse_heading(title)
-    return None if has_peer or (heading and heading.label in ("chapter", *DIVISIONS)) else title
+    return None if has_peer or label_of(title) in ("chapter", *DIVISIONS) else title

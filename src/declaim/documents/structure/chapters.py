@@ -1,12 +1,11 @@
 """Groups a manuscript's blocks into chapters, and gives each its title."""
 
-from bisect import bisect_right
 from collections import Counter
 from itertools import pairwise
 
 from declaim.core.script import Chapter, Paragraph
 from declaim.documents.manuscript import MINOR_HEADING, Block, Manuscript
-from declaim.documents.structure.shapes import DIVISIONS, is_sentence, is_title, parse_heading
+from declaim.documents.structure import shapes
 from declaim.languages.document_words import words
 
 _MAX_TITLE_PAGE_LENGTH = 1000
@@ -20,9 +19,8 @@ def has_chapters(manuscript: Manuscript) -> bool:
 
 def group_chapters(manuscript: Manuscript, fallback_title: str) -> tuple[Chapter, ...]:
     blocks = manuscript.blocks
-    titles = (
-        _listed_starts(manuscript) if len(manuscript.starts) > 1 else _heading_starts(manuscript)
-    )
+    is_listed = len(manuscript.starts) > 1
+    titles = manuscript.listed_chapters() if is_listed else _heading_starts(manuscript)
     titles = _without_front_matter(manuscript, titles, fallback_title)
     chapters = []
     start = 0
@@ -37,14 +35,6 @@ def group_chapters(manuscript: Manuscript, fallback_title: str) -> tuple[Chapter
     return tuple(chapters)
 
 
-def _listed_starts(manuscript: Manuscript) -> dict[int, str]:
-    titles = {
-        bisect_right(manuscript.blocks, offset, key=lambda block: block.end): title
-        for offset, title in sorted(manuscript.starts, key=lambda start: start[0])
-    }
-    return {index: title for index, title in titles.items() if index < len(manuscript.blocks)}
-
-
 def _heading_starts(manuscript: Manuscript) -> dict[int, str]:
     levels = [block.level for block in manuscript.blocks if 0 < block.level < MINOR_HEADING]
     deepest = _chapter_level(manuscript) or min(levels, default=0)
@@ -57,22 +47,19 @@ def _heading_starts(manuscript: Manuscript) -> dict[int, str]:
 
 def _chapter_level(manuscript: Manuscript) -> int | None:
     """The highest level of heading that is used twice, title pages and parts aside."""
-    counts: Counter[int] = Counter()
-    for block in manuscript.blocks:
-        if 0 < block.level < MINOR_HEADING:
-            heading = parse_heading(manuscript.text_of(block))
-            counts[block.level] += not (heading and heading.label in DIVISIONS)
-    repeated = [level for level, count in counts.items() if count > 1]
-    return min(repeated, default=None)
+    headings = [block for block in manuscript.blocks if 0 < block.level < MINOR_HEADING]
+    labels = ((block.level, shapes.label_of(manuscript.text_of(block))) for block in headings)
+    counts = Counter(level for level, label in labels if label not in shapes.DIVISIONS)
+    return min((level for level, count in counts.items() if count > 1), default=None)
 
 
 def _title(manuscript: Manuscript, index: int) -> str:
     """A heading that is only "Chapter 1" takes its name from the heading under it."""
     title = manuscript.text_of(manuscript.blocks[index]).strip("#*_= ")
-    heading = parse_heading(title)
+    heading = shapes.parse_heading(title)
     for below in manuscript.blocks[index + 1 : index + 2]:
         name = manuscript.text_of(below) if below.level > manuscript.blocks[index].level else ""
-        if heading and not heading.title and name and not parse_heading(name):
+        if heading and not heading.title and name and not shapes.parse_heading(name):
             return f"{title}{':' * title[-1].isalnum()} {name}"
     return title
 
@@ -87,7 +74,10 @@ def _without_front_matter(
         is_front = (
             title.casefold() in _FRONT_MATTER
             or title.casefold() == (manuscript.title or "").casefold()
-            or (_outranks_the_rest(manuscript, starts[position:]) and not parse_heading(title))
+            or (
+                _outranks_the_rest(manuscript, starts[position:])
+                and not shapes.parse_heading(title)
+            )
         )
         if not is_front or not _is_title_page(manuscript, following):
             break
@@ -108,7 +98,7 @@ def _is_title_page(manuscript: Manuscript, end: int) -> bool:
     if sum(block.end - block.start for block in blocks) > _MAX_TITLE_PAGE_LENGTH:
         return False
     texts = (manuscript.text_of(block) for block in blocks if not block.level)
-    has_prose = any(is_sentence(text) and not is_title(text[:-1]) for text in texts)
+    has_prose = any(shapes.is_sentence(text) and not shapes.is_title(text[:-1]) for text in texts)
     return not has_prose and not any(block.opens_turn for block in blocks)
 
 

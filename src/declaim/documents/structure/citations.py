@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from declaim.core.script import Kind, Span
 from declaim.documents.manuscript import Block, Manuscript
-from declaim.documents.structure.shapes import awaits_name
+from declaim.documents.structure.shapes import YEAR, awaits_name
 from declaim.languages.document_words import any_of, is_common_word
 
 _NUMBER = r"[1-9]\d{0,2}"
 _NUMBERS = rf"\[{_NUMBER}(?:\s?[,;–-]\s?{_NUMBER}){{0,20}}(?:,\s?pp?\.\s?[\d–-]{{1,9}})?\]"
 _SURNAME = r"(?:(?:van|von|de|der|den|la|le)\s){0,2}[A-ZÀ-ÞĀ-Ž][\w'’-]{1,30}"
 _AUTHORS = rf"{_SURNAME}(?:(?:,?\s(?:and|&)|,)?\s{_SURNAME}){{0,5}}(?:,?\set\sal\.?)?"
-_YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
+_YEAR = rf"{YEAR}[a-z]?"
 _PAGES = r"(?:(?:,\s?pp?\.|:)\s?\d[\d–-]{0,8})?"
 _LEAD = rf"(?:{any_of('citation_leads')},?\s){{0,2}}"
 _WORK = rf"{_LEAD}{_AUTHORS},?\s{_YEAR}(?:[,;]\s?{_YEAR}){{0,5}}{_PAGES}"

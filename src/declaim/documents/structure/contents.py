@@ -4,19 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from declaim.documents.manuscript import Manuscript
-from declaim.documents.structure.shapes import (
-    DIVISIONS,
-    MAX_HEADING_LENGTH,
-    Heading,
-    is_title,
-    parse_heading,
-)
+from declaim.documents.structure import shapes
+from declaim.documents.structure.shapes import Heading, is_title, parse_heading
 from declaim.languages.document_words import any_of
 
 _TITLE = re.compile(rf"{any_of('contents')}[.:]?", re.I)
 _LEADER = re.compile(r"(?: ?[.·…_]){3,} ?(?:(\d{1,4})|[ivxl]{1,6})$")
 _PAGE = re.compile(r"(?<=[^\W\d]{2}) \d{1,4}$")
-_SECTION_NUMBER = re.compile(r"^(?:[\d.]+|[IVXL]+\.) ")
 _MAX_ENTRY_LENGTH = 400
 
 
@@ -27,9 +21,7 @@ def omit_contents(manuscript: Manuscript) -> None:
         for block in blocks
     ]
     tables = _ContentsFinder(texts).tables()
-    manuscript.omit(
-        [((blocks[a].start, blocks[b - 1].end), "table of contents") for a, b in tables]
-    )
+    manuscript.omit(((blocks[a].start, blocks[b - 1].end), "table of contents") for a, b in tables)
 
 
 def list_items(headings: Sequence[Heading | None], texts: Sequence[str]) -> set[int]:
@@ -93,7 +85,7 @@ class _ContentsFinder:
         while index < len(self._texts):
             marks: set[object] = set(self._names(index))
             if (heading := self._headings[index]) and heading.number is not None:
-                marks.add((heading.label in DIVISIONS, heading.number))
+                marks.add((heading.label in shapes.DIVISIONS, heading.number))
             is_certain = index in self._listed or self._has_leader(index)
             if not is_certain and (marks & seen or not self._recurs(index)):
                 break
@@ -112,10 +104,10 @@ class _ContentsFinder:
     def _names(self, index: int) -> list[str]:
         """What a heading and its entry have in common: the title, or the label and number."""
         entry, heading = self._entries[index], self._headings[index]
-        if len(entry) > MAX_HEADING_LENGTH:
+        if len(entry) > shapes.MAX_HEADING_LENGTH:
             return []
-        title = _PAGE.sub("", heading.title if heading else _SECTION_NUMBER.sub("", entry))
-        names = ["".join(filter(str.isalnum, title.casefold()))]
+        title = _PAGE.sub("", heading.title if heading else shapes.SECTION_NUMBER.sub("", entry))
+        names = [shapes.folded(title)]
         if heading and heading.label:
             names.append(f"{heading.label} {heading.number}")
         return [name for name in names if name]

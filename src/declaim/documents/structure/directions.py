@@ -12,7 +12,7 @@ from declaim.core.script import Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
 from declaim.documents.structure.cues import is_cue
 from declaim.documents.structure.names import is_note_label
-from declaim.documents.structure.shapes import awaits_name, count_sentence_words
+from declaim.documents.structure.shapes import TIME, awaits_name, count_sentence_words
 from declaim.languages.document_words import any_of, words
 
 _MUSICAL_NOTE = "[♩-♬🎵🎶🎧🎼🔊🔔🔈🔉]\ufe0f?"
@@ -34,9 +34,8 @@ _SOUNDS, _ACTIONS = words("sounds"), words("actions")
 _VOCABULARY = _SOUNDS | _ACTIONS | words("direction_words")
 _MAX_INLINE_WORDS = 6
 
-_TIME = r"\d{1,2}(?::\d\d){1,2}"
 _TIMING = re.compile(
-    rf"(?:[-–—|] )?[\[(]?(?<![\d:])(?P<start>{_TIME})(?: ?[-–—] ?(?P<end>{_TIME}))?[\])]?"
+    rf"(?:[-–—|] )?[\[(]?(?<![\d:])(?P<start>{TIME})(?: ?[-–—] ?(?P<end>{TIME}))?[\])]?"
     r"(?: ?[-–—|:](?= ))?"
 )
 _MAX_TIMED_LINE = 100

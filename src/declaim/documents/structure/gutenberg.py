@@ -37,18 +37,17 @@ def omit_boilerplate(manuscript: Manuscript) -> None:
     """Leave out all but the book. A file may hold several books, one after another."""
     if not _NAME.search(manuscript.text):
         return
-    cuts = list(_boilerplate(manuscript))
-    if cuts:
-        header = manuscript.text[slice(*cuts[0][0])]
-        manuscript.title = manuscript.title or _field("Title", header)
-        manuscript.author = manuscript.author or _field("Author", header)
-        manuscript.omit(cuts)
-        pictures = [
-            (match.span(), "picture")
-            for block in manuscript.blocks
-            for match in _PICTURE.finditer(manuscript.text, block.start, block.end)
-        ]
-        manuscript.omit(pictures)
+    if not (cuts := list(_boilerplate(manuscript))):
+        return
+    header = manuscript.text[slice(*cuts[0][0])]
+    manuscript.title = manuscript.title or _field("Title", header)
+    manuscript.author = manuscript.author or _field("Author", header)
+    manuscript.omit(cuts)
+    manuscript.omit(
+        (match.span(), "picture")
+        for block in manuscript.blocks
+        for match in _PICTURE.finditer(manuscript.text, block.start, block.end)
+    )
 
 
 def _boilerplate(manuscript: Manuscript) -> Iterator[tuple[Span, str]]:

@@ -5,19 +5,22 @@ head a chapter of prose.
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
 from declaim.core.script import Span
 from declaim.documents.manuscript import SEPARATOR, Manuscript
 from declaim.documents.omissions import kind_of
-from declaim.documents.structure.shapes import count_sentence_words, parse_heading
+from declaim.documents.structure.shapes import (
+    SECTION_NUMBER,
+    YEAR,
+    count_sentence_words,
+    parse_heading,
+)
 from declaim.languages.document_words import any_of, words
 
 _MAX_HEADING_LENGTH = 40
-_NUMBERING = re.compile(r"^(?:[\d.]+|[IVXL]+\.) ")
-_DATED = re.compile(r"\b(?:1[5-9]|20)\d\d|https?://|\bdoi\b|\bn\.d\.")
+_DATED = re.compile(rf"\b{YEAR}|https?://|\bdoi\b|\bn\.d\.")
 _CITED = re.compile(
     r"^\[?\d+[\].] |^[A-Z][\w'’-]+, [A-Z]|\b[A-Z]\. ?[A-Z]|\(\d{4}[a-z]?\)|[.,] \d{4}[a-z]?[.;]"
     r"|https?://|\bdoi\b|\bet al\b"
@@ -68,10 +71,7 @@ def omit_listed_matter(manuscript: Manuscript) -> None:
 
 def _cuts(manuscript: Manuscript) -> Iterator[tuple[Span, str]]:
     blocks = manuscript.blocks
-    listed = {
-        bisect_right(blocks, offset, key=lambda block: block.end): title
-        for offset, title in manuscript.starts
-    }
+    listed = manuscript.listed_chapters()
     already_left_out = {(x.span[0], x.kind) for x in manuscript.omitted if x.span}
     done = 0
     for index, block in enumerate(blocks):
@@ -83,18 +83,15 @@ def _cuts(manuscript: Manuscript) -> Iterator[tuple[Span, str]]:
         first = index + bool(headed)
         end, count = _entries(manuscript, first, matter, listed)
         is_last = first == len(blocks) or blocks[first].level > 0
-        is_orphan = (
-            headed
-            and is_last
-            and (block.end + len(SEPARATOR), kind_of(matter.reason)) in already_left_out
-        )
+        below = (block.end + len(SEPARATOR), kind_of(matter.reason))
+        is_orphan = headed and is_last and below in already_left_out
         if count >= matter.fewest_entries or is_orphan:  # Markup has taken an orphan's entries.
             yield (block.start, blocks[end - 1].end), matter.reason
             done = end
 
 
 def _matter_of(heading: str) -> _Matter | None:
-    return _BY_HEADING.get(_NUMBERING.sub("", heading.strip("#*_:. ")).casefold())
+    return _BY_HEADING.get(SECTION_NUMBER.sub("", heading.strip("#*_:. ")).casefold())
 
 
 def _entries(

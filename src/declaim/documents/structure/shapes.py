@@ -4,9 +4,13 @@ import re
 from dataclasses import dataclass
 
 from declaim.languages.document_words import alternatives, any_of, numbers, words
+from declaim.languages.en.numbers import roman_value
 
 MAX_HEADING_LENGTH = 120
 
+TIME = r"\d{1,2}(?::\d\d){1,2}"
+YEAR = r"(?:1[5-9]|20)\d\d"
+SECTION_NUMBER = re.compile(r"^(?:[\d.]+|[IVXL]+\.) ")
 BULLET = re.compile(r"(?:[-*–]|\+(?! +\d))\s+(?=\S)|[•◦▪▫■●○‣⁃·\uf0b7\uf0a7]\s*(?=\S)")
 ITEM_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z]|[IVXL]{1,7}|[ivx]{1,5})[.)]\s+\S")
 RULE = re.compile(r"(?:[-*_=~#•·—–]\s*){3,}|[⁂#§❦]")
@@ -20,7 +24,6 @@ _NUMBER_WORDS = {
     **numbers("ordinals"),
     **{word: 10 * n for word, n in numbers("tens").items()},
 }
-_ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 _WORD = alternatives(_NUMBER_WORDS)
 _ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 _NUMBER = rf"(?P<number>\d{{1,4}}|{_ROMAN}|{_WORD}(?:[- ]{_WORD})?)(?<=\w)(?![\w'’]|[.,]\d)"
@@ -64,16 +67,27 @@ def parse_heading(text: str) -> Heading | None:
         title = match["title"]
         is_named = match["separator"] and not title[:1].islower() and not _is_prose(title)
         if not title or is_named or is_title(title):
-            return Heading(match["label"].lower(), _number(match["number"]), title)
+            return Heading(match["label"].lower(), number_value(match["number"]), title)
     elif (match := _NUMBERED.fullmatch(text)) and not text[0].islower():
         title = match["title"]
         is_named = match["separator"] and starts_sentence(title) and not ends_sentence(title)
         if match["number"].lower().strip("ivxlc0123456789"):
             # "One." and "Twenty-One Pilots" are not headings; "ONE" is.
-            return None if title or match["separator"] else Heading("", _number(text), "")
+            return None if title or match["separator"] else Heading("", number_value(text), "")
         if not title or is_named or (match["separator"] and title.isupper()):
-            return Heading("", _number(match["number"]), title)
+            return Heading("", number_value(match["number"]), title)
     return None
+
+
+def label_of(text: str) -> str:
+    """Such as "chapter" or "part"; nothing if the text is no heading, or has no label."""
+    heading = parse_heading(text)
+    return heading.label if heading else ""
+
+
+def folded(text: str) -> str:
+    """The letters and digits in lower case, by which two spellings of a title are compared."""
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def is_title(text: str) -> bool:
@@ -130,14 +144,10 @@ def _is_prose(text: str) -> bool:
     return ends_sentence(text) and not text.isupper() and len(text.split()) > 12
 
 
-def _number(text: str) -> int:
+def number_value(text: str) -> int:
+    """The value of figures, of a Roman numeral, or of words such as "twenty-two"."""
     text = text.lower()
     if text.isdecimal():
         return int(text)
-    if text in _NUMBER_WORDS:
-        return _NUMBER_WORDS[text]
-    if all(letter in _ROMAN_DIGITS for letter in text):
-        values = [_ROMAN_DIGITS[letter] for letter in text]
-        following = [*values[1:], 0]
-        return sum(-a if a < b else a for a, b in zip(values, following, strict=True))
-    return sum(_NUMBER_WORDS.get(word, 0) for word in re.split("[- ]", text))
+    in_parts = sum(_NUMBER_WORDS.get(word, 0) for word in re.split("[- ]", text))
+    return _NUMBER_WORDS.get(text) or roman_value(text) or in_parts

@@ -13,10 +13,10 @@ from declaim.core.script import Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
 from declaim.documents.structure import names
 from declaim.documents.structure.names import Likeness
-from declaim.documents.structure.shapes import ends_sentence, is_title, parse_heading
+from declaim.documents.structure.shapes import TIME, ends_sentence, is_title, label_of
 from declaim.languages.document_words import any_of, words
 
-_TIME = r"[\[(]?\d{1,2}(?::\d\d){1,2}[\])]?"
+_TIME = rf"[\[(]?{TIME}[\])]?"
 _EMOJI = (
     r"[\u2600-\u27bf\U0001f300-\U0001faff][\u200d\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]{0,8}"
 )
@@ -180,8 +180,8 @@ def _nicknames(manuscript: Manuscript, labels: list[_Label], people: Collection[
 
 
 def _is_play(manuscript: Manuscript) -> bool:
-    headings = (parse_heading(manuscript.text_of(x)) for x in manuscript.blocks[:_OPENING_BLOCKS])
-    return any(heading and heading.label in words("play_headings") for heading in headings)
+    opening = map(manuscript.text_of, manuscript.blocks[:_OPENING_BLOCKS])
+    return any(label_of(text) in words("play_headings") for text in opening)
 
 
 def _turns(manuscript: Manuscript, labels: list[_Label], speakers: list[str]) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 from declaim.documents.formats.docx.styles import child, is_on, value
 from declaim.documents.formats.formulas.speech import tokenize
 from declaim.documents.formats.formulas.vocabulary import FUNCTIONS, LARGE_OPERATORS
-from declaim.documents.formats.tree import Element
+from declaim.documents.formats.tree import Element, node
 
 _STRUCTURES = {
     "f": ("mfrac", "num", "den"),
@@ -21,7 +21,7 @@ _NOT_MATH = ("del", "moveFrom", "phant", "bookmarkStart", "bookmarkEnd", "proofE
 
 def to_mathml(equation: Element) -> Element:
     """A structure that is not known keeps its name, so that the formula is refused."""
-    return Element("math", children=[_convert(equation)])
+    return node("math", _convert(equation))
 
 
 def _convert(element: Element) -> Element:
@@ -32,45 +32,39 @@ def _convert(element: Element) -> Element:
 
     def sign(name: str, default: str) -> Element:
         given = value(element, f"{tag}Pr", name)
-        return _node("mo", default if given is None else given)
+        return node("mo", default if given is None else given)
 
     if tag == "r":
         return _run(element)
     if tag in _STRUCTURES:
-        node = _node(_STRUCTURES[tag][0], *map(part, _STRUCTURES[tag][1:]))
+        converted = node(_STRUCTURES[tag][0], *map(part, _STRUCTURES[tag][1:]))
         if value(element, "fPr", "type") == "noBar":
-            node.attributes["linethickness"] = "0"
-        return node
+            converted.attributes["linethickness"] = "0"
+        return converted
     if tag == "rad":
         degree = part("deg")
-        return _node("mroot", part("e"), degree) if degree.text() else _node("msqrt", part("e"))
+        return node("mroot", part("e"), degree) if degree.text() else node("msqrt", part("e"))
     if tag == "nary":
-        return _node(
-            "mrow", _node("msubsup", sign("chr", "∫"), part("sub"), part("sup")), part("e")
-        )
+        return node("mrow", node("msubsup", sign("chr", "∫"), part("sub"), part("sup")), part("e"))
     if tag in ("acc", "bar"):
-        return _node("mover", part("e"), sign("chr", "^" if tag == "acc" else "¯"))
+        return node("mover", part("e"), sign("chr", "^" if tag == "acc" else "¯"))
     inside = [x for x in element.elements() if not x.tag.endswith("Pr") and x.tag not in _NOT_MATH]
     parts = list(map(_convert, inside))
     if tag == "d":
         parted = [x for each in parts for x in (sign("sepChr", "|"), each)][1:]
-        return _node("mrow", sign("begChr", "("), *parted, sign("endChr", ")"))
+        return node("mrow", sign("begChr", "("), *parted, sign("endChr", ")"))
     if tag in ("eqArr", "m"):
-        return _node("mtable", *(x if tag == "m" else _node("mtr", x) for x in parts))
-    return _node("mrow" if tag in _ROWS else {"mr": "mtr"}.get(tag, tag), *parts)
+        return node("mtable", *(x if tag == "m" else node("mtr", x) for x in parts))
+    return node("mrow" if tag in _ROWS else {"mr": "mtr"}.get(tag, tag), *parts)
 
 
 def _run(run: Element) -> Element:
     """Word keeps "2x+1" in one run. Only its style tells a word from a row of variables."""
     text = "".join(part.text() for part in run.elements("t"))
     if text.strip() in FUNCTIONS or text.strip() in LARGE_OPERATORS:
-        return _node("mi", text)
+        return node("mi", text)
     is_upright = any(is_on(x, "nor") or value(x, "sty") == "p" for x in run.elements("rPr"))
     tokens = tokenize(text, words=is_upright)
     for token in tokens if is_upright else ():
         token.attributes["mathvariant"] = "normal"
-    return _node("mrow", *tokens)
-
-
-def _node(tag: str, *children: Element | str) -> Element:
-    return Element(tag, children=list(children))
+    return node("mrow", *tokens)

@@ -10,11 +10,8 @@ from declaim.documents.formats.docx.equations import to_mathml
 from declaim.documents.formats.docx.numbering import Numbering
 from declaim.documents.formats.docx.styles import Styles, child, is_on, value
 from declaim.documents.formats.formulas.speech import TOO_HARD
-from declaim.documents.formats.html.parsing import PROBLEM
 from declaim.documents.formats.html.reader import PageReader
-from declaim.documents.formats.html.rewriting import LABEL
-from declaim.documents.formats.html.roles import OMIT
-from declaim.documents.formats.tree import Element, integer
+from declaim.documents.formats.tree import LABEL, OMIT, PROBLEM, Element, integer
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 
 DOCUMENT = "word/document.xml"
@@ -60,7 +57,8 @@ def read_docx(archive: Archive, writer: Writer) -> Manuscript:
             PageReader(writer, f"{name}, line").read(Element("body", children=[part]))
     manuscript = writer.finish()
     properties = _part(archive, "docProps/core.xml")
-    title, author = (_property(properties, tag) for tag in ("title", "creator"))
+    stated = {element.tag: one_line(element.text()) for element in properties.elements()}
+    title, author = stated.get("title", ""), stated.get("creator")
     manuscript.title = None if title in _STOCK_TITLES else title
     manuscript.author = author or None
     manuscript.language = styles.language
@@ -77,11 +75,6 @@ def _main_part(archive: Archive) -> str:
 
 def _part(archive: Archive, name: str) -> Element:
     return archive.parse(name) if name in archive else Element("")
-
-
-def _property(properties: Element, tag: str) -> str:
-    element = properties.find(tag)
-    return one_line(element.text()) if element else ""
 
 
 class _Converter:
@@ -143,9 +136,8 @@ class _Converter:
         if list_id and not child(paragraph, "pPr", "rPr", "del"):
             depth = styles.setting(paragraph, "numPr", "ilvl")
             style = value(paragraph, "pPr", "pStyle") or ""
-            if label := self._numbering.next_label(
-                list_id, integer(depth) if depth else None, style
-            ):
+            label = self._numbering.next_label(list_id, integer(depth) if depth else None, style)
+            if label:
                 node.attributes[LABEL] = label + "." * label[-1].isalnum()
         return node
 
@@ -162,9 +154,8 @@ class _Converter:
             elif element.tag == "docPr":
                 nodes.append(self._node("span", {OMIT: "picture"}, element.get("descr")))
             elif element.tag == "OLEObject" and element.get("ProgID").startswith("Equation"):
-                nodes.append(
-                    self._node("span", {PROBLEM: "it is stored as a picture"}, "A formula")
-                )
+                problem = {PROBLEM: "it is stored as a picture"}
+                nodes.append(self._node("span", problem, "A formula"))
             elif element.tag == "instrText" and element.text().lstrip().startswith("EQ "):
                 nodes.append(self._node("span", {PROBLEM: TOO_HARD}, element.text()))
             elif element.tag == "ffData":
@@ -193,9 +184,8 @@ class _Converter:
                 self._asides.append((self._notes.pop((kind, element.get("id")), element), kind))
             else:
                 nodes += self._inline(Element("", children=[element]), paragraph)
-        formats = self._formats(
-            properties, is_brief=0 < len(run.text().strip()) <= 3 and not run.find("object")
-        )
+        is_brief = 0 < len(run.text().strip()) <= 3 and not run.find("object")
+        formats = self._formats(properties, is_brief)
         for tag, attributes in formats if nodes and not run.find("r") else ():
             nodes = [self._node(tag, attributes, *nodes)]
         return nodes

@@ -1,7 +1,6 @@
 """LaTeX, as it is written in Markdown and in web pages."""
 
 import re
-from collections.abc import Sequence
 from html import escape, unescape
 from xml.etree import ElementTree
 
@@ -10,10 +9,7 @@ from markdown_it.rules_inline import StateInline
 
 from declaim.documents.formats.formulas.speech import TooHardError, speak_formula
 from declaim.documents.formats.runs import Run
-from declaim.documents.formats.tree import Element
-
-LATEX = "data-latex"
-"""The attribute of a `math` element that holds LaTeX in place of MathML."""
+from declaim.documents.formats.tree import LATEX, Element
 
 _MAX_LENGTH = 2000
 DELIMITED = re.compile(
@@ -74,16 +70,12 @@ def _script_rule(state: StateInline, silent: bool) -> bool:
 def _math_rule(state: StateInline, silent: bool) -> bool:
     span = (state.src, state.pos, state.posMax)
     match = DELIMITED.match(*span) or _INLINE.match(*span)
-    if not match or not _is_formula(match[0], latex := _first(match.groups())):
+    if not match or not _is_formula(match[0], latex := match[match.lastindex or 0]):
         return False
     if not silent:
         state.push("html_inline", "", 0).content = f'<math {LATEX}="{escape(latex)}"></math>'
     state.pos = match.end()
     return True
-
-
-def _first(groups: Sequence[str | None]) -> str:
-    return next(filter(None, groups))
 
 
 def _is_formula(written: str, latex: str) -> bool:

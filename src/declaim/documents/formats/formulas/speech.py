@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 
 from declaim.documents.formats.formulas import vocabulary
 from declaim.documents.formats.runs import SPELLED, Run
-from declaim.documents.formats.tree import Element
+from declaim.documents.formats.tree import Element, node
 from declaim.documents.manuscript import one_line
 
 TOO_HARD = "a formula that is too hard to say"
@@ -150,14 +150,10 @@ def _flatten(elements: list[Element]) -> Iterator[Element]:
         elif element.tag == "mfenced":
             signs = {"open": "(", "close": ")", "separators": ","} | element.attributes
             mark = signs["separators"].strip()[:1]
-            inner = [x for part in element.elements() for x in (_sign(mark), part)][1:]
-            waiting += [_sign(signs["close"]), *inner[::-1], _sign(signs["open"])]
+            inner = [x for part in element.elements() for x in (node("mo", mark), part)][1:]
+            waiting += [node("mo", signs["close"]), *inner[::-1], node("mo", signs["open"])]
         elif element.tag not in _SILENT:
             yield element
-
-
-def _sign(text: str) -> Element:
-    return Element("mo", children=[text])
 
 
 def _base(element: Element) -> str:
@@ -179,7 +175,7 @@ def _row(elements: list[Element], depth: int) -> list[str]:
             raise TooHardError  # A matrix.
         if awaited[-1:] == [sign]:
             awaited.pop()
-            closed = Element(item.tag, {}, [_sign(","), *item.elements()[1:]])
+            closed = Element(item.tag, {}, [node("mo", ","), *item.elements()[1:]])
             words += _words(closed, depth) if item.tag in _SCRIPTS else [","]
         elif sign in has_fence and item.tag not in _SCRIPTS:
             awaited.append(vocabulary.FENCES[sign][0])
@@ -199,7 +195,7 @@ def _visible(items: list[Element]) -> Iterator[Element]:
         elif (sign := {"\u2062": "×", "\u2063": ","}.get(item.text().strip())) and (
             following.tag == "mfrac" or _NUMBER.fullmatch(_base(following))
         ):
-            yield _sign(sign)
+            yield node("mo", sign)
 
 
 def _pairs(signs: list[str], opening: str, closing: str) -> bool:
@@ -287,12 +283,9 @@ def _scripted(element: Element, depth: int) -> list[str]:
     if name in vocabulary.LARGE_OPERATORS:
         return _large_operator(name, below, _row([upper], depth))
     base = _row(parts[:1], depth)
-    if (
-        element.tag == "mover"
-        and _text(upper) in vocabulary.ACCENTS
-        and not _base(element).isdigit()
-    ):
-        return [*base, vocabulary.ACCENTS[_text(upper)]]
+    accent = vocabulary.ACCENTS.get(_text(upper))
+    if element.tag == "mover" and accent and not _base(element).isdigit():
+        return [*base, accent]
     if element.tag in ("mover", "munder", "munderover"):
         raise TooHardError
     if len(list(_flatten(parts[:1]))) > 1 and base[-1:] != [")"] and not _is_term(base):

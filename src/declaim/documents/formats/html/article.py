@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from declaim.documents.formats.html.roles import OMIT, reason_to_omit
-from declaim.documents.formats.tree import BLOCK_TAGS, HEADING_TAGS, NOT_TEXT_TAGS, Element
-from declaim.documents.structure.shapes import ends_sentence
+from declaim.documents.formats.html.roles import reason_to_omit
+from declaim.documents.formats.tree import BLOCK_TAGS, HEADING_TAGS, NOT_TEXT_TAGS, OMIT, Element
+from declaim.documents.structure.shapes import ends_sentence, folded
 
 _AROUND = "outside the article"
 _NAMES = {
@@ -173,15 +173,11 @@ def _reason(element: Element, text: _Text) -> str | None:
     names = [*element.get("class").split(), element.get("role")]
     heading = next(iter(element.elements(*HEADING_TAGS)), None)
     # An id that is made from a heading, as "related-work" is, says nothing of a section's use.
-    if not heading or _words(heading.text()) != _words(element.get("id")):
+    if not heading or folded(heading.text()) != folded(element.get("id")):
         names.append(element.get("id"))
     names = [_CAMEL_CASE.sub("-", name).lower() for name in names]
     name = " ".join(name for name in names if not _NOT_A_NAME.search(name))
     return next((reason for reason, words in _NAMED.items() if words.search(name)), None)
-
-
-def _words(text: str) -> list[str]:
-    return re.findall("[a-z0-9]+", text.lower())
 
 
 def _fits(reason: str, has_links: bool, text: _Text, prose_before: int, whole: _Text) -> bool:

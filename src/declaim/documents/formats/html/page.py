@@ -9,6 +9,7 @@ from declaim.documents.formats.html.reader import PageReader
 from declaim.documents.formats.html.styles import Stylesheet, is_for_screen
 from declaim.documents.formats.tree import Element
 from declaim.documents.manuscript import Manuscript, Writer, one_line
+from declaim.documents.structure.shapes import folded
 
 _SEPARATOR = re.compile(r" [-–—|·•:»/]{1,2} ")
 _LINKED_AUTHOR = re.compile(
@@ -42,22 +43,18 @@ def _title(page: Element, metadata: dict[str, str]) -> tuple[str, Element | None
     """The title without the site's name, and the heading that shows it."""
     tag = (page.find("head") or page).find("title")
     titles = [metadata.get("og:title", ""), one_line(tag.text()) if tag else ""]
-    site = _letters(metadata.get("og:site_name", ""))
-    parts = [[x for x in _SEPARATOR.split(title) if _letters(x) != site] for title in titles]
+    site = folded(metadata.get("og:site_name", ""))
+    parts = [[x for x in _SEPARATOR.split(title) if folded(x) != site] for title in titles]
     longest = [max(each, key=len, default="") for each in parts]
-    wanted = set(map(_letters, [*titles, *longest])) - {"", site}
+    wanted = set(map(folded, [*titles, *longest])) - {"", site}
     headings = sorted(page.find_all("h1", "h2", "h3"), key=lambda heading: heading.tag)
     for heading in headings:
-        if _letters(heading.text()) in wanted:
+        if folded(heading.text()) in wanted:
             return one_line(heading.text()), heading
     title = " - ".join(parts[0]) or titles[1]
     content = page.find("main") or page
-    tops = [x for x in content.find_all("h1") if _letters(x.text()) not in ("", site)]
+    tops = [x for x in content.find_all("h1") if folded(x.text()) not in ("", site)]
     return title, max(tops, key=lambda heading: len(heading.text().split()), default=None)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _bylines(page: Element, metadata: dict[str, str]) -> Iterator[str]:

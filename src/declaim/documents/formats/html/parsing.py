@@ -5,18 +5,9 @@ from html import escape
 
 import turbohtml
 
-from declaim.documents.formats.tree import (
-    BLOCK_TAGS,
-    VOID_TAGS,
-    Element,
-    MalformedXmlError,
-    nesting_error,
-    parse_xml,
-)
+from declaim.documents.formats import tree
+from declaim.documents.formats.tree import BLOCK_TAGS, PROBLEM, VOID_TAGS, Element
 from declaim.documents.limits import MAX_NESTING
-
-PROBLEM = "data-declaim-problem"
-"""An attribute that says why an element's text cannot be spoken."""
 
 _OPTIONAL_END = VOID_TAGS | BLOCK_TAGS | frozenset("html head colgroup option rp rt".split())
 _INLINE_TAGS = frozenset(
@@ -45,8 +36,8 @@ def parse_page(text: str) -> Element:
 def parse_xhtml(text: str) -> Element:
     """Parse as XML or, like most reading systems, as HTML if it is not well-formed."""
     try:
-        page = Element("", children=[parse_xml(text)])
-    except MalformedXmlError:
+        page = Element("", children=[tree.parse_xml(text)])
+    except tree.MalformedXmlError:
         return parse_html(text)
     for element in page.find_all():
         element.tag = element.tag.lower()
@@ -74,7 +65,7 @@ def _convert(parent: turbohtml.Node, depth: int, line: int) -> list[Element | st
         elif isinstance(node, turbohtml.Element):
             line = node.source_line or line
             if depth >= MAX_NESTING:
-                raise nesting_error(line)
+                raise tree.nesting_error(line)
             attributes = {name.removeprefix("xml:"): node.attr(name) or "" for name in node.attrs}
             tag = _FOREIGN_PREFIX.sub("", node.tag.lower())
             children.append(Element(tag, attributes, _convert(node, depth + 1, line), line))
@@ -103,7 +94,5 @@ def _protect_words(text: str) -> str:
         markup = _SELF_CLOSED.sub(close_empty, markup)
         return _BARE_TAG.sub(escape_words, _NO_END.sub("&lt;", markup))
 
-    before, end_of_comments, after = text.rpartition("-->")
-    text = before + end_of_comments + after.replace("<!--", " ")
-    parts = _NOT_MARKUP.split(_RAW_TEXT.sub(close_raw_text, text))
+    parts = _NOT_MARKUP.split(_RAW_TEXT.sub(close_raw_text, tree.without_open_comment(text)))
     return "".join(part if index % 2 else mend(part) for index, part in enumerate(parts))

@@ -5,24 +5,18 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from declaim.core.script import Reading
-from declaim.documents.formats.formulas.latex import LATEX, speak_latex
+from declaim.documents.formats import tree
+from declaim.documents.formats.formulas.latex import speak_latex
 from declaim.documents.formats.formulas.speech import TOO_HARD, TooHardError, speak_formula
 from declaim.documents.formats.html import tables
 from declaim.documents.formats.html.emphasis import is_stressed
-from declaim.documents.formats.html.parsing import PROBLEM
-from declaim.documents.formats.html.rewriting import LABEL, rewrite
-from declaim.documents.formats.html.roles import (
-    FOOTNOTE_MARK,
-    OMIT,
-    mark_reason,
-    reason_to_omit,
-    roles,
-)
+from declaim.documents.formats.html.rewriting import rewrite
+from declaim.documents.formats.html.roles import FOOTNOTE_MARK, mark_reason, reason_to_omit, roles
 from declaim.documents.formats.plain import read_plain
 from declaim.documents.formats.raised import read_lowered, read_raised
 from declaim.documents.formats.runs import SPELLED, HintFields, Run, Runs
 from declaim.documents.formats.tables import read_rows
-from declaim.documents.formats.tree import BLOCK_TAGS, HEADING_TAGS, NOT_TEXT_TAGS, Element
+from declaim.documents.formats.tree import BLOCK_TAGS, LABEL, LATEX, OMIT, PROBLEM, Element
 from declaim.documents.manuscript import MINOR_HEADING, Writer, one_line
 from declaim.documents.structure import shapes
 from declaim.languages.notation import parse_transcription
@@ -71,7 +65,7 @@ class PageReader:
         for child, following in pairwise([*element.children, after]):
             if isinstance(child, str):
                 self._write(child)
-            elif child.tag not in NOT_TEXT_TAGS:
+            elif child.tag not in tree.NOT_TEXT_TAGS:
                 self._following = following if isinstance(following, str) else ""
                 self._element(child)
 
@@ -259,7 +253,7 @@ class PageReader:
         grid = tables.lay_out(table, rows, self._cell)
         self._in_cell = False
         for runs in read_rows(grid):
-            runs.annotate(self._writer.add(str(runs), self._place(table), literal=True))
+            runs.write(self._writer, self._place(table), literal=True)
 
     def _row(self, row: Element) -> None:
         """A row of a play has the speaker in its first cell."""
@@ -306,14 +300,13 @@ class PageReader:
             body = body.trimmed(start.end())
         is_item = runs.length > 0
         runs.extend(body)
-        place = f"{self._unit} {self._line}"
-        runs.annotate(self._writer.add(str(runs), place, level=self._level, literal=is_item))
+        runs.write(self._writer, f"{self._unit} {self._line}", level=self._level, literal=is_item)
         self._label = ""
         self._level = self._level and MINOR_HEADING
 
 
 _SPECIAL = {
-    **dict.fromkeys(HEADING_TAGS, PageReader._heading),
+    **dict.fromkeys(tree.HEADING_TAGS, PageReader._heading),
     "br": PageReader._line_break,
     "button": PageReader._button,
     "hr": PageReader._rule,

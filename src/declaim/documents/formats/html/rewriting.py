@@ -3,13 +3,10 @@
 import re
 from collections import Counter
 
-from declaim.documents.formats.formulas.latex import DELIMITED, LATEX
-from declaim.documents.formats.html.roles import FOOTNOTE_MARK, OMIT
+from declaim.documents.formats.formulas.latex import DELIMITED
+from declaim.documents.formats.html.roles import FOOTNOTE_MARK
 from declaim.documents.formats.html.styles import is_hidden, style
-from declaim.documents.formats.tree import HEADING_TAGS, Element, integer
-
-LABEL = "data-declaim-label"
-"""An attribute that holds the number or letter which is shown before a list's item."""
+from declaim.documents.formats.tree import HEADING_TAGS, LABEL, LATEX, OMIT, Element, integer
 
 _TAG_BY_ALIGNMENT = {"super": "sup", "sub": "sub"}
 _MATH_CLASS = re.compile(r"\b(?:math|latex|tex|arithmatex|equation)\b", re.I)

@@ -4,12 +4,9 @@ import re
 
 from declaim.documents.formats.html.styles import is_hidden
 from declaim.documents.formats.raised import NOTE_MARK
-from declaim.documents.formats.tree import Element
+from declaim.documents.formats.tree import OMIT, Element
 from declaim.documents.structure.shapes import is_sentence
 from declaim.languages.document_words import any_of
-
-OMIT = "data-declaim-omit"
-"""An attribute that gives a reason to leave an element out."""
 
 FOOTNOTE_MARK = "footnote mark"
 

@@ -7,7 +7,6 @@ are set aside, and what is left is joined into paragraphs, sections and referenc
 import re
 from collections.abc import Container, Iterator
 
-from declaim.core.script import Kind
 from declaim.documents.formats.pdf.body import Body, measure_body
 from declaim.documents.formats.pdf.contents import mark_contents
 from declaim.documents.formats.pdf.figures import mark_figures

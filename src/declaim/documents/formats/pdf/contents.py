@@ -18,12 +18,8 @@ def mark_contents(paragraphs: list[Region], pages: int) -> None:
         if found and paragraph and _is_entry(paragraph.lines[-1]):
             found.append(paragraph)
             continue
-        ends = [
-            line.text.split()[-1].lstrip(".")
-            for x in found[1:]
-            for line in x.lines
-            if _is_entry(line)
-        ]
+        entries = (line for x in found[1:] for line in x.lines if _is_entry(line))
+        ends = (line.text.split()[-1].lstrip(".") for line in entries)
         numbers = [int(end) for end in ends if end.isdecimal() and len(end) < 5]
         # What a box contains is listed under the same heading.
         if len(numbers) > 2 and numbers == sorted(numbers) and numbers[-1] - numbers[0] <= pages:

@@ -33,7 +33,7 @@ def may_have_figure(lines: list[Line]) -> bool:
 def mark_figures(regions: list[Region], drawings: list[Box], body: Body) -> None:
     """Mark captions, and the labels and cells that no running text parts from one."""
     # A scatter plot has thousands of paths; its axes and frame are the large ones.
-    drawings = sorted(drawings, key=lambda x: x.left - x.right + x.bottom - x.top)[:_MAX_DRAWINGS]
+    drawings = sorted(drawings, key=lambda x: -x.width - x.height)[:_MAX_DRAWINGS]
     _mark_diagrams(regions, drawings, body)
     captions = [x for x in regions if _CAPTION.match(x.lines[0].text)][:_MAX_CAPTIONS]
     if not captions:
@@ -71,7 +71,7 @@ def _mark_diagrams(regions: list[Region], drawings: list[Box], body: Body) -> No
     """With no caption, it takes several short labels in tiny type, each on a drawing."""
     tiny = (x for x in regions if x.lines[0].font.size < _TINY * body.font.size)
     short = (x for x in tiny if len(x.lines[0].text) < 25 and not ends_sentence(x.text))
-    areas = [x for x in drawings if x.top - x.bottom > 5]
+    areas = [x for x in drawings if x.height > 5]
     labels = [
         x for x in short if x.role is not Role.FORMULA and any(x.box.touches(y, 8) for y in areas)
     ]
@@ -82,11 +82,8 @@ def _mark_diagrams(regions: list[Region], drawings: list[Box], body: Body) -> No
 def _mark_algorithm(caption: Region, regions: list[Region], drawings: list[Box]) -> None:
     """Pseudocode stands between the rule under its caption and the next rule as long."""
     title = caption.lines[0].box
-    under = (x for x in drawings if x.top < title.top and x.top - x.bottom < 3)
-    rules = sorted(
-        (x for x in under if x.overlap(title) > 0.9 * (title.right - title.left)),
-        key=lambda x: -x.top,
-    )
+    under = (x for x in drawings if x.top < title.top and x.height < 3)
+    rules = sorted((x for x in under if x.overlap(title) > 0.9 * title.width), key=lambda x: -x.top)
     if len(rules) > 1 and title.bottom - rules[0].top < 30:
         for region in regions:
             if region is caption or region.box.touches(enclose(rules[:2]), -2):
@@ -135,9 +132,8 @@ def _may_be_label(region: Region, caption: Region, drawings: list[Box], body: Bo
     reach = _REACH * body.font.size * (not body.is_large(line) or line.page > 1)
     reach *= not body.is_type_of(line) or not line.text[0].isalpha()
     is_its_table = caption.text[0] in "Tt" or _distance(region.box, caption.box) < 60
-    if (region.role is Role.TABLE and is_its_table) or any(
-        region.box.touches(x, reach) for x in drawings
-    ):
+    is_by_drawing = any(region.box.touches(x, reach) for x in drawings)
+    if is_by_drawing or (region.role is Role.TABLE and is_its_table):
         return True
     return body.is_small(line) and not ends_sentence(region.text) and len(line.text) < 40
 

@@ -67,11 +67,8 @@ def mark_endnotes(paragraphs: list[Region], body: Body) -> None:
     is_note = False
     for above, paragraph in pairwise(flow):
         line = paragraph.lines[0]
-        if (
-            _NOTES_HEADING.fullmatch(above.text)
-            and opening_mark(line) == "1"
-            and body.is_small(line)
-        ):
+        is_first = opening_mark(line) == "1" and body.is_small(line)
+        if is_first and _NOTES_HEADING.fullmatch(above.text):
             above.role, is_note = Role.ENDNOTE, True
         is_note &= body.is_small(line) and not paragraph.level and above.role is Role.ENDNOTE
         if is_note and (opening_mark(line) or not ends_sentence(above.text)):

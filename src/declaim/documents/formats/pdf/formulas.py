@@ -10,7 +10,7 @@ from declaim.documents.formats.formulas.speech import TooHardError, tokenize
 from declaim.documents.formats.pdf.lines import make_line
 from declaim.documents.formats.pdf.page import UNKNOWN, Fragment, Line
 from declaim.documents.formats.pdf.regions import FUNCTIONS
-from declaim.documents.formats.tree import Element
+from declaim.documents.formats.tree import Element, node
 
 _TOKEN = re.compile(r" ?(?:[-’']?[A-Za-zÀ-ÿ]+|\[\d[\d, –]{0,30}\]|\d+(?:\.\d+)?|\S)")
 _NOT_MATH = frozenset('•◦†‡§¶♣♦□∎“”‘’"?–—')
@@ -65,13 +65,12 @@ def to_mathml(tokens: list[Fragment], line: Line) -> Element:
         if lower and line.baseline - lower[0].baseline > _FRACTION_DROP * line.font.size:
             if not upper or not _is_centered(upper, lower):
                 raise TooHardError
-            row.append(Element("mfrac", children=[_script(upper, line), _script(lower, line)]))
+            row.append(node("mfrac", _script(upper, line), _script(lower, line)))
         elif row and parts[0].font.size < 0.9 * line.font.size:
-            scripts = [_script(lower, line), _script(upper, line)]
-            row.append(Element("msubsup", children=[row.pop(), *scripts]))
+            row.append(node("msubsup", row.pop(), _script(lower, line), _script(upper, line)))
         else:
             raise TooHardError
-    return Element("mrow", children=row)
+    return node("mrow", *row)
 
 
 def _join_fractions(fragments: list[Fragment], line: Line) -> list[Fragment]:
@@ -87,9 +86,8 @@ def _join_fractions(fragments: list[Fragment], line: Line) -> list[Fragment]:
             is_stacked = text.isdecimal() and line.is_lowered(part) and _is_centered([first], rest)
             before = joined[-count - 1].text[-1:] if len(joined) > count else ""
             is_free = first.text[0] == " " or not (before.isalpha() or before == ")")
-            if is_free and (
-                is_stacked or (text[0] in _SLASHES and text[1:].lstrip()[:1].isdecimal())
-            ):
+            is_slashed = text[0] in _SLASHES and text[1:].lstrip()[:1].isdecimal()
+            if is_free and (is_stacked or is_slashed):
                 text = f" {first.text.strip()}⁄{text.lstrip('/⁄∕ ')}"
                 font = line.font._replace(math=False)
                 joined[-count:] = [Fragment(text, first.left, part.right, line.baseline, font)]
@@ -111,9 +109,8 @@ def _is_word(token: Fragment) -> bool:
     text = token.text.strip()
     if text[0] == "[" and text[-1] == "]":
         return text[1] != "0"  # A citation, unless it is an interval from zero.
-    is_variables = token.font.math or (
-        token.font.italic and len(text) == 2 and token.text[0] != " "
-    )
+    is_italic_pair = token.font.italic and len(text) == 2 and token.text[0] != " "
+    is_variables = token.font.math or is_italic_pair
     is_name = text in FUNCTIONS or (is_variables and text.isalpha())
     return len(text) > 1 and text[-1].isalpha() and not is_name
 
@@ -124,9 +121,8 @@ def _trimmed(span: list[int], tokens: list[Fragment], line: Line) -> list[int]:
     for edge, inner, outer in ((0, "(", ")"), (-1, ")", "(")):
         while span and (text := tokens[span[edge]].text) != " -":
             sign = text.strip()
-            if sign not in (*",.;:-", outer) and not (
-                sign == inner and texts[inner] > texts[outer]
-            ):
+            is_unpaired = sign == outer or (sign == inner and texts[inner] > texts[outer])
+            if sign not in (*",.;:-",) and not is_unpaired:
                 break
             texts[sign] -= 1
             span.pop(edge)
@@ -148,10 +144,7 @@ def _is_centered(upper: list[Fragment], lower: list[Fragment]) -> bool:
 
 
 def _script(tokens: list[Fragment], line: Line) -> Element:
-    if not tokens:
-        return Element("mrow")
-    inner = make_line(tokens[:1], line.page)
-    return to_mathml(tokens, inner)
+    return to_mathml(tokens, make_line(tokens[:1], line.page)) if tokens else node("mrow")
 
 
 def _symbols(tokens: list[Fragment]) -> Iterator[Element]:
@@ -161,12 +154,12 @@ def _symbols(tokens: list[Fragment]) -> Iterator[Element]:
         if UNKNOWN in text:
             raise TooHardError
         if is_name:
-            yield from (Element("mi", children=[name]) for name in text.split())
+            yield from (node("mi", name) for name in text.split())
             continue
         for piece in _ACCENTED.split(re.sub(r"\|{2,3}", "‖", re.sub(": ?=", "≔", text))):
             if _ACCENTED.fullmatch(piece):
                 letter, accent = sorted(piece.replace(" ", ""), key=_ACCENTS.__contains__)
-                yield Element("mover", children=[*tokenize(letter + accent)])
+                yield node("mover", *tokenize(letter + accent))
             else:
                 yield from tokenize(piece)
 

@@ -42,10 +42,8 @@ def find_lines(words: Iterable[Fragment], page: int) -> Iterator[Line]:
 def make_line(fragments: list[Fragment], page: int) -> Line:
     fonts: dict[Font, float] = defaultdict(float)
     baselines: dict[float, float] = defaultdict(float)
-    largest = max(
-        (x.font.size for x in fragments if x.text[-1].isalnum() and not x.font.monospaced),
-        default=0,
-    )
+    sizes = (x.font.size for x in fragments if x.text[-1].isalnum() and not x.font.monospaced)
+    largest = max(sizes, default=0)
     for part in fragments:
         # A long power must not outweigh its base, nor small capitals their initial.
         weight = len(part.text.strip()) * (1 if part.font.size >= 0.9 * largest else 0.2)
@@ -56,9 +54,8 @@ def make_line(fragments: list[Fragment], page: int) -> Line:
     font = font._replace(bold=font.bold and all(x.font.bold for x in words[:1] + words[-1:]))
     left, right = min(part.left for part in fragments), max(part.right for part in fragments)
     box = Box(left, baseline - 0.2 * font.size, right, baseline + 0.7 * font.size)
-    return Line(
-        fragments, page, "".join(part.text for part in fragments).strip(), font, baseline, box
-    )
+    text = "".join(part.text for part in fragments).strip()
+    return Line(fragments, page, text, font, baseline, box)
 
 
 def cells_of(line: Line) -> list[list[Fragment]]:
@@ -82,10 +79,8 @@ def _is_drop_capital(fragments: list[Fragment], word: Fragment) -> bool:
 def _continues(anchor: Fragment, last: Fragment, word: Fragment) -> bool:
     """Whether a word is on the line whose baseline `anchor` shows. A fraction steps back."""
     if not (word.upright and last.upright):
-        return (
-            word.upright == last.upright
-            and min(abs(word.left - last.left), abs(word.baseline - last.baseline)) < 1
-        )
+        offset = min(abs(word.left - last.left), abs(word.baseline - last.baseline))
+        return word.upright == last.upright and offset < 1
     size = max(anchor.font.size, word.font.size)
     offset, gap = abs(word.baseline - anchor.baseline) / size, (word.left - last.right) / size
     if word.text[-1] == UNKNOWN and word.font.math:

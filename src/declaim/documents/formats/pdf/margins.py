@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from declaim.documents.formats.pdf.body import Body
 from declaim.documents.formats.pdf.lines import cells_of, make_line
 from declaim.documents.formats.pdf.page import Line, Page
-from declaim.documents.structure.shapes import ends_sentence, is_title, parse_heading
+from declaim.documents.structure.shapes import YEAR, ends_sentence, is_title, parse_heading
 
 _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]{0,3}(?P<label>(?:page|p\.) ?)?(?P<number>\d{1,5}|x{0,3}(?:ix|iv|v?i{0,3}))(?<=\w)"
@@ -17,7 +17,6 @@ _PAGE_NUMBER = re.compile(
     re.I,
 )
 _NUMBER = re.compile(r"\d{1,5}")
-_YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _MAX_ROWS = 3
 _MARGIN = 0.075
 """As a share of the page: so near the edge, no one sets running text."""
@@ -44,12 +43,9 @@ def find_furniture(pages: list[Page], body: Body) -> dict[Line, str]:
     found |= dict.fromkeys(_running_heads(outer, body, len(pages)), "running head or foot")
     found |= dict.fromkeys(_page_numbers(outer, body), "page number")
     for page in pages:
-        for line in page.lines:
-            if (
-                not line.fragments[0].upright
-                and not _MARGIN < line.box.left / page.width < 1 - _MARGIN
-            ):
-                found[line] = "stamp in the margin"
+        turned = (line for line in page.lines if not line.fragments[0].upright)
+        stamps = (x for x in turned if not _MARGIN < x.box.left / page.width < 1 - _MARGIN)
+        found |= dict.fromkeys(stamps, "stamp in the margin")
     return found
 
 
@@ -62,7 +58,7 @@ def _page_numbers(outer: list[_Outer], body: Body) -> Iterator[Line]:
     leads = Counter(lead for lead, _ in {(_lead(n, line), line.page) for n, line in printed})
     for x, match in numbers:
         lead = _lead(match["number"], x.line)
-        may_be_heading = x.is_top and (body.stands_out(x.line) or _YEAR.fullmatch(x.line.text))
+        may_be_heading = x.is_top and (body.stands_out(x.line) or re.fullmatch(YEAR, x.line.text))
         is_own = lead == 0 or (lead is None and x.line.text.islower())
         is_counted = leads[lead] > 1 or (is_own and x.line.box.left > _LEFT_MARGIN)
         if match["label"] or (is_counted and (x.margin < _MARGIN or not may_be_heading)):

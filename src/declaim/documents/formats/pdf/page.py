@@ -13,6 +13,14 @@ class Box(NamedTuple):
     right: float
     top: float
 
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
     def overlap(self, other: "Box") -> float:
         """The width that two boxes share; negative if they are side by side."""
         return min(self.right, other.right) - max(self.left, other.left)

@@ -43,7 +43,7 @@ def _resumption(regions: list[Region], index: int, body: Body) -> int:
     """Where a sentence goes on that breaks off at the end of a full line; 0 if none does."""
     region = regions[index]
     last, box = region.lines[-1], region.box
-    is_full = len(last.text) > 25 and last.box.right > box.right - 0.2 * (box.right - box.left)
+    is_full = len(last.text) > 25 and last.box.right > box.right - 0.2 * box.width
     if region.role is not Role.TEXT or not is_full or _is_closed(last) or not body.is_type_of(last):
         return 0
     is_sure = len(region.lines) > 1

@@ -28,9 +28,8 @@ def mark_references(paragraphs: list[Region], body: Body) -> None:
     while index < len(flow):
         first = flow[index]
         is_headed = bool(_HEADING.fullmatch(first.text))
-        is_entry = _ENTRY.match(first.text) and (
-            first.text[0] == "[" or body.is_small(first.lines[0])
-        )
+        is_set_off = first.text[0] == "[" or body.is_small(first.lines[0])
+        is_entry = is_set_off and _ENTRY.match(first.text)
         end = _end(flow, index + is_headed) if is_headed or is_entry else index
         lines = [line.text for x in flow[index + is_headed : end] for line in x.lines]
         is_dense = sum(bool(_SOURCE.search(line)) for line in lines) >= max(len(lines) / 6, 1)
@@ -51,9 +50,8 @@ def _end(flow: list[Region], start: int) -> int:
         if is_heading or _ENDING.match(paragraph.text) or (is_larger and len(paragraph.lines) > 2):
             return index if barren < 4 else end
         barren = 0 if has_source else barren + len(paragraph.lines)
-        if barren > _MAX_LINES_WITHOUT_SOURCE:
-            return end
-        if not has_source and count_sentence_words(paragraph.text) > 2:
+        is_prose = not has_source and count_sentence_words(paragraph.text) > 2
+        if is_prose or barren > _MAX_LINES_WITHOUT_SOURCE:
             return end
         if has_source:
             end = index + 1

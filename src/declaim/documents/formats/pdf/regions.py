@@ -103,9 +103,8 @@ def find_regions(lines: list[Line], body: Body) -> list[Region]:
             # A numerator or a formula's number need hold no symbol, nor need a label under a brace.
             line, neighbour = lines[index], lines[index - order.step]
             is_near = abs(line.baseline - neighbour.baseline) < 2.2 * body.font.size
-            is_wordless = not _words(line) or (
-                line.font.size < 0.8 * body.font.size and len(line.text) < 40
-            )
+            is_label = line.font.size < 0.8 * body.font.size and len(line.text) < 40
+            is_wordless = is_label or not _words(line)
             if roles[index - order.step] is Role.FORMULA and is_near and is_wordless:
                 roles[index] = Role.FORMULA
     for index, (above, below) in enumerate(pairwise(lines)):
@@ -134,7 +133,7 @@ def in_reading_order(regions: list[Region]) -> list[Region]:
 
 
 def _precedes(a: Box, b: Box) -> bool:
-    if a.overlap(b) > 0.3 * min(a.right - a.left, b.right - b.left):
+    if a.overlap(b) > 0.3 * min(a.width, b.width):
         return a.bottom > b.top
     return a.right < b.left and min(a.top, b.top) - max(a.bottom, b.bottom) > 20
 
@@ -164,13 +163,10 @@ def _are_rows(above: Line, below: Line) -> bool:
     if not 0 < above.baseline - below.baseline < 3.5 * below.font.size:
         return False
     fewer, more = sorted((_gaps(above), _gaps(below)), key=len)
-    return (
-        0 < len(more) < 50
-        and bool(fewer)
-        and all(
-            any(min(b, d) - max(a, c) > 0.5 * below.font.size for c, d in more) for a, b in fewer
-        )
-    )
+    if not fewer or len(more) >= 50:
+        return False
+    least = 0.5 * below.font.size
+    return all(any(min(b, d) - max(a, c) > least for c, d in more) for a, b in fewer)
 
 
 def _gaps(line: Line) -> list[tuple[float, float]]:

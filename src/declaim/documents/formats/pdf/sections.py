@@ -20,7 +20,6 @@ _USUAL_SECTION = re.compile(
     r"|discussion|conclusions?",
     re.I,
 )
-_ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV".split()
 _SECTION_LEVEL = 6
 """Below every level that size gives, so that a book's chapters outrank its sections."""
 
@@ -39,7 +38,8 @@ def mark_headings(paragraphs: list[Region], body: Body) -> None:
     styles = {x: _style(x) for x in texts if _may_be_heading(x, body)}
     section = _section_style(styles, texts)
     large = {x: round(styles[x].size) for x in styles if body.is_large(x.lines[0])}
-    if section and not any(_is_chapter(x.text) and styles[x] != section for x in large):
+    labels = {shapes.label_of(x.text) for x in large if styles[x] != section}
+    if section and "chapter" not in labels:
         large = {x: large[x] for x in large if x.lines[0].page == 1 and styles[x] != section}
         large = dict(sorted(large.items(), key=lambda item: -item[1])[:1])  # Only the title.
     else:
@@ -58,11 +58,6 @@ def mark_headings(paragraphs: list[Region], body: Body) -> None:
             heading.level = min(levels[large[heading]], _SECTION_LEVEL - 1)
         elif body.stands_out(heading.lines[0]) or is_subsection:
             heading.level = MINOR_HEADING
-
-
-def _is_chapter(text: str) -> bool:
-    heading = shapes.parse_heading(text)
-    return bool(heading and heading.label == "chapter")
 
 
 def _may_be_heading(paragraph: Region, body: Body) -> bool:
@@ -91,7 +86,7 @@ def _section_style(styles: dict[Region, _Style], texts: list[Region]) -> _Style 
     names: Counter[_Style] = Counter()
     for heading, style in styles.items():
         if match := _NUMBERED.match(heading.text):
-            counts[style] += 0 < _number(match[1]) - counts[style] <= 2
+            counts[style] += 0 < shapes.number_value(match[1]) - counts[style] <= 2
         names[style] += bool(_USUAL_SECTION.match(heading.text, match.end() - 1 if match else 0))
     if found := [x for x in names if counts[x] > 1 and names[x]]:
         return max(found)
@@ -100,15 +95,11 @@ def _section_style(styles: dict[Region, _Style], texts: list[Region]) -> _Style 
     return best if best and sum(styles[x].size > best.size for x in over_prose) < 3 else None
 
 
-def _number(text: str) -> int:
-    return int(text) if text.isdecimal() else [*_ROMAN, text].index(text) + 1
-
-
 def bookmarked_starts(
     manuscript: Manuscript, bookmarks: list[Bookmark]
 ) -> Iterator[tuple[int, str]]:
     """Each chapter's bookmark, at the heading that it names or else at the top of its page."""
-    counts = Counter(x.depth for x in bookmarks if not _is_division(x.title))
+    counts = Counter(x.depth for x in bookmarks if shapes.label_of(x.title) not in shapes.DIVISIONS)
     deepest = min((depth for depth, count in counts.items() if count > 1), default=-1)
     by_page: dict[str, list[Block]] = defaultdict(list)
     for block in manuscript.blocks:
@@ -141,17 +132,9 @@ def checked_title(manuscript: Manuscript) -> str | None:
 
 def _is_named(block: Block, title: str, manuscript: Manuscript) -> bool:
     """A bookmark may lack its heading's number, and spell a formula in another way."""
-    text = (
-        _letters(manuscript.text_of(block))
-        if block.end - block.start <= _MAX_HEADING_LENGTH
-        else ""
-    )
+    is_short = block.end - block.start <= _MAX_HEADING_LENGTH
+    text = _letters(manuscript.text_of(block)) if is_short else ""
     return bool(text) and (text.endswith(title) or (block.level > 0 and text[:10] == title[:10]))
-
-
-def _is_division(title: str) -> bool:
-    heading = shapes.parse_heading(title)
-    return bool(heading and heading.label in shapes.DIVISIONS)
 
 
 def _letters(text: str) -> str:

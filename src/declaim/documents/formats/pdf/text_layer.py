@@ -184,9 +184,8 @@ class _PageReader:
         raw.FPDFText_GetMatrix(self._layer, index, matrix)
         raw.FPDFText_GetFontInfo(self._layer, index, buffer, len(buffer), None)
         size = raw.FPDFText_GetFontSize(self._layer, index)
-        font = _font(
-            buffer.value.decode("latin-1"), round(abs(size * complex(matrix.c, matrix.d)), 1)
-        )
+        height = round(abs(size * complex(matrix.c, matrix.d)), 1)
+        font = _font(buffer.value.decode("latin-1"), height)
         along = size * complex(matrix.a, matrix.b)
         return font, max((1, 1j, -1, -1j), key=lambda direction: (along / direction).real)
 
@@ -204,15 +203,12 @@ class _PageReader:
     def _add_drawings(self, page: Page, form: object, matrix: pdfium.PdfMatrix) -> None:
         """What covers half the page is a background, or a form that wraps the page's content."""
         for item in self._page.get_objects(max_depth=1, form=form):
-            if item.type != raw.FPDF_PAGEOBJ_TEXT:
-                box = self._place(*matrix.on_rect(*item.get_bounds()))
-                is_large = (box.right - box.left) * (
-                    box.top - box.bottom
-                ) > page.width * page.height / 2
-                page.has_picture |= item.type == raw.FPDF_PAGEOBJ_IMAGE
-                if item.type == raw.FPDF_PAGEOBJ_FORM and (is_large or len(page.lines) < 5):
-                    self._add_drawings(page, item, item.get_matrix().multiply(matrix))
-                elif (
-                    not is_large and max(box.right - box.left, box.top - box.bottom) > _BULLET_SIZE
-                ):
-                    page.drawings.append(box)
+            if item.type == raw.FPDF_PAGEOBJ_TEXT:
+                continue
+            box = self._place(*matrix.on_rect(*item.get_bounds()))
+            is_large = box.width * box.height > page.width * page.height / 2
+            page.has_picture |= item.type == raw.FPDF_PAGEOBJ_IMAGE
+            if item.type == raw.FPDF_PAGEOBJ_FORM and (is_large or len(page.lines) < 5):
+                self._add_drawings(page, item, item.get_matrix().multiply(matrix))
+            elif not is_large and max(box.width, box.height) > _BULLET_SIZE:
+                page.drawings.append(box)

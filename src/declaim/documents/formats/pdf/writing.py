@@ -61,17 +61,16 @@ class ParagraphWriter:
         first = parts[0]
         place = _place(first.lines[0].page)
         if first.role is Role.TABLE:
-            return self._table(first, place)
-        if len(parts) == 1 and shapes.RULE.fullmatch(first.text):
-            return self._writer.break_scene()
-        pieces = [piece for part in parts for piece in (*self._pieces(part), Run(" "))]
-        if isinstance(pieces[0], Run) and (bullet := shapes.BULLET.match(first.text)):
-            pieces[0] = Run(pieces[0].text.removeprefix(bullet[0].strip()))
-        runs = self._runs(pieces)
-        if text := str(runs):
-            is_literal = first.role is not Role.TEXT
-            runs.annotate(self._writer.add(text, place, level=first.level, literal=is_literal))
-        return None
+            self._table(first, place)
+        elif len(parts) == 1 and shapes.RULE.fullmatch(first.text):
+            self._writer.break_scene()
+        else:
+            pieces = [piece for part in parts for piece in (*self._pieces(part), Run(" "))]
+            if isinstance(pieces[0], Run) and (bullet := shapes.BULLET.match(first.text)):
+                pieces[0] = Run(pieces[0].text.removeprefix(bullet[0].strip()))
+            if (runs := self._runs(pieces)).length:
+                is_literal = first.role is not Role.TEXT
+                runs.write(self._writer, place, level=first.level, literal=is_literal)
 
     def _pieces(self, region: Region) -> Iterator[Piece]:
         if region.role is not Role.FORMULA:
@@ -122,7 +121,7 @@ class ParagraphWriter:
         for grid in grids if grids[0] else [[cells_of(line)] for line in region.lines]:
             rows = [[self._cell(cell, region.lines[0].page) for cell in row] for row in grid]
             for runs in read_rows(rows):
-                runs.annotate(self._writer.add(str(runs), place, literal=True))
+                runs.write(self._writer, place, literal=True)
 
     def _cell(self, fragments: list[Fragment], page: int) -> Cell:
         lines = [make_line(fragments, page)] if fragments else []

@@ -30,12 +30,15 @@ _CALLOUT = re.compile(
     r"(?: title=)?(.*)",
     re.M | re.I,
 )
-_CONTAINER = re.compile(r"^:::++ ?(?:\{.*\}|[a-z][\w-]*)? ?:*|^\[(?:TOC|\[_?TOC_?\]|toc)\]$", re.M)
+_CONTAINER = re.compile(
+    r"^:::++ ?(?:\{.*\}|details\b|[a-z][\w-]*(?=[ :]*$))? ?:*|^\[(?:TOC|\[_?TOC_?\]|toc)\]$", re.M
+)
 _LABEL_LIKE_A_LINK = re.compile(
     r"^(?= {0,3}\[[^\^\[\]\n]{1,60}\]:(?!\s*\S*(?:[/#@](?!\d)|[a-z]:\w|\.[a-z]))) *", re.M
 )
 _TIMES_SIGN = re.compile(r"(?<=\d)\*(?=\d)|(?<=\b[^\W_])\*(?=[^\W_]\b)")
-_GREATER_THAN = re.compile(r"^(?=>[=$]?\d)", re.M)
+_SIGN_OF_A_NUMBER = re.compile(r"^(?=(?:>=?|~ )\$?\d)", re.M)
+"""A line such as ">40" opens no quotation, and "~ 40" no definition."""
 _HEADING_WITHOUT_SPACE = re.compile(r"^(#{2,6})(?=[A-Z])", re.M)
 
 _ATTRIBUTES = re.compile(r" ?\{(?:[#.][A-Za-z]|-(?=\})|width=)[^{}]{0,200}\}")
@@ -94,7 +97,7 @@ def _to_commonmark(text: str) -> str:
     """Rewrite, line for line, other dialects and what CommonMark would take for markup."""
     text = _CALLOUT.sub(_callout_heading, without_open_comment(text))
     text = _LABEL_LIKE_A_LINK.sub(r"\\", _CONTAINER.sub("", text))
-    text = _GREATER_THAN.sub(r"\\", text)
+    text = _SIGN_OF_A_NUMBER.sub(r"\\", text)
     return _HEADING_WITHOUT_SPACE.sub(r"\1 ", _TIMES_SIGN.sub("×", text))
 
 

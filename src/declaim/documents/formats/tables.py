@@ -11,7 +11,10 @@ MAX_NAME_LENGTH = 80
 """A longer heading, or a longer cell that spans rows, is said only once."""
 _MAX_HEADING_ROWS = 4
 _MAX_NAMED_COLUMNS = 12
-_SIGNS = dict.fromkeys("✓✔✅☑√🗸", "Yes") | dict.fromkeys("✗✘❌❎✕✖×☒☐", "No")
+_SIGNS = {
+    **dict.fromkeys([*"✓✔✅☑√🗸", ":white_check_mark:", ":heavy_check_mark:"], "Yes"),
+    **dict.fromkeys([*"✗✘❌❎✕✖×☒☐", ":x:"], "No"),
+}
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -77,7 +77,7 @@ class _ContentsFinder:
         proven = sum(self._recurs(index, by_title=not is_titled) for index in entries)
         if is_titled:
             return proven >= max(2, len(entries) / 2) or len(pages) >= (2 if proven else 5)
-        return proven >= max(3, len(entries) / 2)
+        return proven >= max(3, len(entries) * (0.8 if pages else 0.5))
 
     def _end_of_entries(self, index: int) -> int:
         """Entries end at prose, or where the book begins by repeating one of them."""

@@ -27,6 +27,7 @@ _CITED = re.compile(
 )
 _INDEXED = re.compile(r"(?:, |\s\s|\t)\d{1,4}(?:[–-]\d{1,4})?[a-z]{0,2}[.;]?$|[,.] [Ss]ee \w")
 _IMPRINT = re.compile(rf"(?:^|(?<=[.\n])|(?<=\. )){any_of('imprint_phrases')}", re.I)
+_IMPRINT_PROOF = re.compile(any_of("imprint_proofs"), re.I)
 _MAX_GAP = 3
 """So many short lines that match nothing may stand between entries."""
 _MAX_GAP_LINE_LENGTH = 100
@@ -85,6 +86,8 @@ def _cuts(manuscript: Manuscript) -> Iterator[tuple[Span, str]]:
         is_last = first == len(blocks) or blocks[first].level > 0
         below = (block.end + len(SEPARATOR), kind_of(matter.reason))
         is_orphan = headed and is_last and below in already_left_out
+        if matter.reason == "copyright page" and count:
+            count *= bool(_IMPRINT_PROOF.search(manuscript.text, block.start, blocks[end - 1].end))
         if count >= matter.fewest_entries or is_orphan:  # Markup has taken an orphan's entries.
             yield (block.start, blocks[end - 1].end), matter.reason
             done = end

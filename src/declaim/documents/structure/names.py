@@ -42,6 +42,8 @@ def judge(labels: Collection[str], text: str) -> dict[str, Likeness]:
         keys & set(map(str.casefold, _ADDRESSED.findall(text))), Likeness.POSSIBLE
     )
     found |= {label.casefold(): likeness for label in labels if (likeness := _likeness(label))}
+    if len(keys & words("months")) > 1:
+        found = {key: likeness for key, likeness in found.items() if key not in words("months")}
     known = set(map(str.casefold, _INTRODUCED.findall(text)))
     for key, likeness in found.items():
         if likeness is Likeness.NAME or is_given_name(key.split()[0]):

@@ -33,7 +33,9 @@ _LABEL = re.compile(
     re.M,
 )
 _TALK = re.compile(rf"\?|(?<![\w'’]){any_of('talk', 'greetings')}(?![\w'’])", re.I)
-_ADDRESS = re.compile(rf"\?|\b{any_of('greetings')}\b", re.I)
+_ADDRESS = re.compile(rf"\?\W{{0,3}}$|\b{any_of('greetings')}\b", re.I)
+"""A greeting, or a question that another turn must answer."""
+_SHOW_PHRASE = re.compile(rf"\b{any_of('show_phrases')}\b", re.I)
 _OPENING_BLOCKS = 12
 _MIN_SHARE = 0.25
 """Of the blocks of a document that does not open as a script, so many must start a turn."""
@@ -125,12 +127,15 @@ def _find_speakers(
     manuscript: Manuscript, labels: list[_Label], cast: Collection[str]
 ) -> list[_Label]:
     """The labels that are speakers, if the document reads as a script."""
+    if not labels:
+        return []
     spoken = [label for label in labels if label.is_speech]
     likeness = names.judge({label.name for label in spoken}, manuscript.text)
     aliased = (name for label in labels if label.alias for name in (label.name, label.alias))
     likeness |= dict.fromkeys([*map(str.casefold, aliased), *cast], Likeness.ROLE)
     likeness |= dict.fromkeys(_interview_labels(labels), Likeness.ROLE)
-    likeness |= dict.fromkeys(_nicknames(manuscript, spoken, likeness), Likeness.POSSIBLE)
+    is_play = _is_play(manuscript)
+    likeness |= dict.fromkeys(_nicknames(spoken, likeness, is_play), Likeness.POSSIBLE)
     # Before the first speech, "Host: Jane Doe" is a credit.
     people = list(dropwhile(lambda x: not x.is_speech, (x for x in labels if x.key in likeness)))
 
@@ -143,9 +148,13 @@ def _find_speakers(
 
     # Only these show that there is a script. Once there is one, less is asked of the others.
     leads = roles | (named & recurring)
-    if talkers and len(roles | named) > 1 and len(people) >= len(manuscript.blocks) - 1:
+    is_addressed = any(_ADDRESS.search(label.speech) for label in people)
+    is_exchange = len(roles | named) > 1 and len(people) >= len(manuscript.blocks) - 1
+    if is_exchange and (is_addressed or 2 * len(talkers) >= len(turns)):
         leads |= named  # A short exchange, and nothing else.
-    if len(recurring) > 1 and any(_ADDRESS.search(label.speech) for label in people):
+    if is_play and talkers:
+        leads |= speeches.keys()
+    if len(recurring) > 1 and is_addressed:
         leads |= recurring & talkers
     lead_blocks = [label.block for label in people if label.key in leads]
     if not talkers and len(lead_blocks) <= 2 * sum(label.key not in leads for label in spoken):
@@ -153,7 +162,7 @@ def _find_speakers(
     opens = len(lead_blocks) > (0 if roles else 1) and lead_blocks[0] < _OPENING_BLOCKS
     if not opens and len(lead_blocks) < _MIN_SHARE * len(manuscript.blocks):
         return []
-    speakers = roles | named | talkers | recurring
+    speakers = leads | named | talkers | recurring
     return [label for label in people if label.key in speakers]
 
 
@@ -165,18 +174,17 @@ def _interview_labels(labels: list[_Label]) -> frozenset[str]:
     return pair if is_interview else frozenset()
 
 
-def _nicknames(manuscript: Manuscript, labels: list[_Label], people: Collection[str]) -> set[str]:
-    """Ordinary words that mostly talk: in a play, or more than once and among people."""
+def _nicknames(labels: list[_Label], people: Collection[str], is_play: bool) -> set[str]:
+    """Ordinary words that mostly talk: in a play, or more than once among people or in a show."""
     others = [x for x in labels if x.key not in people and names.may_be_nickname(x.name)]
     turns = Counter(label.key for label in others)
     talks = Counter(label.key for label in others if label.talks)
     talkers = {key for key, count in talks.items() if 2 * count >= turns[key]}
-    if not talkers or _is_play(manuscript):
+    if not talkers or is_play:
         return talkers
-    cases = {label.name.isupper() for label in labels if label.key in people and label.talks}
-    return {
-        x.key for x in others if x.key in talkers and turns[x.key] > 1 and x.name.isupper() in cases
-    }
+    company = (x for x in labels if (x.key in people and x.talks) or _SHOW_PHRASE.search(x.speech))
+    cases = {label.name.isupper() for label in company}
+    return talkers & {x.key for x in others if turns[x.key] > 1 and x.name.isupper() in cases}
 
 
 def _is_play(manuscript: Manuscript) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from declaim.documents.formats.docx import symbols
 from declaim.documents.formats.docx.styles import child, is_on, value
 from declaim.documents.formats.formulas.speech import ordinal
 from declaim.documents.formats.tree import Element, integer
@@ -52,7 +53,7 @@ class Numbering:
             if depth < min(integer(value(level, "lvlRestart"), n), n):
                 counts.pop(n, None)
         if value(levels[depth], "numFmt") == "bullet":
-            return ""
+            return "No:" if _is_cross(levels[depth]) else ""
 
         def number(placeholder: re.Match[str]) -> str:
             n = int(placeholder[1]) - 1
@@ -61,6 +62,12 @@ class Numbering:
 
         pattern = (value(levels[depth], "lvlText") or "")[:_MAX_LABEL_LENGTH]
         return re.sub(r"%([1-9])", number, pattern).strip()
+
+
+def _is_cross(level: Element) -> bool:
+    """A cross for a bullet turns its item into what not to do."""
+    fonts = child(level, "rPr", "rFonts") or Element("")
+    return symbols.decode(value(level, "lvlText") or "", fonts.get("ascii")) in tuple("✗✘❌")
 
 
 def _format(number: int, form: str) -> str:

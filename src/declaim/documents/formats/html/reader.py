@@ -184,7 +184,7 @@ class PageReader:
 
     def _input(self, element: Element) -> None:
         kind, value = element.get("type").lower(), element.get("value")
-        if kind == "checkbox":
+        if kind == "checkbox" or (kind == "radio" and "checked" in element.attributes):
             self._write("☑" if "checked" in element.attributes else "☐")
         elif value and kind not in ("hidden", "password", "radio"):
             is_text = self._in_cell or self._is_in_sentence()

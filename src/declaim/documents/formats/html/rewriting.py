@@ -42,6 +42,7 @@ def rewrite(page: Element) -> None:
         _drop_pictures_of_formulas(element)
         _join_fractions(element)
         _mark_buttons(element, in_title)
+        _show_choices(element)
         waiting += [(child, has_latex, in_title) for child in element.elements()]
 
 
@@ -158,6 +159,17 @@ def _join_fractions(element: Element) -> None:
 def _digits(node: Element | str, tag: str) -> str:
     text = node.text().strip() if isinstance(node, Element) and node.tag == tag else ""
     return text if text.isdecimal() else ""
+
+
+def _show_choices(parent: Element) -> None:
+    """A list to choose from that stands in a sentence says its chosen option."""
+    for choice in parent.elements("select"):
+        options = list(choice.find_all("option"))
+        if options and len(parent.own_text().split()) > 1:
+            chosen = next((x for x in options if "selected" in x.attributes), options[0])
+            choice.tag = "span"
+            for option in set(options) - {chosen}:
+                option.attributes[OMIT] = "form control"
 
 
 def _mark_buttons(parent: Element, in_title: bool) -> None:

@@ -1,6 +1,6 @@
 """Which voice speaks for whom."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from declaim.core.script import DIALOGUE, Character, Script, primary_language
@@ -36,15 +36,15 @@ class Part:
         )
 
 
+def turns_in(script: Script) -> Iterator[str]:
+    """The speaker of each paragraph and passage that has one."""
+    for paragraph in (each for chapter in script.chapters for each in chapter.paragraphs):
+        yield from filter(None, (paragraph.speaker, *(each.speaker for each in paragraph.passages)))
+
+
 def speakers_in(script: Script) -> list[str]:
     """In the order in which they first speak."""
-    paragraphs = (paragraph for chapter in script.chapters for paragraph in chapter.paragraphs)
-    names = (
-        name
-        for paragraph in paragraphs
-        for name in (paragraph.speaker, *(passage.speaker for passage in paragraph.passages))
-    )
-    return list(dict.fromkeys(name for name in names if name))
+    return list(dict.fromkeys(turns_in(script)))
 
 
 def names_in(script: Script) -> list[str]:

@@ -37,6 +37,10 @@ def speakers(lines):
         ('"Soup?" asked the waiter.|"Please," said Ann.|"Hot or cold?"', "waiter, Ann, waiter"),
         ("'Hello,' said Ann.|'Hello,' Tom said.|'Well?'", "Ann, Tom, Ann"),
         ("—Come up, said Tom.|—No, Ann said.|—Why not?", "Tom, Ann, Tom"),
+        (
+            'Detective Okafor shook her coat. "Hello."|"Hello," said Tom.|"Sit." Okafor sat.',
+            "Detective Okafor, Tom, Detective Okafor",
+        ),
         ('"Who is there?"|"Nobody."', "dialogue, dialogue"),
         ('"Go," said Tom.|"No," she said.', "Tom, dialogue"),
     ],

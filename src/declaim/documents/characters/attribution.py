@@ -136,7 +136,7 @@ class _Scene:
         if speech.tag:
             speaker *= self._fit(speech.tag) + 1e-7
         elif speech.actor:
-            speaker *= 1 + 10 * self._fit(speech.actor)
+            speaker *= 1 + 30 * self._fit(speech.actor)
         elif isinstance(before, Sentence) and speech.link in (
             Link.SHORT_NARRATION,
             Link.LONG_NARRATION,

@@ -12,6 +12,7 @@ from declaim.core.script import (
     Passage,
     Script,
     Span,
+    primary_language,
 )
 from declaim.documents.characters.attribution import attribute
 from declaim.documents.characters.mentions import MentionFinder
@@ -32,7 +33,7 @@ def mark_speech(script: Script, *, find_characters: bool) -> Script:
     quotations = [find_quotations(script.text, spans, language) for spans in chapters]
     speakers: dict[Span, str] = {}
     characters: tuple[Character, ...] = ()
-    primary = (script.language or DEFAULT_LANGUAGE).partition("-")[0].lower()
+    primary = primary_language(script.language or DEFAULT_LANGUAGE)
     if find_characters and primary in words("story_languages"):
         speakers, characters = _find_speakers(script.text, chapters, quotations)
     passages = {
@@ -56,7 +57,7 @@ def mark_speech(script: Script, *, find_characters: bool) -> Script:
 
 def _is_narration(paragraph: Paragraph) -> bool:
     """What a script's speaker quotes stays in that speaker's voice."""
-    has_speaker = any(part.speaker for part in (paragraph, *paragraph.passages))
+    has_speaker = paragraph.speaker or any(passage.speaker for passage in paragraph.passages)
     return not (has_speaker or paragraph.heading or paragraph.clip)
 
 

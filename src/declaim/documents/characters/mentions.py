@@ -25,6 +25,8 @@ _ROLE_IN_TAG = re.compile(
     rf"[\"”'’]\s+(?:{any_of('speech_verbs')}\s+{any_of('articles')}((?:\s+[a-z-]+){{1,4}})"
     rf"|{any_of('articles')}((?:\s+[a-z-]+){{1,3}}?)\s+{any_of('speech_verbs')}\b)"
 )
+_NEWCOMER = re.compile(rf"(?i:{any_of('indefinite_articles')})\s")
+_SINGLED_OUT = re.compile(rf"\s+{any_of('descriptions')}\b")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _VERB_NEXT = re.compile(rf"\s+{any_of('speech_verbs')}\b")
 
@@ -32,7 +34,7 @@ _VERB_NEXT = re.compile(rf"\s+{any_of('speech_verbs')}\b")
 class Form(Enum):
     NAME = auto()
     ROLE = auto()
-    """ "The waiter": most likely a person who has no name."""
+    """ "The waiter", "a man", "the man with the beard": most likely a person who has no name."""
     DESCRIPTION = auto()
     """ "Her mother", "the old man": most likely a person who has one."""
     ADDRESS = auto()
@@ -64,34 +66,33 @@ class MentionFinder:
         modifier = rf"(?!{alternatives(language.proclitics)}\s)[a-z-]+\s+"
         self._pattern = re.compile(
             rf"(?<![^\W_])(?:(?P<pronoun>(?i:{any_of('female_pronouns', 'male_pronouns')}))"
-            rf"|(?P<first>(?i:{any_of('first_person')}))"
+            rf"|(?P<first_person>(?i:{any_of('first_person')}))"
             rf"|(?i:{any_of('articles', 'possessives')})\s+(?:{modifier}){{0,2}}(?P<noun>{nouns})"
             r"(?!\s+[A-Z]\w)"
             rf"|(?P<name>{_NAME}))(?![^\W_]|-\w)"
         )
 
     def within(self, start: int, end: int) -> Iterator[Mention]:
-        text = self._text
-        while match := self._pattern.search(text, start, end):
-            start = match.end()
-            kind = match.lastgroup or ""
-            name = " ".join(match[kind].split())
-            if (
-                kind == "name"
-                and (first := _WORD.match(name))
-                and not self._is_name(first[0], match)
-            ):
+        while match := self._pattern.search(self._text, start, end):
+            first = _WORD.match(match["name"] or "")
+            if first and not self._is_name(first[0], match):
                 start = match.start() + first.end()
                 continue
-            if kind == "name":
-                name = " ".join(each.title() if each.isupper() else each for each in name.split())
-                if " " in name and name.split()[-1].lower() in words("places"):
-                    continue
-            form = {"name": Form.NAME, "pronoun": Form.PRONOUN, "first": Form.FIRST_PERSON}.get(
-                kind, Form.DESCRIPTION if name in _PEOPLE else Form.ROLE
-            )
-            gender = None if kind == "name" else gender_of_word(name)
-            yield Mention(match.span(), form, name, gender, bool(_POSSESSIVE.match(text, start)))
+            start = match.end()
+            parts = match[match.lastgroup or 0].split()
+            name = " ".join(each.title() if each.isupper() else each for each in parts)
+            if len(parts) == 1 or parts[-1].lower() not in words("places"):
+                gender = None if first else gender_of_word(name)
+                is_possessive = bool(_POSSESSIVE.match(self._text, start))
+                yield Mention(match.span(), self._form(match), name, gender, is_possessive)
+
+    def _form(self, match: re.Match[str]) -> Form:
+        if not match["noun"]:
+            return Form[(match.lastgroup or "").upper()]
+        is_new = _NEWCOMER.match(self._text, match.start()) or _SINGLED_OUT.match(
+            self._text, match.end()
+        )
+        return Form.DESCRIPTION if match["noun"] in _PEOPLE and not is_new else Form.ROLE
 
     def _is_name(self, word: str, match: re.Match[str]) -> bool:
         """The capital of an everyday word may only be that of its sentence."""

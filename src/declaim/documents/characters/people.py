@@ -103,10 +103,11 @@ class People:
             return False
         if not parts:  # "The Colonel" is Colonel Forster, but "Sir" is anyone.
             return title in titles and self._narrated[written] > self._addressed[written]
-        if len(parts) > 1 and not any(_is_within(parts, other.parts) for other in others):
+        if len(parts) > 1 and not any(_are_one(parts, other.parts) for other in others):
             return False
         is_given = any(other.parts[0] == parts[0] for other in others if len(other.parts) > 1)
-        if title in titles or (is_given and len(parts) == 1 and not title):
+        is_by_rank = bool(titles) and titles <= words("other_titles")
+        if title in titles or ((is_given or is_by_rank) and len(parts) == 1 and not title):
             return _agree(self._gender([written]), self._gender(person.names))
         if not is_given and (titles | {title}) & words("married_titles"):
             return False
@@ -232,8 +233,12 @@ def _agree(gender: str | None, other: str | None) -> bool:
     return gender == other or not gender or not other
 
 
-def _is_within(parts: tuple[str, ...], others: tuple[str, ...]) -> bool:
-    return len(others) > 1 and (set(parts) <= set(others) or set(others) <= set(parts))
+def _are_one(parts: tuple[str, ...], others: tuple[str, ...]) -> bool:
+    """Whether two full names are one: "Jim Vane", "James Vane" and "James Henry Vane" are."""
+    if len(others) < 2:
+        return False
+    is_familiar = parts[1:] == others[1:] and _are_forms(parts[0], others[0])
+    return is_familiar or set(parts) <= set(others) or set(others) <= set(parts)
 
 
 def _are_forms(name: str, given: str) -> bool:

@@ -24,11 +24,16 @@ _VERB = any_of("speech_verbs")
 _NAME = r"(?:\w+\.?\s+){0,2}\w+"
 _INTERRUPTION = re.compile(
     rf"(?<=[\s,.!?…]){_DASH}(?:(?!{_DASH}).)*+{_DASH}?"
+    r"|(?<=\s)-(?=[a-zà-ÿ])(?:[^-]|\b-\b)*+-?"
+    rf"|\({_VERB}\b[^()]*+\)"
     rf"|(?<=[,!?])\s+(?:{_VERB}[\s-]+(?=\w)|{_NAME}\s+{_VERB}(?=[,.]|\s+\w+[,.]))"
     r"(?:[A-Z][a-z]{1,2}\.|[^,.!?;:—])*+[,.!?;:]?",
     re.DOTALL,
 )
+"""What the narrator puts into a speech that a dash opens: a tag between dashes, hyphens or brackets,
+or after a comma."""
 _ENDS_IN_VERB = re.compile(rf"\b{_VERB}(?:\s+\w+){{0,3}}$")
+_STARTS_WITH_VERB = re.compile(rf"\s+{_VERB}\b")
 _STARTS_WITH_TAG = re.compile(rf",?\s+(?:{_NAME}\s+)??{_VERB}\b")
 _PUNCTUATION = tuple(",.!?;:…—–-")
 
@@ -151,8 +156,10 @@ def _is_speech(paragraph: str, start: int, end: int) -> bool:
         return False
     if before[-1:].isalnum():
         is_cry = said.endswith(("!", "?")) and " " in said
-        is_led = said.endswith(_PUNCTUATION) and _ENDS_IN_VERB.search(before)
-        return letter.isupper() and bool(is_long or is_cry or is_led)
+        has_tag = _ENDS_IN_VERB.search(before) or _STARTS_WITH_VERB.match(after)
+        return letter.isupper() and bool(
+            is_long or is_cry or (has_tag and said.endswith(_PUNCTUATION))
+        )
     if is_long or said.endswith(_PUNCTUATION) or _STARTS_WITH_TAG.match(after):
         return True
     if paragraph[start] not in _CLOSERS:  # A lone "— Mark Twain" is a signature.

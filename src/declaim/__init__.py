@@ -4,25 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from declaim.errors import DeclaimError
-    from declaim.narration.api import narrate_catalogue
-    from declaim.output.report import Report
-    from declaim.project.api import narrate
-    from declaim.render.speech import Speech
-    from declaim.render.voice import Voice, load_voice
-    from declaim.text.lexicon import load_lexicon
+    from declaim.errors import DeclaimError as DeclaimError
+    from declaim.narration.api import narrate_catalogue as narrate_catalogue
+    from declaim.output.report import Report as Report
+    from declaim.project.api import narrate as narrate
+    from declaim.render.speech import Speech as Speech
+    from declaim.render.voice import Voice as Voice
+    from declaim.render.voice import load_voice as load_voice
+    from declaim.text.lexicon import load_lexicon as load_lexicon
 
 __version__ = "0.2.0"
-__all__ = [
-    "DeclaimError",
-    "Report",
-    "Speech",
-    "Voice",
-    "load_lexicon",
-    "load_voice",
-    "narrate",
-    "narrate_catalogue",
-]
 
 # Each name is imported when it is first used, so that `import declaim` costs nothing.
 _HOMES = {
@@ -35,6 +26,7 @@ _HOMES = {
     "narrate": "project.api",
     "narrate_catalogue": "narration.api",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:

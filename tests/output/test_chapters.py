@@ -1,7 +1,7 @@
 import json
 
 from declaim.output.chapters import write_podcast_chapters
-from declaim.output.encoding import ChapterMark
+from declaim.output.formats.base import ChapterMark
 
 
 def test_chapters_are_written_with_their_titles_as_they_are(tmp_path):

@@ -10,8 +10,9 @@ import soundfile
 from declaim.audio.reading import read_audio
 from declaim.audio.resampling import resample
 from declaim.errors import MissingExtraError, OutputError, UsageError
-from declaim.output.encoding import FORMATS, ChapterMark, Encoding, check_output, write_audio
+from declaim.output.encoding import FORMATS, check_output, write_audio
 from declaim.output.formats import stretches, wav
+from declaim.output.formats.base import ChapterMark, Encoding
 from declaim.output.formats.id3 import id3_tag
 from declaim.output.formats.sndfile import decode
 

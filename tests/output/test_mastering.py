@@ -5,7 +5,7 @@ import pytest
 
 from declaim.audio.loudness import loudness
 from declaim.audio.reading import read_audio
-from declaim.output.encoding import Encoding
+from declaim.output.formats.base import Encoding
 from declaim.output.mastering import master
 
 RATE = 22050

@@ -20,10 +20,8 @@ def run(arguments: argparse.Namespace) -> int:
         tell(f"removed {phrases:,} phrases ({_size(size)})")
     phrases, size = cache.usage()
     if arguments.json:
-        folder = str(cache.root)
-        print(
-            json.dumps({"folder": folder, "phrases": phrases, "bytes": size, "limit": cache.limit})
-        )
+        usage = {"folder": str(cache.root), "phrases": phrases, "bytes": size, "limit": cache.limit}
+        print(json.dumps(usage))
     else:
         print(f"{cache.root}: {phrases:,} phrases, {_size(size)} of {_size(cache.limit)}")
     return Status.DONE

@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from collections.abc import Iterable
 
-from declaim.cli.options import assignment
+from declaim.cli.options import add_assignments
 from declaim.cli.terminal import tell
 from declaim.core.script import Kind, Remark
 from declaim.documents.loading import TEXT_FORMATS
@@ -43,14 +43,8 @@ def add_folder_option(parser: argparse._ActionsContainer) -> None:
 
 
 def add_cast_options(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument(
-        "--cast",
-        type=assignment,
-        action="append",
-        default=[],
-        metavar="NAME=VOICE",
-        help="a speaker's voice, such as miles,speed=0.9,pitch=-2; `dialogue` is all quoted speech",
-    )
+    what = "a speaker's voice, such as miles,speed=0.9,pitch=-2; `dialogue` is all quoted speech"
+    add_assignments(parser, "--cast", "NAME=VOICE", what)
     parser.add_argument(
         "--characters", action="store_true", help="find who speaks each quotation of a story"
     )

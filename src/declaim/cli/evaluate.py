@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from declaim.cli.options import add_voice_options, delivery_from, lexicon_from, voice_from
+from declaim.cli.speaking import add_voice_options, delivery_from, voice_from
 from declaim.cli.terminal import Status, progress_bar
 from declaim.evaluation.assessment import assess, check_speakable, summarise
 from declaim.evaluation.judging import use_threads
 from declaim.evaluation.panel import LITERAL, TITLES, Panel, judges_for
 from declaim.evaluation.sentences import parse_lines, read_sentences
+from declaim.text.lexicon import as_lexicon
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    delivery, lexicon = delivery_from(arguments), lexicon_from(arguments)
+    delivery, lexicon = delivery_from(arguments), as_lexicon(arguments.lexicon)
     sentences = read_sentences(arguments.sentences, arguments.lines)
     voice = voice_from(arguments)
     language = voice.text_language or voice.language

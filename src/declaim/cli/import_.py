@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from declaim.cli.options import assignment
+from declaim.cli.options import add_assignments
 from declaim.cli.terminal import Status, tell
 from declaim.errors import UsageError
 from declaim.text.alphabet import READINGS
@@ -16,18 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--vocoder", metavar="FILE|NAME|FOLDER", help="default: a bundled one that fits")
     add("--float32", action="store_true", help="keep a voice's weights exact, and slower")
 
-    add = parser.add_argument_group(
-        "what the file cannot tell (default: its origin's)"
-    ).add_argument
+    unknown = parser.add_argument_group("what the file cannot tell (default: its origin's)")
+    add = unknown.add_argument
     add("--config", type=Path, metavar="FILE", help="its JSON or YAML, if that is not beside it")
-    add(
-        "--mel",
-        type=assignment,
-        action="append",
-        default=[],
-        metavar="FIELD=VALUE",
-        help="such as high_hz=7600",
-    )
+    add_assignments(unknown, "--mel", "FIELD=VALUE", "such as high_hz=7600")
     add("--symbols", type=Path, metavar="FILE", help="one a line, or a JSON list")
     add("--reads", choices=READINGS[1:], help="what the symbols spell")
     add("--statistics", type=Path, metavar="F.npz", help="each mel band's mean and scale")
@@ -47,9 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
         mel=dict(arguments.mel), **{name: getattr(arguments, name) for name in as_given}
     )
     output, int8 = arguments.output.resolve(), not arguments.float32
-    for note in import_checkpoint(
-        arguments.checkpoint, output, arguments.vocoder, settings, int8=int8
-    ):
+    notes = import_checkpoint(arguments.checkpoint, output, arguments.vocoder, settings, int8=int8)
+    for note in notes:
         tell(note)
     print(output)
     return Status.DONE

@@ -4,16 +4,12 @@ import argparse
 import json
 from pathlib import Path
 
-from declaim.cli.options import (
-    add_voice_options,
-    delivery_from,
-    lexicon_from,
-    text_from,
-    voice_from,
-)
+from declaim.cli.speaking import add_voice_options, delivery_from, text_from, voice_from
 from declaim.cli.terminal import Status, printable
 from declaim.core.files import check_writable
 from declaim.errors import UsageError
+from declaim.evaluation.inspection import inspect
+from declaim.text.lexicon import as_lexicon
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,17 +21,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from declaim.evaluation.inspection import inspect
     from declaim.evaluation.plots import FORMATS, draw
 
     if arguments.output.suffix.lower() not in FORMATS:
         raise UsageError(f"cannot draw {arguments.output}; end its name with {', '.join(FORMATS)}")
     check_writable(arguments.output)
-    delivery, lexicon, voice = (
-        delivery_from(arguments),
-        lexicon_from(arguments),
-        voice_from(arguments),
-    )
+    delivery, lexicon = delivery_from(arguments), as_lexicon(arguments.lexicon)
+    voice = voice_from(arguments)
     inspection = inspect(voice, text_from(arguments), delivery, lexicon)
     draw(inspection.rendering, voice.synthesizer.card, arguments.output)
     vocoder = voice.synthesizer.vocoder_card.name

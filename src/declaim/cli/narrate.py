@@ -13,7 +13,8 @@ from declaim.cli.documents import (
     add_keep_option,
     tell_omissions,
 )
-from declaim.cli.options import add_encoding_options, add_voice_options, assignment
+from declaim.cli.options import add_assignments, add_encoding_options
+from declaim.cli.speaking import add_voice_options
 from declaim.cli.terminal import Status, progress_bar, tell, tell_problems
 from declaim.core.inputs import STANDARD_INPUT, read_standard_input
 from declaim.errors import UsageError
@@ -30,13 +31,7 @@ _NOT_OPTIONS = ("files", "output", "format")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "files",
-        nargs="+",
-        type=Path,
-        metavar="FILE",
-        help="documents or a project; - is standard input",
-    )
+    add("files", nargs="+", type=Path, metavar="FILE", help="documents, a project, or - for stdin")
     add("-o", "--output", metavar="OUT", help="an audio file, or a folder for many")
     add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
     add_format_option(parser)
@@ -45,9 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     scripts = parser.add_argument_group("scripts and stories")
     add_cast_options(scripts)
-    add = scripts.add_argument
-    repeated: dict[str, Any] = {"type": assignment, "action": "append", "default": []}
-    add("--clip", dest="clips", metavar="NAME=FILE", help="audio for [clip NAME]", **repeated)
+    add_assignments(scripts, "--clip", "NAME=FILE", "audio for [clip NAME]", dest="clips")
 
     audio = parser.add_argument_group("audio")
     add = audio.add_argument
@@ -65,9 +58,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--podcast-chapters", type=Path, metavar="F.json", help="Podcasting 2.0; in a folder: json")
 
     projects = parser.add_argument_group("projects")
-    projects.add_argument(
-        "--save-project", metavar="F.toml", help="save all this, to edit and rerun"
-    )
+    add = projects.add_argument
+    add("--save-project", metavar="F.toml", help="save all this, to edit and rerun")
     add_folder_option(projects)
 
     add = parser.add_argument_group("the run").add_argument

@@ -18,16 +18,18 @@ from declaim.cli.documents import (
     add_keep_option,
     tell_omissions,
 )
-from declaim.cli.options import lexicon_from
+from declaim.cli.options import add_reading_options
 from declaim.cli.terminal import Status, printable, tell_problems
 from declaim.core.inputs import STANDARD_INPUT, read_input, read_standard_input
 from declaim.core.script import Character, Phrase, Remark, Script
+from declaim.documents import parse_document
 from declaim.narration.selection import chapter_title, require_words, select_chapters
+from declaim.text import read_script
+from declaim.text.lexicon import Lexicon, as_lexicon, format_guessed
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # These import the engine, which only a project or a cast needs.
     from declaim.narration.options import Options
     from declaim.project import Book
-    from declaim.text.lexicon import Lexicon
 
 _OPTIONS = ("lexicon", "language", "keep", "characters", "voice")
 """Those that override a project's."""
@@ -36,8 +38,7 @@ _OPTIONS = ("lexicon", "language", "keep", "characters", "voice")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a document or a project; - reads standard input")
-    add("--lexicon", type=Path, metavar="FILE", help="words, and how to say them")
-    add("--language", metavar="CODE", help="of the text, such as en-GB; default: found")
+    add_reading_options(parser)
     add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
     add("--voice", metavar="NAME|FOLDER", help="the narrator's; readings and the cast follow it")
     add_cast_options(parser)
@@ -52,24 +53,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from declaim.text import read_script
-    from declaim.text.lexicon import format_guessed
-
     if Path(arguments.file).suffix.lower() == ".toml" and not arguments.read_as:
         book = _open_project(arguments)
         lexicon: Lexicon | None = book.lexicon
-        script, language = book.script, book.options.loading.get("language")
+        script, whole, language = book.script, book.whole, book.options.language
         options: Options | None = book.options
-        whole = book.whole
     else:
-        lexicon, script, language = lexicon_from(arguments), _load(arguments), arguments.language
-        options, whole = None, script
+        script = whole = _load(arguments)
+        lexicon, language = as_lexicon(arguments.lexicon), arguments.language
+        is_cast = arguments.voice or arguments.cast or arguments.characters or _has_speakers(whole)
+        options = _options(arguments) if is_cast else None
     script = select_chapters(script, arguments.chapters)
     name = "standard input" if arguments.file == "-" else arguments.file
-    if not options and (
-        arguments.voice or arguments.cast or arguments.characters or _has_speakers(whole)
-    ):
-        options = _options(arguments)
     spoken = _voice_languages(whole, options) if options else None
     phrases = read_script(script, lexicon, language=language, voice_languages=spoken)
     phrases = _with_remarks(require_words(phrases, name), script)
@@ -85,8 +80,8 @@ def run(arguments: argparse.Namespace) -> int:
         lines = (line.rstrip("\n") for line in format_guessed(phrases, lexicon))
     elif arguments.json:
         lines = (json.dumps(_record(phrase, script)) for phrase in phrases)
-    elif arguments.characters:
-        lines = _cast(whole, options or _options(arguments))
+    elif arguments.characters and options:
+        lines = _cast(whole, options)
     else:
         lines = (phrase.as_spoken() for phrase in phrases if phrase.words)
     for line in lines:
@@ -105,8 +100,6 @@ def _open_project(arguments: argparse.Namespace) -> "Book":
 
 
 def _load(arguments: argparse.Namespace) -> Script:
-    from declaim.documents import parse_document
-
     path = Path(arguments.file)
     return parse_document(
         read_standard_input() if path == STANDARD_INPUT else read_input(path),

@@ -3,9 +3,17 @@
 import argparse
 from pathlib import Path
 
+from declaim.audio.limiter import limit_clip
 from declaim.cli.options import add_encoding_options, add_runtime_options
 from declaim.cli.terminal import Status
+from declaim.engine.resynthesis import read_mel, resynthesize
+from declaim.engine.vocoders import load_vocoder
 from declaim.errors import UsageError
+from declaim.output.encoding import check_output, write_audio
+from declaim.output.formats.base import Encoding
+from declaim.render.scheduler import thread_count
+from declaim.render.speech import CEILING_DB
+from declaim.voices import find_vocoder, find_voice
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,14 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from declaim.audio.limiter import limit_clip
-    from declaim.engine.resynthesis import read_mel, resynthesize
-    from declaim.engine.vocoders import load_vocoder
-    from declaim.output.encoding import Encoding, check_output, write_audio
-    from declaim.render.scheduler import usable_cores
-    from declaim.render.speech import CEILING_DB
-    from declaim.voices import find_vocoder, find_voice
-
     encoding = Encoding(sample_rate=arguments.sample_rate, bitrate=arguments.bitrate)
     check_output(arguments.output, encoding)
     if arguments.output.resolve() == arguments.audio.resolve():
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     stored = find_vocoder(arguments.vocoder or arguments.voice or "default")
     if arguments.voice:
         stored = stored.fitted_to(find_voice(arguments.voice).card)
-    spec, threads = stored.card.mel, arguments.threads or usable_cores()
+    spec, threads = stored.card.mel, thread_count(arguments.threads)
     mel, vocoder = read_mel(arguments.audio, spec), load_vocoder(stored, arguments.device)
     pieces = resynthesize(mel, spec, vocoder, arguments.seed, threads)
     limited = (limit_clip(piece, spec.sample_rate, CEILING_DB) for piece in pieces)

@@ -5,21 +5,19 @@ import os
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from declaim.audio import playback
 from declaim.cli.documents import add_format_option, tell_omissions
-from declaim.cli.options import (
-    add_encoding_options,
-    add_voice_options,
-    delivery_from,
-    lexicon_from,
-    text_from,
-    voice_from,
-)
+from declaim.cli.options import add_encoding_options
+from declaim.cli.speaking import add_voice_options, delivery_from, text_from, voice_from
 from declaim.cli.terminal import Status, tell, tell_problems
-
-if TYPE_CHECKING:
-    from declaim.core.speech import Floats
+from declaim.core.speech import Floats
+from declaim.documents import parse_plain_text
+from declaim.languages.detection import identify
+from declaim.output.encoding import check_output, write_audio
+from declaim.output.formats.base import Encoding
+from declaim.text.lexicon import as_lexicon
+from declaim.voices import default_voice
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,16 +30,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from declaim.documents import parse_plain_text
-    from declaim.languages.detection import identify
-    from declaim.output.encoding import Encoding, check_output, write_audio
-    from declaim.voices import default_voice
-
     delivery = delivery_from(arguments)
     encoding = Encoding(sample_rate=arguments.sample_rate, bitrate=arguments.bitrate)
     if arguments.output:
         check_output(arguments.output, encoding)
-    lexicon = lexicon_from(arguments)
+    lexicon = as_lexicon(arguments.lexicon)
     text = text_from(arguments)
     if os.path.isfile(text):  # noqa: PTH113  (A Path raises for a long text.)
         tell(f"saying the name {text}; to hear what is in that file, use `declaim narrate`")
@@ -52,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
     pieces = voice.stream(script or text, **asdict(delivery), lexicon=lexicon)
     problems = list(script.problems if script else ())
 
-    def blocks() -> "Iterator[Floats]":
+    def blocks() -> Iterator[Floats]:
         for piece in pieces:
             problems.extend(piece.problems)
             yield piece.samples
@@ -60,9 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.output:
         write_audio(arguments.output, blocks(), voice.sample_rate, encoding)
     else:
-        from declaim.audio.playback import play
-
-        play(blocks(), voice.sample_rate)
+        playback.play(blocks(), voice.sample_rate)
     tell_problems(problems)
     tell_omissions(script.omitted if script else ())
     return Status.INCOMPLETE if problems else Status.DONE

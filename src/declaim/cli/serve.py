@@ -5,9 +5,10 @@ import os
 import socket
 from functools import partial
 
-from declaim.cli.options import add_voice_options, delivery_from, lexicon_from, loading_from
+from declaim.cli.speaking import add_voice_options, delivery_from, loading_from
 from declaim.cli.terminal import Status, tell
 from declaim.errors import UsageError
+from declaim.text.lexicon import as_lexicon
 
 _LOOPBACK = "127.0.0.1"
 
@@ -48,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
             voices[card.name.lower()] = card, choice
     threads = arguments.threads or usable_cores()
     load = partial(load_voice, **loading_from(arguments))
-    delivery, lexicon = delivery_from(arguments), lexicon_from(arguments)
+    delivery, lexicon = delivery_from(arguments), as_lexicon(arguments.lexicon)
     follows_text = not (arguments.voice or arguments.language)
     service = Service(voices, load, threads, delivery, lexicon, follows_text)
     service.warm_up()

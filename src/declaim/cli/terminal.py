@@ -4,10 +4,8 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from declaim.core.script import Remark
+from declaim.core.script import Remark
 
 _MOST_PROBLEMS = 5
 _LONGEST_QUOTE = 60
@@ -34,7 +32,7 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def tell_problems(problems: "Sequence[Remark]", source: object = None) -> None:
+def tell_problems(problems: Sequence[Remark], source: object = None) -> None:
     """Name the first few stretches of text that are not spoken, and count the rest."""
     for problem in problems[:_MOST_PROBLEMS]:
         place = ", ".join(str(part) for part in (source, problem.place) if part)

@@ -68,18 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
     check_device(arguments.device)
     output, start = arguments.output.resolve(), arguments.start or NEAREST
     seconds = 60 * (arguments.minutes or _DEFAULT_MINUTES)
-    as_given = (
-        "model",
-        "attention",
-        "preset",
-        "mel",
-        "data",
-        "licence",
-        "seed",
-        "device",
-        "adversarial",
-        "batch_scale",
-    )
+    as_given = "model attention preset mel data licence seed device adversarial batch_scale"
     plan = Plan(
         arguments.dataset,
         output,
@@ -90,7 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
         mels_from=find_voice(arguments.mels_from) if arguments.mels_from else None,
         durations_from=find_voice(arguments.durations_from) if arguments.durations_from else None,
         language=load_language(arguments.language).code,
-        **{name: getattr(arguments, name) for name in as_given},
+        **{name: getattr(arguments, name) for name in as_given.split()},
     )
     prepare_process(arguments.threads)
     with joined_group(arguments.device, arguments.batches) as group:

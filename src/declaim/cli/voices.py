@@ -5,13 +5,11 @@ import json
 from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import fill
-from typing import TYPE_CHECKING
 
 from declaim.cli.terminal import Status, tell
 from declaim.errors import MissingExtraError
-
-if TYPE_CHECKING:
-    from declaim.voices import Card
+from declaim.voices import Card, list_voices
+from declaim.voices.finding import find
 
 _WIDEST = 100
 _TITLES = {
@@ -32,9 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from declaim.voices import list_voices
-    from declaim.voices.finding import find
-
     cards = [find(name).card for name in arguments.names] or list_voices()
     if arguments.json:
         print(json.dumps([card.summary() for card in cards], indent=2))
@@ -67,7 +62,7 @@ def _sample(name: str, folder: Path | None) -> None:
         play([speech.samples], speech.sample_rate)
 
 
-def _print_credits(cards: "list[Card]") -> None:
+def _print_credits(cards: list[Card]) -> None:
     width = min(get_terminal_size().columns, _WIDEST)
     for data, licence in dict.fromkeys((card.data, card.licence) for card in cards):
         print(fill(", ".join(card.name for card in cards if card.data == data), width))
@@ -76,7 +71,7 @@ def _print_credits(cards: "list[Card]") -> None:
     print()
 
 
-def _model_of(card: "Card") -> str:
+def _model_of(card: Card) -> str:
     """Architectures go by their titles here, since "tacotron2" and others also name voices."""
     title = _TITLES.get(card.architecture, card.architecture)
     if card.kind == "vocoder":
@@ -87,7 +82,7 @@ def _model_of(card: "Card") -> str:
     return f"A {title} voice with {timing}"
 
 
-def _print_table(cards: "list[Card]") -> None:
+def _print_table(cards: list[Card]) -> None:
     rows = [("NAME", "LANGUAGE", "GENDER", "DESCRIPTION")]
     for card in cards:
         kind = _model_of(card)

@@ -13,8 +13,7 @@ from declaim.narration.reporting import Reporter
 from declaim.narration.selection import chapter_title, find_first
 from declaim.narration.timeline import Timeline
 from declaim.output.chapters import write_podcast_chapters
-from declaim.output.encoding import Encoding
-from declaim.output.formats.base import ONE_CHAPTER
+from declaim.output.formats.base import ONE_CHAPTER, Encoding
 from declaim.output.mastering import master
 from declaim.output.subtitles import SubtitleWriter
 from declaim.render.segments import Segment

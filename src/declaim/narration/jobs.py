@@ -9,7 +9,8 @@ from typing import Self
 from declaim.core.files import check_writable
 from declaim.errors import DeclaimError, UsageError
 from declaim.narration.options import Options, StrPath
-from declaim.output.encoding import Encoding, check_output
+from declaim.output.encoding import check_output
+from declaim.output.formats.base import Encoding
 from declaim.output.report import Report
 from declaim.output.subtitles import check_subtitles
 

@@ -19,7 +19,8 @@ from declaim.narration.jobs import Job, check_distinct
 from declaim.narration.options import Options, Progress
 from declaim.narration.reporting import Reporter
 from declaim.narration.selection import require_words, select_chapters
-from declaim.output.encoding import Encoding, is_usable_cover
+from declaim.output.encoding import is_usable_cover
+from declaim.output.formats.base import Encoding
 from declaim.output.report import Report
 from declaim.render.cache import Cache
 from declaim.render.clips import check_clips, clip_key, clips_in, find_clips, load_clip
@@ -121,7 +122,7 @@ class Narrator:
             script,
             self._lexicon,
             max_phones=max_phones,
-            language=options.loading.get("language") or voices[None].text_language,
+            language=options.language or voices[None].text_language,
             voice_languages={speaker: voice.language for speaker, voice in voices.items()},
         )
         phrases = require_words(phrases, str(job.source))

@@ -12,9 +12,9 @@ from declaim.core.speech import Delivery
 from declaim.documents.loading import parse_kinds
 from declaim.errors import UsageError
 from declaim.narration.selection import parse_chapters
-from declaim.output.encoding import Encoding
+from declaim.output.formats.base import Encoding
 from declaim.output.mastering import DEFAULT_LUFS
-from declaim.render.voice import Voice, load_voice
+from declaim.render.voice import LOADING_OPTIONS, Voice
 from declaim.text.lexicon import Lexicon
 
 StrPath: TypeAlias = str | PathLike[str]
@@ -66,7 +66,7 @@ class Options:
         def take(names: Iterable[str]) -> dict[str, Any]:
             return {name: options.pop(name) for name in names if name in options}
 
-        loading, delivery = take(load_voice.__kwdefaults__ or ()), take(_names(Delivery))
+        loading, delivery = take(LOADING_OPTIONS), take(_names(Delivery))
         encoding = take(_names(Encoding) - _names(cls))
         entries = {name: parse_cast_entry(each) for name, each in options.get("cast", {}).items()}
         options["cast"] = {name: voice for name, (voice, _) in entries.items()}
@@ -91,6 +91,10 @@ class Options:
     @property
     def threads(self) -> int | None:
         return self.loading.get("threads")
+
+    @property
+    def language(self) -> str | None:
+        return self.loading.get("language")
 
     def read(self, source: Path) -> bytes:
         is_piped = source == STANDARD_INPUT

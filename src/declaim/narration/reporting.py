@@ -11,7 +11,7 @@ from pathlib import Path
 
 from declaim.core.script import Phrase, Remark, Script
 from declaim.core.speech import TimedWord
-from declaim.output.encoding import ChapterMark
+from declaim.output.formats.base import ChapterMark
 from declaim.output.report import (
     AudioFile,
     Difference,

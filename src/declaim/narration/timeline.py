@@ -8,7 +8,7 @@ from declaim.audio.loudness import LoudnessMeter
 from declaim.audio.resampling import resample
 from declaim.core.cancelling import check_cancelled
 from declaim.core.speech import Floats
-from declaim.output.encoding import ChapterMark
+from declaim.output.formats.base import ChapterMark
 from declaim.render.spool import Spool
 from declaim.render.stored_take import StoredTake
 

@@ -11,24 +11,12 @@ from declaim.audio.resampling import resample_blocks
 from declaim.core.files import atomic_output
 from declaim.core.speech import Floats
 from declaim.errors import UsageError
-from declaim.output.formats.base import ChapterMark, Encoding, Format, OpenStream, cover_type
+from declaim.output.formats.base import Encoding, Format, OpenStream, cover_type
 from declaim.output.formats.flac import FLAC
 from declaim.output.formats.m4b import M4B
 from declaim.output.formats.mp3 import MP3
 from declaim.output.formats.opus import OPUS
 from declaim.output.formats.wav import WAV, encode_pcm
-
-__all__ = [
-    "FORMATS",
-    "STREAMS",
-    "ChapterMark",
-    "Encoding",
-    "check_output",
-    "choose_format",
-    "encode",
-    "is_usable_cover",
-    "write_audio",
-]
 
 FORMATS = {
     ".wav": WAV,

@@ -19,8 +19,8 @@ from declaim.audio.resampling import resample, resample_blocks
 from declaim.core.files import atomic_output
 from declaim.core.speech import Floats
 from declaim.errors import OutputError
-from declaim.output.encoding import Encoding, choose_format, encode
-from declaim.output.formats.base import Format, Lossy
+from declaim.output.encoding import choose_format, encode
+from declaim.output.formats.base import Encoding, Format, Lossy
 
 DEFAULT_LUFS = -16.0
 TRUE_PEAK_DB = -1.0

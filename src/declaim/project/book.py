@@ -117,7 +117,7 @@ class Book:
         self.options = Options.of(**values | {"lexicon": self.lexicon})
         self._narrator = Narrator(self.options)
         options = self.options
-        language = options.loading.get("language")
+        language = options.language
         read_with = [project.sources, project.opening, project.closing, language, set(options.cast)]
         read_with += [options.keep, options.read_as, options.characters]
         if read_with != self._read_with:

@@ -20,6 +20,9 @@ from declaim.text.reader import plain_script, read_script
 from declaim.voices import default_voice, find_vocoder, find_voice
 from declaim.voices.speakers import Speaker
 
+LOADING_OPTIONS = ("vocoder", "threads", "device", "guard", "language")
+"""The keyword arguments of `load_voice`."""
+
 
 def load_voice(
     name: str | PathLike[str] | None = None,

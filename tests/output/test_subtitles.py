@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from declaim.core.script import Phrase
 from declaim.core.speech import TimedWord
 from declaim.errors import OutputError, UsageError
-from declaim.output.subtitles import SubtitleWriter, check_subtitles
+from declaim.output.subtitles import check_subtitles, open_subtitles
 
 
 def subtitles(path, text, spans=None, *, speaker=None, word_times=False, pace=0.25):
     spans = spans or [match.span() for match in re.finditer(r"\w+", text)]
     words = [TimedWord("", 3600 + i * pace, 3600 + (i + 1) * pace, s) for i, s in enumerate(spans)]
-    with SubtitleWriter(path, word_times=word_times) as writer:
+    with open_subtitles(path, word_times=word_times) as writer:
         writer.add(text, Phrase(text, (0, len(text)), (), speaker=speaker), words)
     return path.read_bytes().decode()
 
@@ -93,7 +93,7 @@ def test_any_text_gives_orderly_cues_that_lose_nothing(tmp_path_factory, text, s
 
 
 def test_an_interrupted_run_leaves_no_file(tmp_path):
-    with pytest.raises(KeyboardInterrupt), SubtitleWriter(tmp_path / "a.vtt"):
+    with pytest.raises(KeyboardInterrupt), open_subtitles(tmp_path / "a.vtt"):
         raise KeyboardInterrupt
     assert not list(tmp_path.iterdir())
 

@@ -13,8 +13,8 @@ from declaim.core.speech import Floats
 BLOCK_SIZE = 1 << 17
 """Enough samples to hide the cost of a NumPy call, and few enough to stay in the CPU's cache."""
 
-# A larger product wakes BLAS's threads, which then spin on the cores that the voice needs.
-_SINGLE_THREAD_PRODUCT = 1 << 18
+# A larger multiplication wakes BLAS's threads, which then spin on the cores that the voice needs.
+_MOST_MULTIPLICATIONS = 1 << 18
 
 
 def split(blocks: Iterable[Floats]) -> Iterator[Floats]:
@@ -42,7 +42,7 @@ def regroup(blocks: Iterable[Floats], size: int = BLOCK_SIZE) -> Iterator[Floats
 
 def multiply(rows: Floats, matrix: Floats) -> Floats:
     """(n, a) @ (a, b) -> (n, b), on the calling thread alone."""
-    step = max(1, _SINGLE_THREAD_PRODUCT // matrix.size)
+    step = max(1, _MOST_MULTIPLICATIONS // matrix.size)
     whole = len(rows) - len(rows) % step
     inner, outer = matrix.shape
     product = np.empty((len(rows), outer), np.float32)

@@ -25,7 +25,7 @@ def biquad(hertz: float, q: float, sample_rate: int, gains: tuple[float, float, 
 
 
 class Cascade:
-    """Biquads in series, run on rows of samples as matrix products.
+    """Biquads in series, run on rows of samples as matrix multiplications.
 
     A row's output is linear in its samples and in the state at its start, and so is the state at
     its end. Those states follow from each other by a scan that doubles its reach at each step.

@@ -88,7 +88,7 @@ def filter_bank(spec: MelSpec) -> Floats:
 
 @cache
 def analysis_window(spec: MelSpec) -> Floats:
-    """(fft_size,)"""
+    """The window of each frame, padded to shape (fft_size,)."""
     window = hann(spec.window_size)
     if spec.framing == "lws":
         angles = np.pi * (np.arange(spec.window_size) + 0.5) / spec.window_size

@@ -44,6 +44,11 @@ class TimedWord:
     span: Span
     speaker: str | None = None
 
+    def delayed(self, seconds: float) -> "TimedWord":
+        return TimedWord(
+            self.word, self.start + seconds, self.end + seconds, self.span, self.speaker
+        )
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Take:

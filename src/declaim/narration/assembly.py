@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, tee
 
 from declaim.core.script import Phrase, Script
 from declaim.core.speech import Floats
 from declaim.narration.jobs import Job
 from declaim.narration.options import SPEAKING, WRITING, Options, Progress
 from declaim.narration.reporting import Reporter
-from declaim.narration.selection import chapter_title, find_first
+from declaim.narration.selection import chapter_title
 from declaim.narration.timeline import Timeline
 from declaim.output.chapters import write_podcast_chapters
 from declaim.output.formats.base import ONE_CHAPTER, Encoding
 from declaim.output.mastering import master
-from declaim.output.subtitles import SubtitleWriter
+from declaim.output.subtitles import SubtitleWriter, open_subtitles
 from declaim.render.segments import Segment
 from declaim.render.spool import Spool
 
@@ -60,7 +60,7 @@ class Assembler:
         with ExitStack() as stack:
             subtitles = None
             if job.subtitles:  # They replace an earlier file only once the audio has.
-                writer = SubtitleWriter(job.subtitles, word_times=self.options.word_times)
+                writer = open_subtitles(job.subtitles, word_times=self.options.word_times)
                 subtitles = stack.enter_context(writer)
             indices = self._lay_out(segments, timeline, subtitles)
             lufs = master(
@@ -111,8 +111,8 @@ class Assembler:
 
 def _by_chapter(segments: Iterable[Segment]) -> Iterator[tuple[int, Iterator[Segment]]]:
     """Group the segments so that every group has sound: silent ones join a neighbour."""
-    first, segments = find_first(segments, lambda segment: segment.key)
-    chapter = first.phrase.chapter if first else 0
+    segments, ahead = tee(segments)
+    chapter = next((segment.phrase.chapter for segment in ahead if segment.key), 0)
 
     def latest_with_sound(segment: Segment) -> int:
         nonlocal chapter

@@ -28,7 +28,10 @@ from declaim.voices.finding import BUNDLED, Stored, find
 _CONNECT_SECONDS = 10
 _NO_WORKER_SECONDS = 60
 _JOBS_A_THREAD = 2  # Enough to keep workers busy, without holding every document in memory.
-_SLOTS = ("audio", "subtitles", "podcast_chapters")
+_OUTPUTS = ("audio", "subtitles", "podcast_chapters")
+
+_Result = tuple[Report, list[tuple[str, str, bytes]]]
+"""The report and the files, each with the output of the `Job` that it belongs to and its name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +42,8 @@ class _Upload:
     files: dict[str, bytes]
 
     @classmethod
-    def of_file(cls, path: Path) -> Self:
-        return cls(path.name, {path.name: read_input(path)})
+    def of_bytes(cls, name: str, data: bytes) -> Self:
+        return cls(name, {name: data})
 
     @classmethod
     def of_voice(cls, voice: Stored) -> Self:
@@ -57,22 +60,6 @@ class _Upload:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
         return folder / self.name
-
-
-@dataclass(frozen=True, slots=True)
-class _RemoteJob:
-    """A job without this machine's paths: its source, and the name of each output it wants."""
-
-    source: _Upload
-    names: dict[str, str]
-    alone: bool
-
-
-@dataclass(frozen=True, slots=True)
-class _Result:
-    report: Report
-    files: dict[str, dict[str, bytes]]
-    """By slot, then by name: one file a chapter may fill a slot with several."""
 
 
 def run_on_cluster(
@@ -94,12 +81,12 @@ def run_on_cluster(
             while waiting and len(running) < room:
                 job = waiting.pop()
                 try:
-                    future = client.submit(
-                        _work, shared, _remote_job(job, options, alone), pure=False
-                    )
+                    source = _Upload.of_bytes(job.source.name, options.read(job.source))
                 except DeclaimError as error:
                     yield JobOutcome.failure(job, error)
                     continue
+                names = {output: path.name for output in _OUTPUTS if (path := getattr(job, output))}
+                future = client.submit(_work, shared, source, names, alone, pure=False)
                 running[future] = job
                 future.add_done_callback(lambda _: has_news.set())
             has_news.wait(1)
@@ -155,11 +142,8 @@ def _receive(future: Any, job: Job, options: Options, alone: bool) -> JobOutcome
         result: _Result | DeclaimError = future.result(timeout=_CONNECT_SECONDS)
         if isinstance(result, DeclaimError):
             raise result
-        files = {
-            getattr(job, slot).with_name(name): data
-            for slot, named in result.files.items()
-            for name, data in named.items()
-        }
+        report, made = result
+        files = {getattr(job, output).with_name(name): data for output, name, data in made}
         check_distinct(list(files), [job.source, *options.inputs])
         if not alone:
             check_replaceable(filter(None, [*files, job.report]))
@@ -167,27 +151,23 @@ def _receive(future: Any, job: Job, options: Options, alone: bool) -> JobOutcome
             with atomic_output(path) as temporary:
                 temporary.write_bytes(data)
         if job.report:
-            result.report.save(job.report)
+            report.save(job.report)
         if options.split_chapters:
-            remove_stale_chapters(job, options, result.report)
+            remove_stale_chapters(job, options, report)
     except TimeoutError:
         raise
     except Exception as error:
         return JobOutcome.failure(job, error)
-    return JobOutcome(job, result.report)
-
-
-def _remote_job(job: Job, options: Options, alone: bool) -> _RemoteJob:
-    names = {slot: path.name for slot in _SLOTS if (path := getattr(job, slot))}
-    source = _Upload(job.source.name, {job.source.name: options.read(job.source)})
-    return _RemoteJob(source, names, alone)
+    return JobOutcome(job, report)
 
 
 def _pack(options: Options) -> Options:
     """The options with uploads for paths. Dask runs a job on each core, so each gets one thread."""
 
     def file(value: Any) -> Any:
-        return _Upload.of_file(Path(value)) if isinstance(value, str | os.PathLike) else value
+        if not isinstance(value, str | os.PathLike):
+            return value
+        return _Upload.of_bytes(Path(value).name, read_input(Path(value)))
 
     def voice(value: Any) -> Any:
         if not isinstance(value, str | os.PathLike):
@@ -196,12 +176,12 @@ def _pack(options: Options) -> Options:
         is_bundled = stored.folder.is_relative_to(BUNDLED)
         return stored.card.name if is_bundled else _Upload.of_voice(stored)
 
-    return _convert(
-        replace(options.with_threads(options.threads or 1), scheduler=None), file, voice
-    )
+    on_a_worker = replace(options.with_threads(options.threads or 1), scheduler=None)
+    return _convert(on_a_worker, file, voice)
 
 
 def _convert(options: Options, file: Callable[[Any], Any], voice: Callable[[Any], Any]) -> Options:
+    """The options with `file` applied to each that names a file, and `voice` to each voice."""
     return replace(
         options,
         voice=voice(options.voice),
@@ -217,7 +197,9 @@ def _hold(options: Options) -> Options:
     return options
 
 
-def _work(options: Options, job: _RemoteJob) -> _Result | DeclaimError:
+def _work(
+    options: Options, source: _Upload, names: dict[str, str], alone: bool
+) -> _Result | DeclaimError:
     """What a worker does. A user's mistake is returned, which keeps it out of the worker's log."""
     with tempfile.TemporaryDirectory(prefix="declaim-") as name:
         root, numbers = Path(name), count()
@@ -225,17 +207,16 @@ def _work(options: Options, job: _RemoteJob) -> _Result | DeclaimError:
         def unpack(value: Any) -> Any:
             return value.unpack(root / str(next(numbers))) if isinstance(value, _Upload) else value
 
-        source = unpack(job.source)
-        paths = {slot: root / slot / file for slot, file in job.names.items()}
+        paths = {output: root / output / file for output, file in names.items()}
         for path in paths.values():
             path.parent.mkdir()
         try:
             narrator = Narrator(_convert(options, unpack, unpack))
-            report = narrator.narrate(Job(source, **paths), no_progress, alone=job.alone)
+            report = narrator.narrate(Job(unpack(source), **paths), no_progress, alone=alone)
         except DeclaimError as error:
             return type(error)(re.sub(re.escape(name) + r"[/\\]\w+[/\\]", "", str(error)))
-        files = {
-            slot: {file.name: file.read_bytes() for file in sorted(path.parent.iterdir())}
-            for slot, path in paths.items()
-        }
-        return _Result(report, files)
+        return report, [
+            (output, file.name, file.read_bytes())
+            for output, path in paths.items()
+            for file in sorted(path.parent.iterdir())
+        ]

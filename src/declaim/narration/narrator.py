@@ -5,7 +5,6 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from declaim.core.files import check_writable
 from declaim.core.inputs import read_input
@@ -19,6 +18,7 @@ from declaim.narration.jobs import Job, check_distinct
 from declaim.narration.options import Options, Progress
 from declaim.narration.reporting import Reporter
 from declaim.narration.selection import require_words, select_chapters
+from declaim.narration.verification import Verifier
 from declaim.output.encoding import is_usable_cover
 from declaim.output.formats.base import Encoding
 from declaim.output.report import Report
@@ -30,9 +30,6 @@ from declaim.render.spool import open_spool
 from declaim.render.voice import Voice
 from declaim.text import read_script
 from declaim.text.lexicon import as_lexicon
-
-if TYPE_CHECKING:
-    from declaim.narration.verification import Verifier
 
 
 class Narrator:
@@ -91,9 +88,9 @@ class Narrator:
             check_clips(self.options.clips, clips_in(whole))
         script = select_chapters(whole, self.options.chapters)
         clips = find_clips(script, self.options.clips)
-        outputs = (
-            self._check_chapter_files(job, script) if self.options.split_chapters else job.outputs
-        )
+        outputs = job.outputs
+        if self.options.split_chapters:
+            outputs = self._check_chapter_files(job, script)
         if not alone:  # The user named only the folder.
             check_replaceable(outputs)
         # The whole document is cast, so that a preview has the voices of the full run.
@@ -150,12 +147,8 @@ class Narrator:
         return reporter.report(voices, verified=options.verify)
 
     @cached_property
-    def _verifier(self) -> "Verifier | None":
-        if not self.options.verify:
-            return None
-        from declaim.narration.verification import Verifier
-
-        return Verifier()
+    def _verifier(self) -> Verifier | None:
+        return Verifier() if self.options.verify else None
 
     def _encoding_for(self, script: Script) -> Encoding:
         """The user's tags, or else the document's."""

@@ -1,12 +1,8 @@
 """Collects a narration's report while it is made."""
 
 import math
-import re
-from array import array
-from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from declaim.core.script import Phrase, Remark, Script
@@ -23,13 +19,14 @@ from declaim.output.report import (
 from declaim.render.segments import Segment
 from declaim.render.stored_take import Mishearing, StoredTake
 from declaim.render.voice import Voice
+from declaim.text.paragraph import Lines
 
 
 class Reporter:
     """It is given times within the file being made, and reports them within the whole programme."""
 
     def __init__(self, script: Script, source: Path) -> None:
-        self._text = script.text
+        self._lines = Lines(script.text)
         self._has_lines = source.suffix.lower() in ("", ".txt", ".text")
         self._offset = 0.0
         self._words = WordTable()
@@ -48,11 +45,8 @@ class Reporter:
         """Account for a phrase whose take begins at `start`, and return its words' times."""
         phrase, take = segment.phrase, stored.take
         words = take.timed_words(phrase, start)
-        offset = self._offset
         for word in words:
-            self._words.append(
-                replace(word, start=word.start + offset, end=word.end + offset) if offset else word
-            )
+            self._words.append(word.delayed(self._offset))
         faults = [Remark(phrase.text, fault, phrase.span) for fault in take.faults]
         faults += [
             Remark(word.word, "the voice gave this word no time", word.span)
@@ -96,17 +90,12 @@ class Reporter:
         )
 
     def _locate(self, remark: Remark, phrase: Phrase) -> Remark:
-        """Add the line of a plain text. Other formats' text is extracted, so there the chapter."""
+        """Give a remark its line in a plain text, or its chapter where the text was extracted."""
         if remark.place:
             return remark
         span = remark.span or phrase.span
-        line = bisect_right(self._line_starts, span[0]) + 1
-        place = f"line {line}" if self._has_lines else f"chapter {phrase.chapter + 1}"
+        place = self._lines.place(span[0]) if self._has_lines else f"chapter {phrase.chapter + 1}"
         return replace(remark, span=span, place=place)
-
-    @cached_property
-    def _line_starts(self) -> "array[int]":
-        return array("L", (match.end() for match in re.finditer(r"\r\n?|\n", self._text)))
 
     def _time(self, seconds_in_file: float) -> float:
         return round(self._offset + seconds_in_file, 3)

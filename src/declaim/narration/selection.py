@@ -2,15 +2,13 @@
 
 import re
 from bisect import bisect
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
-from typing import TypeVar
+from itertools import tee
 
 from declaim.core.script import Phrase, Remark, Script
 from declaim.errors import NothingToSayError, UsageError
 
-_Item = TypeVar("_Item")
 _RANGE = re.compile(r"([0-9]{1,9})(?: *([-–]) *([0-9]{1,9})?)?")
 
 
@@ -68,22 +66,10 @@ def chapter_title(script: Script, index: int) -> str:
     return script.chapters[index].title or only_title or f"Chapter {index + 1}"
 
 
-def find_first(
-    items: Iterable[_Item], is_wanted: Callable[[_Item], object]
-) -> tuple[_Item | None, Iterator[_Item]]:
-    """The first wanted item, and all the items from the beginning."""
-    rest, seen = iter(items), []
-    for item in rest:
-        seen.append(item)
-        if is_wanted(item):
-            return item, chain(seen, rest)
-    return None, iter(seen)
-
-
 def require_words(phrases: Iterable[Phrase], name: str) -> Iterator[Phrase]:
     """The same phrases, once it is sure that one of them has a word."""
-    first, phrases = find_first(phrases, lambda phrase: phrase.words)
-    if first is None:
+    phrases, ahead = tee(phrases)
+    if not any(phrase.words for phrase in ahead):
         problem = next((problem for phrase in phrases for problem in phrase.problems), None)
         cause = f" ({problem.reason})" if problem else ""
         raise NothingToSayError(f"{name} has nothing to say{cause}; give it some words")

@@ -72,8 +72,8 @@ class Verifier:
     """
 
     def __init__(self) -> None:
-        self._literal = recognition.Wav2Vec2()
-        self._learned = recognition.Whisper()
+        self._wav2vec2 = recognition.Wav2Vec2()
+        self._whisper = recognition.Whisper()
         self._lock = threading.Lock()  # Each recogniser already uses every core.
 
     def verify(self, segment: Segment, voice: Voice, delivery: Delivery, spool: Spool) -> Segment:
@@ -108,12 +108,12 @@ class Verifier:
 
         with self._lock:
             if not is_english(phrase.language):
-                return listen(self._learned)
-            first = listen(self._literal)
+                return listen(self._whisper)
+            first = listen(self._wav2vec2)
             # Whisper would smooth over a skip or a repeat, so it has no say on those.
             if not first.errors or (first.loses_words and len(phrase.words) > 1):
                 return first
-            second = listen(self._learned)
+            second = listen(self._whisper)
         return min(first, second, key=lambda hearing: (hearing.loses_words, hearing.errors))
 
 

@@ -6,7 +6,6 @@ and made up; what the codec does is allowed for, and then checked by decoding th
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -36,12 +35,6 @@ _EXCERPT_PIECES = 128
 _PIECE_SECONDS = 0.75
 
 
-@dataclass(frozen=True, slots=True)
-class _Levels:
-    lufs: float
-    peak_db: float
-
-
 def master(
     read_blocks: Callable[[], Iterable[Floats]],
     sample_rate: int,
@@ -67,12 +60,12 @@ def master(
             louder = (block * _factor(gain_db) for block in read_blocks())
             source = disperse(louder, sample_rate) if excerpt.dispersed else louder
             blocks = limit(resample_blocks(source, sample_rate, rate), rate, ceiling_db)
-            levels = _encode_and_measure(audio_format, temporary, blocks, rate, options)
-            miss = target_lufs - levels.lufs if reachable and math.isfinite(levels.lufs) else 0
-            if levels.peak_db > _CEILING_DB:
-                ceiling_db -= levels.peak_db - _CEILING_DB + 0.5
+            lufs, peak_db = _encode_and_measure(audio_format, temporary, blocks, rate, options)
+            miss = target_lufs - lufs if reachable and math.isfinite(lufs) else 0
+            if peak_db > _CEILING_DB:
+                ceiling_db -= peak_db - _CEILING_DB + 0.5
             elif abs(miss) <= _TOLERANCE_LU or not attempts_left:
-                return levels.lufs
+                return lufs
             aim_lufs += miss
         raise OutputError(
             f"cannot keep the peaks of {path} under {TRUE_PEAK_DB:g} dB; "
@@ -87,7 +80,8 @@ def _headroom_db(lossy: Lossy, seconds: float) -> float:
 
 def _encode_and_measure(
     audio_format: Format, path: Path, blocks: Iterable[Floats], rate: int, options: Encoding
-) -> _Levels:
+) -> tuple[float, float]:
+    """The file's loudness and true peak. A lossless file's peak is the limiter's own."""
     meter, peaks = LoudnessMeter(rate), PeakMeter(floor_db=_CEILING_DB - 0.01)
     if audio_format.lossy:
         encode(audio_format, path, blocks, rate, options)
@@ -95,7 +89,7 @@ def _encode_and_measure(
             peaks.add(block)
     else:
         encode(audio_format, path, _metered(blocks, meter), rate, options)
-    return _Levels(meter.lufs, peaks.db)
+    return meter.lufs, peaks.db
 
 
 def _metered(blocks: Iterable[Floats], meter: LoudnessMeter) -> Iterator[Floats]:

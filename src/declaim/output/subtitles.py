@@ -2,17 +2,16 @@
 
 import html
 import re
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from types import TracebackType
-from typing import Self
+from typing import BinaryIO
 
-from declaim.core.files import atomic_output, check_writable, output_errors
+from declaim.core.files import atomic_output, check_writable
 from declaim.core.script import Phrase
 from declaim.core.speech import TimedWord
 from declaim.errors import UsageError
-from declaim.output.cues import Cue, Unit, cut_into_cues
+from declaim.output.cues import Cue, cut_into_cues
 from declaim.output.formats.base import clock_time, milliseconds, storable
 
 # SRT has no escapes, so what a player would obey is written with full-width look-alikes.
@@ -21,37 +20,24 @@ _LOOK_ALIKES = str.maketrans("<>{}\\", "＜＞｛｝＼")
 
 
 def check_subtitles(path: Path, *, word_times: bool = False) -> None:
-    """Refuse, before any work, what `SubtitleWriter` would refuse."""
+    """Refuse, before any work, what `open_subtitles` would refuse."""
     _is_webvtt(path, word_times)
     check_writable(path)
 
 
+@contextmanager
+def open_subtitles(path: Path, *, word_times: bool = False) -> Iterator["SubtitleWriter"]:
+    """The file appears, whole, when the block ends well."""
+    with atomic_output(path) as temporary, temporary.open("wb") as file:
+        yield SubtitleWriter(file, _is_webvtt(path, word_times), word_times)
+
+
 class SubtitleWriter:
-    """A context manager. The file appears, whole, when its block ends well."""
-
-    def __init__(self, path: Path, *, word_times: bool = False) -> None:
-        self._path = path
-        self._webvtt = _is_webvtt(path, word_times)
-        self._word_times = word_times
-        self._count = 0
-        self._last_end = 0
-
-    def __enter__(self) -> Self:
-        with ExitStack() as stack:
-            temporary = stack.enter_context(atomic_output(self._path))
-            self._file = stack.enter_context(temporary.open("wb"))
-            if self._webvtt:
-                self._file.write(b"WEBVTT\n\n")
-            self._stack = stack.pop_all()
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
-        self._stack.__exit__(kind, error, traceback)
+    def __init__(self, file: BinaryIO, is_webvtt: bool, word_times: bool) -> None:
+        self._file, self._is_webvtt, self._word_times = file, is_webvtt, word_times
+        self._count = self._last_end = 0
+        if is_webvtt:
+            file.write(b"WEBVTT\n\n")
 
     def add(self, source: str, phrase: Phrase, words: Sequence[TimedWord]) -> None:
         """Add a phrase of `source`, the script's text. Times count from the programme's start."""
@@ -60,13 +46,12 @@ class SubtitleWriter:
             end = self._last_end = max(milliseconds(cue[-1][-1].end), start + 1)
             timing = f"{clock_time(start / 1000)} --> {clock_time(end / 1000)}"
             self._count += 1
-            if self._webvtt:
+            if self._is_webvtt:
                 text = _webvtt_text(cue, start, end if self._word_times else start)
                 block = f"{timing}\n{_voice_tag(phrase.speaker)}{text}\n\n"
             else:
                 block = f"{self._count}\n{timing.replace('.', ',')}\n{_srt_text(cue)}\n\n"
-            with output_errors(self._path):
-                self._file.write(block.encode())
+            self._file.write(block.encode())
 
 
 def _is_webvtt(path: Path, word_times: bool) -> bool:
@@ -97,9 +82,5 @@ def _webvtt_text(cue: Cue, after: int, before: int) -> str:
 
 
 def _srt_text(cue: Cue) -> str:
-    text = "\n".join(map(_plain, cue))
+    text = "\n".join("".join(unit.gap + unit.text for unit in line).lstrip() for line in cue)
     return _SRT_MARKUP.sub(lambda match: match.group().translate(_LOOK_ALIKES), text)
-
-
-def _plain(line: Sequence[Unit]) -> str:
-    return "".join(unit.gap + unit.text for unit in line).lstrip()

@@ -1,1 +1,1 @@
-"""Phrases to takes: scheduling, the cache, casting and proof."""
+"""Phrases to takes: voices, the scheduler, the cache and the spool."""

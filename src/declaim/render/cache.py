@@ -16,12 +16,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from platformdirs import user_cache_path
+
 from declaim.errors import UsageError
 
 DEFAULT_LIMIT = "5 GB"
 
 _SIZE = re.compile(r"([0-9]{1,15}(?:\.[0-9]+)?) *([kmgt]?)(i?)b?")
-_SHELF = re.compile(r"[0-9a-f]{2}")
+_SUBFOLDER = re.compile(r"[0-9a-f]{2}")
 _ENTRY = re.compile(r"[0-9a-f]{64}\.(?:take|[0-9a-f]{8}\.part)")
 _LEASE = re.compile(r"([0-9]+)-[0-9a-f]{8}\.job")
 _LEASE_SECONDS = 3600
@@ -29,7 +31,7 @@ _CLOCK_SLACK_SECONDS = 2  # Some file systems round times down by this much.
 _BYTES_BETWEEN_TRIMS = 64_000_000
 
 
-class _Entry(NamedTuple):
+class _CachedFile(NamedTuple):
     last_used: float
     size: int
     path: str
@@ -39,7 +41,10 @@ class Cache:
     """The folder `phrases` in DECLAIM_CACHE, or else in the user's cache folder."""
 
     def __init__(self) -> None:
-        self.root = _root()
+        named = os.environ.get("DECLAIM_CACHE")
+        self.root = (
+            Path(named).expanduser() if named else user_cache_path("declaim", appauthor=False)
+        )
         self.limit = _parse_size(os.environ.get("DECLAIM_CACHE_LIMIT") or DEFAULT_LIMIT)
         self._folder = self.root / "phrases"
         self._leases: set[Path] = set()
@@ -106,18 +111,18 @@ class Cache:
             Path(entry.path).unlink(missing_ok=True)
         for lease in _matching(self._folder, _LEASE):
             _remove(Path(lease))
-        for folder in (*map(Path, _matching(self._folder, _SHELF)), self._folder):
+        for folder in (*map(Path, _matching(self._folder, _SUBFOLDER)), self._folder):
             with suppress(OSError):  # Only an empty folder goes.
                 folder.rmdir()
 
-    def _entries(self) -> Iterator[_Entry]:
+    def _entries(self) -> Iterator[_CachedFile]:
         """The cache's own files. Whatever else lies among them is never counted or removed."""
-        for shelf in _matching(self._folder, _SHELF):
-            if shelf.is_dir(follow_symlinks=False):
-                for file in _matching(shelf.path, _ENTRY):
+        for subfolder in _matching(self._folder, _SUBFOLDER):
+            if subfolder.is_dir(follow_symlinks=False):
+                for file in _matching(subfolder.path, _ENTRY):
                     with suppress(OSError):  # Another process may have just removed it.
                         status = file.stat(follow_symlinks=False)
-                        yield _Entry(status.st_mtime, status.st_size, file.path)
+                        yield _CachedFile(status.st_mtime, status.st_size, file.path)
 
     def _trim(self) -> None:
         """Remove the entries that have gone unused for longest, down to the limit."""
@@ -162,14 +167,6 @@ class Cache:
                 self.root,
                 error.strerror,
             )
-
-
-def _root() -> Path:
-    if named := os.environ.get("DECLAIM_CACHE"):
-        return Path(named).expanduser()
-    from platformdirs import user_cache_path
-
-    return user_cache_path("declaim", appauthor=False)
 
 
 def _parse_size(text: str) -> int:

@@ -15,6 +15,7 @@ from contextlib import closing
 from functools import partial
 from itertools import chain, count, islice
 from math import ceil
+from operator import call
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -56,7 +57,7 @@ class Task(NamedTuple):
         return estimated_seconds(self.request.words, self.request.speed)
 
     @property
-    def weight(self) -> float:
+    def memory(self) -> float:
         """The memory that it needs, counted in usual phrases. Fast speech is decoded at speed 1."""
         return estimated_seconds(self.request.words, min(self.request.speed, 1)) / _USUAL_SECONDS
 
@@ -83,20 +84,20 @@ class Scheduler:
         Usually enough batches are under way to keep every thread busy. For one of many `live`
         listeners, batches are small, and none is begun until the one before has been taken.
         """
-        tasks, runs_dry, stop = iter(tasks), time.monotonic(), threading.Event()
+        tasks, audio_ends, stop = iter(tasks), time.monotonic(), threading.Event()
 
         def next_live_window() -> list[Task | None]:
-            has_reserve = runs_dry - time.monotonic() > _LIVE_RESERVE_SECONDS
+            has_reserve = audio_ends - time.monotonic() > _LIVE_RESERVE_SECONDS
             return list(islice(tasks, _LIVE_BATCH if has_reserve else 1))
 
         windows = iter(next_live_window, []) if live else _windows(tasks, self.threads)
         ahead, largest = (0, _LIVE_BATCH) if live else (self.threads + 1, _LARGEST_BATCH)
         pending: deque[deque[Future[Take]]] = deque()
         try:
-            for window in chain.from_iterable(_lightened(each, largest) for each in windows):
-                runs_dry = max(runs_dry, time.monotonic())
-                pending.append(self._start(window, runs_dry, stop))
-                runs_dry += sum(task.seconds for task in window if task)
+            for window in chain.from_iterable(_split_by_memory(each, largest) for each in windows):
+                audio_ends = max(audio_ends, time.monotonic())
+                pending.append(self._start(window, audio_ends, stop))
+                audio_ends += sum(task.seconds for task in window if task)
                 while pending and (len(pending) > ahead or pending[0][0].done()):
                     yield _pop_oldest(pending)
             while pending:
@@ -107,7 +108,7 @@ class Scheduler:
     def run(self, work: Callable[[], Result]) -> Future[Result]:
         """Do other urgent work on the same threads, unless its future is cancelled first."""
         future: Future[Result] = Future()
-        self._submit(time.monotonic(), partial(_fulfil, deque([future]), lambda: [work()]))
+        self._submit(time.monotonic(), partial(_fulfil, deque([future]), map(call, [work])))
         return future
 
     def _start(
@@ -124,8 +125,8 @@ class Scheduler:
             else:
                 future.set_result(_EMPTY_TAKE)
         for synthesizer, (requests, owed) in batches.items():
-            speak = partial(synthesizer.speak, requests)
-            self._submit(deadline, partial(cancellable(stop).run, _fulfil, owed, speak))
+            takes = synthesizer.speak(requests)
+            self._submit(deadline, partial(cancellable(stop).run, _fulfil, owed, takes))
         return futures
 
     def _submit(self, deadline: float, work: Callable[[], None]) -> None:
@@ -159,9 +160,8 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _fulfil(owed: deque[Future[Result]], work: Callable[[], Iterable[Result]]) -> None:
-    """Give each future its result as `work` yields it, and hold on to none of them."""
-    results = chain.from_iterable(start() for start in [work])  # Begun only if one is wanted.
+def _fulfil(owed: deque[Future[Result]], results: Iterator[Result]) -> None:
+    """Give each future the next of the lazy `results`, and hold on to none of them."""
     while owed and owed[0].set_running_or_notify_cancel():
         try:
             check_cancelled()
@@ -196,11 +196,11 @@ def _windows(tasks: Iterator[Task | None], threads: int) -> Iterator[list[Task |
         held = held[size:] + list(islice(tasks, size))
 
 
-def _lightened(window: list[Task | None], largest: int) -> Iterator[list[Task | None]]:
+def _split_by_memory(window: list[Task | None], largest: int) -> Iterator[list[Task | None]]:
     """Split a window of long phrases, so that it needs no more memory than one of usual ones."""
     largest = min([largest, *(task.synthesizer.largest_batch for task in window if task)])
-    weight = max(len(window), round(sum(task.weight for task in window if task)))
-    size = ceil(len(window) / ceil(weight / largest))
+    memory = max(len(window), round(sum(task.memory for task in window if task)))
+    size = ceil(len(window) / ceil(memory / largest))
     return (window[start : start + size] for start in range(0, len(window), size))
 
 

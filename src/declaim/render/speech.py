@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 
@@ -47,15 +48,12 @@ class Speech:
 
     @classmethod
     def joined(cls, pieces: Sequence["Speech"]) -> "Speech":
-        starts = np.cumsum([0.0, *(piece.seconds for piece in pieces)]).tolist()
+        starts = accumulate((piece.seconds for piece in pieces), initial=0.0)
+        timed = zip(pieces, starts, strict=False)
         return cls(
             np.concatenate([piece.samples for piece in pieces]),
             pieces[0].sample_rate,
-            tuple(
-                replace(word, start=start + word.start, end=start + word.end)
-                for piece, start in zip(pieces, starts, strict=False)
-                for word in piece.words
-            ),
+            tuple(word.delayed(start) for piece, start in timed for word in piece.words),
             tuple(remark for piece in pieces for remark in piece.omitted),
             tuple(remark for piece in pieces for remark in piece.problems),
         )

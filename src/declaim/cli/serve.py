@@ -3,11 +3,11 @@
 import argparse
 import os
 import socket
-from functools import partial
 
 from declaim.cli.speaking import add_voice_options, delivery_from, loading_from
 from declaim.cli.terminal import Status, tell
 from declaim.errors import UsageError
+from declaim.narration.options import Options
 from declaim.text.lexicon import as_lexicon
 
 _LOOPBACK = "127.0.0.1"
@@ -24,12 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from declaim.render.scheduler import usable_cores
-    from declaim.render.voice import load_voice
     from declaim.server.gate import is_loopback
     from declaim.server.running import listen, serve
     from declaim.server.service import Service
-    from declaim.voices import default_voice, find_voice, list_voices
 
     api_key, http_host = arguments.api_key or os.environ.get("DECLAIM_API_KEY"), arguments.host
     if not api_key and not is_loopback(http_host):
@@ -40,18 +37,14 @@ def run(arguments: argparse.Namespace) -> int:
         tell("there is no API key, so HTTP is for this machine alone")
         http_host = _LOOPBACK
 
-    default = arguments.voice or default_voice(arguments.language)
-    named = [(choice, find_voice(choice).card) for choice in (default, *arguments.add_voice)]
-    bundled = [(card.name, card) for card in list_voices() if card.kind == "voice"]
-    voices = {}
-    for choice, card in (*named, *bundled):
-        if card.name.lower() not in voices:
-            voices[card.name.lower()] = card, choice
-    threads = arguments.threads or usable_cores()
-    load = partial(load_voice, **loading_from(arguments))
-    delivery, lexicon = delivery_from(arguments), as_lexicon(arguments.lexicon)
-    follows_text = not (arguments.voice or arguments.language)
-    service = Service(voices, load, threads, delivery, lexicon, follows_text)
+    options = Options(
+        voice=arguments.voice,
+        loading=loading_from(arguments),
+        delivery=delivery_from(arguments),
+        lexicon=as_lexicon(arguments.lexicon),
+        cache=False,
+    )
+    service = Service(options, arguments.add_voice)
     service.warm_up()
 
     http, wyoming = listen(http_host, arguments.port), None

@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from contextlib import AsyncExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import islice
 from tempfile import TemporaryFile
 from typing import Annotated
@@ -14,7 +14,6 @@ from fastapi.responses import FileResponse, JSONResponse
 
 from declaim.core.script import Script
 from declaim.core.speech import FASTEST, SLOWEST
-from declaim.narration.options import Options
 from declaim.server import limits
 from declaim.server.http import Stream, read_body, while_connected
 from declaim.server.limits import Capacity, Refusal
@@ -75,13 +74,8 @@ def document_routes(service: Service, narrations: Narrations) -> APIRouter:
         async with AsyncExitStack() as held:
             held.enter_context(capacity.take())
             script, delivery = await script_in(request, name), service.paced(speed)
-            options = Options.of(
-                voice=await service.voice(voice, language=script.language),
-                threads=service.threads,
-                lexicon=service.lexicon,
-                cache=False,
-                **asdict(delivery),
-            )
+            narrator = await service.voice(voice, language=script.language)
+            options = replace(service.options, voice=narrator, delivery=delivery)
             limits.check_duration(_seconds(script) / delivery.speed, limits.DOCUMENT_SECONDS)
             events = narrations.narrate(script, options)
             return Stream(events, "application/x-ndjson", held.pop_all(), service.closing)

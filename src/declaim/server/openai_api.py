@@ -62,16 +62,16 @@ def openai_routes(service: Service) -> APIRouter:
     @router.get("/audio/voices")
     async def voices() -> dict[str, Any]:
         listed = [
-            {
-                "id": name,
-                **card.summary(),
-                "aliases": [k for k, v in OPENAI_VOICES.items() if v == name],
-            }
+            {"id": name, **card.summary(), "aliases": _aliases(name)}
             for name, card in service.cards.items()
         ]
         return {"default": service.default, "voices": listed}
 
     return router
+
+
+def _aliases(name: str) -> list[str]:
+    return [alias for alias, own in OPENAI_VOICES.items() if own == name]
 
 
 async def _respond(service: Service, request: Request, timed: bool) -> Response:

@@ -36,10 +36,7 @@ def serve(
     logging.getLogger("uvicorn.error").addFilter(
         lambda record: "without completing" not in record.msg
     )
-    with (
-        suppress(KeyboardInterrupt),
-        closing(Narrations()) as narrations,
-    ):
+    with suppress(KeyboardInterrupt), closing(Narrations()) as narrations:
         app = make_app(service, narrations, api_key)
         # An access log would hold the names of users' documents.
         config = uvicorn.Config(

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -13,15 +13,16 @@ from declaim.core.script import Phrase, Remark, Script, primary_language
 from declaim.core.speech import Delivery, Take, TimedWord, possible_speed
 from declaim.errors import VoiceError
 from declaim.languages.detection import identify
+from declaim.narration.options import Options
 from declaim.output.formats.base import Encode
 from declaim.render.scheduler import Scheduler, estimated_seconds
 from declaim.render.speech import Speech, split_pauses
-from declaim.render.voice import Voice
+from declaim.render.voice import Voice, load_voice
 from declaim.server import limits
 from declaim.server.limits import Capacity, Refusal
-from declaim.text.lexicon import Lexicon
+from declaim.text.lexicon import as_lexicon
 from declaim.text.pauses import after_mark
-from declaim.voices import Card
+from declaim.voices import Card, default_voice, find_voice, list_voices
 from declaim.voices.finding import find_blend
 from declaim.voices.speakers import is_blend
 
@@ -47,28 +48,23 @@ class Piece(NamedTuple):
 
 
 class Service:
-    def __init__(
-        self,
-        voices: Mapping[str, tuple[Card, str | None]],
-        load: Callable[[str | None], Voice],
-        threads: int,
-        delivery: Delivery,
-        lexicon: Lexicon | None,
-        follows_text: bool,
-    ) -> None:
-        """`voices` has a card and what to `load` for each lower-case name, the default first.
-
-        If it `follows_text`, the default gives way to a voice of the text's language.
-        """
-        self._follows_text = follows_text
-        self.cards = {name: card for name, (card, _) in voices.items()}
-        self.default = next(iter(voices))
-        self.threads, self.delivery, self.lexicon = threads, delivery, lexicon
+    def __init__(self, options: Options, added_voices: Sequence[str]) -> None:
+        """`options` has the voice options, with the lexicon loaded. They apply to every request."""
+        chosen = (str(options.voice or default_voice(options.language)), *added_voices)
+        named = [(choice, find_voice(choice).card) for choice in chosen]
+        bundled = [(card.name, card) for card in list_voices() if card.kind == "voice"]
+        self.cards: dict[str, Card] = {}
+        """Each served voice by its name in lower case, the default first."""
+        self._choices: dict[str, str] = {}
+        for choice, card in (*named, *bundled):
+            self.cards.setdefault(card.name.lower(), card)
+            self._choices.setdefault(card.name.lower(), choice)
+        self.default = next(iter(self.cards))
+        self.options, self.delivery = options, options.delivery
+        self.lexicon = as_lexicon(options.lexicon)
         self.listeners = Capacity(limits.LISTENERS, "requests")
         self.closing = asyncio.Event()
-        self._scheduler = Scheduler(threads)
-        self._choices = {name: choice for name, (_, choice) in voices.items()}
-        self._load_voice = load
+        self._scheduler = Scheduler(options.threads)
         self._loaded: dict[str, Voice] = {}
         self._blended: Voice | None = None
         self._loading = threading.Lock()
@@ -80,7 +76,7 @@ class Service:
     async def voice(self, asked: str | None, text: str = "", language: str | None = None) -> Voice:
         """The voice to speak a text, whose `language` is identified if it is not known."""
         name = (asked or "default").strip().lower()
-        if name == "default" and self._follows_text:
+        if name == "default" and not (self.options.voice or self.options.language):
             name = self._first_speaking(language or await asyncio.to_thread(identify, text))
         if name not in self.cards and is_blend(name):
             return await asyncio.to_thread(self._blend, name)
@@ -160,13 +156,13 @@ class Service:
             card = find_blend(name).card
         except VoiceError as error:
             raise Refusal(400, str(error), "invalid_value", "voice") from error
-        self._blended = self._load_voice(card.name)
+        self._blended = load_voice(card.name, **self.options.loading)
         return self._blended
 
     def _load(self, name: str) -> Voice:
         with self._loading:
             if name not in self._loaded:
-                self._loaded[name] = self._load_voice(self._choices[name])
+                self._loaded[name] = load_voice(self._choices[name], **self.options.loading)
         return self._loaded[name]
 
 

@@ -43,7 +43,7 @@ class _BoundedReader:
         return await self._reader.readexactly(count)
 
 
-class _Utterance:
+class _Answer:
     """One answer: text that may still be arriving, and the audio that goes back for it."""
 
     def __init__(self, service: Service, writer: asyncio.StreamWriter, voice: Voice, is_ssml: bool):
@@ -99,7 +99,7 @@ class _Conversation:
     def __init__(self, service: Service, writer: asyncio.StreamWriter) -> None:
         self._service, self._writer = service, writer
         self._is_streaming = False
-        self._stream: _Utterance | None = None
+        self._stream: _Answer | None = None
 
     async def handle(self, event: Event) -> None:
         send = partial(_send, self._writer)
@@ -111,9 +111,9 @@ class _Conversation:
                     await send(Pong(event.data.get("text")))
                 # Within a stream, the whole text is sent again for servers that cannot stream.
                 case "synthesize" if not self._is_streaming:
-                    utterance = await self._begin(event)
-                    await utterance.add(_text_of(event))
-                    await utterance.finish()
+                    answer = await self._begin(event)
+                    await answer.add(_text_of(event))
+                    await answer.finish()
                 case "synthesize-start":
                     self._is_streaming = True
                     self._stream = await self._begin(event)
@@ -128,7 +128,7 @@ class _Conversation:
             self._is_streaming, self._stream = False, None
             await send(SynthesizeStopped())
 
-    async def _begin(self, event: Event) -> _Utterance:
+    async def _begin(self, event: Event) -> _Answer:
         asked = event.data.get("voice")
         name, language = (
             map(asked.get, ("name", "language")) if isinstance(asked, dict) else ("", "")
@@ -136,9 +136,7 @@ class _Conversation:
         text = str(event.data.get("text", ""))
         voice = await self._service.voice(str(name or ""), text, str(language or ""))
         voice.check(self._service.delivery)
-        return _Utterance(
-            self._service, self._writer, voice, event.data.get("text_format") == "ssml"
-        )
+        return _Answer(self._service, self._writer, voice, event.data.get("text_format") == "ssml")
 
 
 async def converse(

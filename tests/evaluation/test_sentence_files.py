@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from declaim.errors import DeclaimError, UsageError
-from declaim.evaluation.sentences import Sentence, parse_lines, read_sentences
+from declaim.evaluation.sentences import NumberedLine, parse_lines, read_sentences
 
 FIRST, SECOND = "The café was shut.", "We went home."
 
@@ -34,8 +34,8 @@ def test_a_lone_number_or_bar_is_text(tmp_path):
 
 def test_lines_are_counted_as_an_editor_does(tmp_path):
     (tmp_path / "s.txt").write_text("One.\n\nThree.\nFour.\n")
-    assert read_sentences(tmp_path / "s.txt", parse_lines("2-3")) == [Sentence(3, "Three.")]
-    assert read_sentences(tmp_path / "s.txt", parse_lines("4-")) == [Sentence(4, "Four.")]
+    assert read_sentences(tmp_path / "s.txt", parse_lines("2-3")) == [NumberedLine(3, "Three.")]
+    assert read_sentences(tmp_path / "s.txt", parse_lines("4-")) == [NumberedLine(4, "Four.")]
 
 
 @pytest.mark.parametrize(

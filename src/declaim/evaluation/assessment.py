@@ -4,20 +4,18 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from declaim.core.speech import Delivery
 from declaim.errors import NothingToSayError
 from declaim.evaluation.errors import WordErrors, word_errors
 from declaim.evaluation.faults import HeardFault, find_faults
 from declaim.evaluation.panel import LITERAL, Panel
-from declaim.evaluation.sentences import Sentence
+from declaim.evaluation.sentences import NumberedLine
 from declaim.render.speech import Speech
+from declaim.render.voice import Voice
 from declaim.text import read_text
-
-if TYPE_CHECKING:
-    from declaim.render.voice import Voice
-    from declaim.text.lexicon import Lexicon
+from declaim.text.lexicon import Lexicon
 
 _BATCH = 8
 
@@ -26,7 +24,7 @@ _BATCH = 8
 class Verdict:
     """What the judges made of one sentence."""
 
-    sentence: Sentence
+    sentence: NumberedLine
     language: str
     seconds: float
     speaking_seconds: float
@@ -39,7 +37,7 @@ class Verdict:
 
 
 def check_speakable(
-    sentences: Sequence[Sentence], language: str, lexicon: "Lexicon | None"
+    sentences: Sequence[NumberedLine], language: str, lexicon: Lexicon | None
 ) -> None:
     for sentence in sentences:
         phrases = read_text(sentence.text, lexicon, language=language)
@@ -50,16 +48,16 @@ def check_speakable(
 
 
 def assess(
-    voice: "Voice",
-    sentences: Sequence[Sentence],
+    voice: Voice,
+    sentences: Sequence[NumberedLine],
     language: str,
     panel: Panel,
     delivery: Delivery,
-    lexicon: "Lexicon | None",
+    lexicon: Lexicon | None,
 ) -> Iterator[Verdict]:
     """One verdict a sentence, in order."""
 
-    def timed(sentence: Sentence) -> tuple[Speech, float]:
+    def timed(sentence: NumberedLine) -> tuple[Speech, float]:
         started = time.perf_counter()
         speech = voice.say(sentence.text, **asdict(delivery), lexicon=lexicon)
         return speech, time.perf_counter() - started

@@ -1,7 +1,8 @@
 """The Distill-MOS network (Stahl and Gamper, arXiv 2502.05356), for inference only.
 
-Its own package imports torchaudio, which does not load beside a CPU build of PyTorch. So the
-convolutions are run here, and the transformer above them is that of its dependency `xls_r_sqa`.
+Its own package imports torchaudio, which does not load beside a CPU build of PyTorch, and takes
+over twice as long on a short sentence. So the convolutions are run here, and the transformer above
+them is that of its dependency `xls_r_sqa`.
 """
 
 from itertools import pairwise

@@ -1,8 +1,9 @@
 """How a transcript differs from the text that was spoken."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import groupby
+from operator import add
 
 from declaim.evaluation.normaliser import normalise
 
@@ -25,12 +26,7 @@ class WordErrors:
         return self.errors / max(self.words, 1)
 
     def __add__(self, other: "WordErrors") -> "WordErrors":
-        return WordErrors(
-            self.words + other.words,
-            self.substitutions + other.substitutions,
-            self.deletions + other.deletions,
-            self.insertions + other.insertions,
-        )
+        return WordErrors(*map(add, astuple(self), astuple(other)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,20 +1,13 @@
 """The judges, by the names that options and reports use."""
 
 from collections.abc import Callable, Collection
-from typing import Protocol
 
-from declaim.core.speech import Floats
 from declaim.evaluation.judging import is_english
 from declaim.evaluation.quality import DistillMos, DnsMos
 from declaim.evaluation.recognition import Recogniser, Wav2Vec2, Whisper
 
-
-class Predictor(Protocol):
-    def score(self, samples: Floats, sample_rate: int) -> float: ...
-
-
 RECOGNISERS: dict[str, Callable[[], Recogniser]] = {"whisper": Whisper, "wav2vec2": Wav2Vec2}
-PREDICTORS: dict[str, Callable[[], Predictor]] = {"distillmos": DistillMos, "dnsmos": DnsMos}
+PREDICTORS: dict[str, type[DistillMos | DnsMos]] = {"distillmos": DistillMos, "dnsmos": DnsMos}
 TITLES = {
     "whisper": "Whisper base",
     "wav2vec2": "wav2vec2",

@@ -36,11 +36,11 @@ class DnsMos:
     _SPEC = MelSpec(RATE, fft_size=321, window_size=321, hop=160, bands=120)
     _SECONDS = 9
 
-    def __init__(self, threads: int = 1) -> None:
+    def __init__(self) -> None:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = 1
         model = require("speechmos") / "dnsmos_models" / "model_v8.onnx"
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 

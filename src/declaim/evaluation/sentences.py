@@ -15,7 +15,7 @@ _RANGE = re.compile(r"\s*(?P<first>\d{1,9})\s*(?P<dash>[-–:]\s*(?P<last>\d{1,9
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
+class NumberedLine:
     line: int
     text: str
 
@@ -30,14 +30,14 @@ def parse_lines(text: str) -> range:
     raise UsageError(f"{text!r} is no range of lines; write it as 301-500, counting from 1")
 
 
-def read_sentences(path: Path, lines: range | None = None) -> list[Sentence]:
+def read_sentences(path: Path, lines: range | None = None) -> list[NumberedLine]:
     """The sentences of a file, or of some of its lines.
 
     Empty lines, rules and comments ("# ...") are passed over. The numbers or bullets of a list are
     dropped, and so are the ids in a dataset's `id|text` rows.
     """
     rows = _rows(read_text_file(path))
-    sentences = [Sentence(line, text) for line, text in rows if lines is None or line in lines]
+    sentences = [NumberedLine(line, text) for line, text in rows if lines is None or line in lines]
     if not sentences:
         where = f" in those lines (its last is on line {rows[-1][0]})" if rows else ""
         raise NothingToSayError(f"{path} has no sentences{where}; give one sentence a line")

@@ -5,8 +5,8 @@ import torch
 
 from declaim.engine.attention.audit import diagonal_score
 from declaim.engine.attention.decoding import step_budget
+from declaim.languages.en.samples import PASSAGE
 from declaim.models.transformer.model import Transformer
-from declaim.render.level import PASSAGE
 from declaim.text import spoken_words
 from declaim.text.alphabet import Alphabet
 from declaim.voices.sizes import WINDOW_AHEAD, WINDOW_BEHIND

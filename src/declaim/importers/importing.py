@@ -11,8 +11,9 @@ from declaim.engine.vocoders import load_vocoder
 from declaim.errors import UsageError
 from declaim.importers.checkpoint import Settings
 from declaim.importers.loading import Imported, load_checkpoint
+from declaim.languages.en.samples import PASSAGE
 from declaim.models.storage import save_model
-from declaim.render.level import PASSAGE, set_level
+from declaim.render.level import set_level
 from declaim.render.voice import load_voice
 from declaim.voices import Stored, find_vocoder, find_voice, list_voices
 from declaim.voices.card import GRIFFIN_LIM, VOCODER_FOLDER, write_card

@@ -69,6 +69,15 @@ class Language(ABC):
             return 5
         return 7.5 if word in self.proclitics else UNNATURAL_BREAK + 1
 
+    def line_break_cost(self, last: str, following: str) -> float | None:
+        """How much it hinders reading to end a subtitle's line between two written words.
+
+        A comma costs 1. None leaves it at the 5 of two ordinary words.
+        """
+        if last in self.proclitics or last in self.clause_openers:
+            return 6
+        return 2.5 if following in self.clause_openers else None
+
     def is_word(self, word: str) -> bool:
         """False if it may be an abbreviation that `scan` does not know."""
         return True

@@ -7,6 +7,8 @@ from itertools import accumulate
 
 from declaim.core.script import Phrase
 from declaim.core.speech import TimedWord
+from declaim.languages.language import Language
+from declaim.languages.registry import load_language
 
 LINE_WIDTH = 42
 _LONGEST_SECONDS = 7.0
@@ -16,16 +18,6 @@ _UNIT = re.compile(rf"\S{{1,{LINE_WIDTH}}}?(?:(?<=\w—|--)(?=\w)|(?!\S))|\S{{{L
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\ufeff\ud800-\udfff]")
 _CLOSERS = "\"'’”)]»"
 _OPENERS = "\"'‘“([«"
-_CLAUSE_OPENERS = frozenset(
-    "and but or nor so yet because although though while whereas when where which who whom whose "
-    "that if unless until since as than".split()
-)
-_PREPOSITIONS = frozenset(
-    "about across after against among at before between by during for from in into of on over "
-    "through to toward towards under upon with within without".split()
-)
-_DETERMINERS = frozenset("a an the my your his its our their every each no very".split())
-_TITLES = frozenset("mr. mrs. ms. dr. st. prof. gen. sen. rev. no.".split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +39,7 @@ Cue = Sequence[Line]
 def cut_into_cues(source: str, phrase: Phrase, words: Sequence[TimedWord]) -> Iterator[Cue]:
     """Cues of one or two lines, which together hold all of the phrase's text."""
     if words and (units := list(_units(source, phrase, words))):
-        yield from _cues(units)
+        yield from _cues(units, load_language(phrase.language))
 
 
 def _units(source: str, phrase: Phrase, words: Sequence[TimedWord]) -> Iterator[Unit]:
@@ -85,7 +77,7 @@ def _time_at(item: TimedWord, offset: int) -> float:
     return item.start + share * (item.end - item.start)
 
 
-def _cues(units: Sequence[Unit]) -> Iterator[Cue]:
+def _cues(units: Sequence[Unit], language: Language) -> Iterator[Cue]:
     edges = list(accumulate((len(unit.gap + unit.text) for unit in units), initial=0))
 
     def left(cut: int) -> int:
@@ -94,17 +86,18 @@ def _cues(units: Sequence[Unit]) -> Iterator[Cue]:
     def right(cut: int) -> int:
         return edges[-1] - edges[cut] - len(units[cut].gap)
 
+    def break_cost(cut: int) -> float:
+        return _break_cost(units[cut - 1], units[cut], language)
+
     def line_cost(cut: int) -> float:
-        return _break_cost(units[cut - 1], units[cut]) + abs(left(cut) - right(cut)) / 12
+        return break_cost(cut) + abs(left(cut) - right(cut)) / 12
 
     def cue_cost(cut: int) -> float:
         lonely = not (units[cut - 1].end > units[0].start and units[-1].end > units[cut].start)
         brief = max(0, 16 - min(left(cut), right(cut))) / 3
         count = _cues_needed(left(cut)) + _cues_needed(right(cut))
         lopsided = abs(left(cut) - right(cut)) / edges[-1]
-        return (
-            _break_cost(units[cut - 1], units[cut]) + 2 * (count + lopsided) + brief + 99 * lonely
-        )
+        return break_cost(cut) + 2 * (count + lopsided) + brief + 99 * lonely
 
     cuts = range(1, len(units))
     if not cuts or units[-1].end - units[0].start <= _LONGEST_SECONDS:
@@ -116,28 +109,26 @@ def _cues(units: Sequence[Unit]) -> Iterator[Cue]:
             yield [units[:best], units[best:]]
             return
     best = min(cuts, key=cue_cost)
-    yield from _cues(units[:best])
-    yield from _cues(units[best:])
+    yield from _cues(units[:best], language)
+    yield from _cues(units[best:], language)
 
 
 def _cues_needed(width: int) -> int:
     return 1 + width // (2 * LINE_WIDTH - 4)  # Lines are seldom filled to the last column.
 
 
-def _break_cost(before: Unit, after: Unit) -> float:
+def _break_cost(before: Unit, after: Unit, language: Language) -> float:
     """How much a break between two units hinders reading."""
     ending = before.text.rstrip(_CLOSERS)[-1:]
     last, following = before.text.lower().lstrip(_OPENERS), after.text.lower()
-    if not after.spoken or last in _DETERMINERS or last in _TITLES:
+    if not after.spoken:
         return 8
     if ending in set(";:!?—–…") or last.endswith("--"):
         return 0
     if ending == ",":
         return 1
-    if last in _CLAUSE_OPENERS or last in _PREPOSITIONS:
-        return 6
-    if following in _CLAUSE_OPENERS or following[0] in _OPENERS:
+    if (cost := language.line_break_cost(last, following)) is not None:
+        return cost
+    if following[0] in _OPENERS:
         return 2.5
-    if following in _PREPOSITIONS and following != "of":
-        return 3.5
     return 6 if before.text[0].isupper() and after.text[0].isupper() else 5

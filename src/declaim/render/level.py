@@ -8,18 +8,13 @@ import numpy as np
 from declaim.audio.loudness import loudness
 from declaim.core.speech import Delivery
 from declaim.engine.vocoders import SLOW_VOCODERS
+from declaim.languages.en.samples import PASSAGE
 from declaim.render.voice import Voice, load_voice
 from declaim.text import read_text
 from declaim.voices.card import GRIFFIN_LIM, write_card
 from declaim.voices.finding import find
 
 VOICE_LUFS = -20.0
-PASSAGE = (
-    "The morning train was late again, so we walked down to the harbor.",
-    "Have you ever seen so many boats in one place?",
-    "A fisherman showed us his catch, and sold us three small crabs.",
-    "By evening, the wind had dropped and the water was still.",
-)
 _LARGEST_GAIN_DB = 30
 
 

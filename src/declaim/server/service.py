@@ -13,6 +13,7 @@ from declaim.core.script import Phrase, Remark, Script, primary_language
 from declaim.core.speech import Delivery, Take, TimedWord, possible_speed
 from declaim.errors import VoiceError
 from declaim.languages.detection import identify
+from declaim.languages.en.samples import WARM_UP
 from declaim.narration.options import Options
 from declaim.output.formats.base import Encode
 from declaim.render.scheduler import Scheduler, estimated_seconds
@@ -71,7 +72,7 @@ class Service:
 
     def warm_up(self) -> None:
         """Load the default voice and the rules, and find any fault in them before listening."""
-        self._load(self.default).say("Ready at 9:30, Dr. Quixby.", pitch=self.delivery.pitch)
+        self._load(self.default).say(WARM_UP, pitch=self.delivery.pitch)
 
     async def voice(self, asked: str | None, text: str = "", language: str | None = None) -> Voice:
         """The voice to speak a text, whose `language` is identified if it is not known."""

@@ -9,7 +9,7 @@ from declaim.core.arpabet import from_arpabet, to_arpabet
 from declaim.core.phonemes import Phonemes
 from declaim.core.script import Hint, Mark, Reading, Word
 from declaim.languages import document_words
-from declaim.languages.en import hints, scanner
+from declaim.languages.en import hints, line_breaks, scanner
 from declaim.languages.en.pronunciation import Spoken, is_initialism, is_known, pronounce
 from declaim.languages.en.pronunciation.dictionary import look_up
 from declaim.languages.en.pronunciation.notation import parse_respelling
@@ -90,6 +90,9 @@ class English(Language):
         if word in AUXILIARIES:
             return 7.8
         return 9.8 if word in DETERMINERS or word in _SUBJECTS else 11
+
+    def line_break_cost(self, last: str, following: str) -> float | None:
+        return line_breaks.line_break_cost(last, following)
 
     def is_word(self, word: str) -> bool:
         return is_known(word)

@@ -14,6 +14,8 @@ from declaim.documents.formats.plain import read_plain
 from declaim.documents.structure.shapes import ends_sentence, is_sentence, starts_sentence
 
 _PROSE_FENCES = ("text", "txt", "plain", "plaintext", "markdown", "md")
+_MAX_OPEN_FENCES = 10
+"""Each costs a search of the whole document. Past these, the rest is listed as code."""
 _WORDS = re.compile(r"[\"“]?(?:[A-Z][a-z'’]+|[AI]),? [A-Za-z]")
 _CODE_SIGN = re.compile(
     r"[{}]\s*$|\w\((?!e?s\))|[\w\]] [-+*/:]?= \S|\w=[\w\"']|[a-z\d]_[a-z\d]|^\s*(?:\$|>>>) "
@@ -48,6 +50,9 @@ def _fence_or_scene_break(state: StateBlock, start: int, end: int, silent: bool)
 
 def _end_at_prose(state: StateBlock, start: int) -> None:
     """A fence that is never closed would take the rest of the document for code."""
+    state.env["open_fences"] = state.env.get("open_fences", 0) + 1
+    if state.env["open_fences"] > _MAX_OPEN_FENCES:
+        return
     token = state.tokens[-1]
     lines = token.content.split("\n")
     for index, (above, line) in enumerate(pairwise(lines), 1):

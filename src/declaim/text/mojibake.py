@@ -17,7 +17,7 @@ _CAUSES = {
     ),
     "UTF-8 read as Mac Roman": (r"‚Äô(?=\w)|√[©®™´†°¢§ß±≠≥∂∫º]", r"‚Ä[òôúùîì¶¢]"),
     "Mac Roman read as Windows-1252": (
-        r"(?<=[a-z])Õ(?=[a-z])",
+        r"(?<=[a-z])Õ(?=[a-z])|(?<=[a-z]{2})Ž|Û(?=\d)",
         r"(?<!\w)Ò(?=[A-Z][a-z])|(?<=[.,?!])Ó(?!\w)|(?<=\d)Ð(?=[\d£$])",
     ),
     _AS_MAC_ROMAN: (
@@ -34,7 +34,7 @@ _SPOILT = [
 ]
 _SPOILT_APOSTROPHE = re.compile(r"\b([A-Za-z]{2,30})í[sd]\b")
 """As in "Itís" and "Annís". Spanish has "país", so the part before it must be an English word."""
-_SUSPECT = re.compile("[ÂÃÄÅÈËÎÏÐÑÒÓÕÖâëìíîïðñó√∞]|[À-ÿ]{4}")
+_SUSPECT = re.compile("[ÂÃÄÅÈËÎÏÐÑÒÓÕÖÛŽâëìíîïðñó√∞]|[À-ÿ]{4}")
 
 
 def mojibake_hints(text: str, span: Span) -> Iterator[Hint]:

@@ -150,9 +150,7 @@ def _named_furniture(
         text = texts[element]
         prose_before *= element is not headline
         reason = None if element in protected else _reason(element, text)
-        if reason and _fits(
-            reason, bool(element.find("a", "button")), text, prose_before, texts[page]
-        ):
+        if reason and _fits(reason, text, prose_before, texts[page]):
             yield element, reason
             continue
         inside = [child for child in element.elements() if child in texts]
@@ -177,17 +175,18 @@ def _reason(element: Element, text: _Text) -> str | None:
         names.append(element.get("id"))
     names = [_CAMEL_CASE.sub("-", name).lower() for name in names]
     name = " ".join(name for name in names if not _NOT_A_NAME.search(name))
-    return next((reason for reason, words in _NAMED.items() if words.search(name)), None)
+    reasons = [reason for reason, words in _NAMED.items() if words.search(name)]
+    if reasons and text.prose and not element.find("a", "button"):  # As in "follow-up".
+        reasons = [reason for reason in reasons if "links" not in reason]
+    return next(iter(reasons), None)
 
 
-def _fits(reason: str, has_links: bool, text: _Text, prose_before: int, whole: _Text) -> bool:
+def _fits(reason: str, text: _Text, prose_before: int, whole: _Text) -> bool:
     """Whether an element's text bears its name out. A restaurant's "menu" is no list of links."""
     if reason in ("comments", "picture") and prose_before >= _MIN_ARTICLE:
         return True
     if reason in ("navigation", "embedded media"):
         return text.links + text.scraps > text.prose
-    if reason in ("sharing links", "links to other pages") and text.prose and not has_links:
-        return False
     is_slight = text.prose < _MAX_FURNITURE_PROSE or text.links > text.prose / 4
     return is_slight and text.prose <= whole.prose / 3
 

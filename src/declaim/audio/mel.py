@@ -44,7 +44,7 @@ class MelSpec:
 
 
 PAPER_MEL = MelSpec(24000, 2048, 1200, 300, 80, 125.0, 7600.0, "centred", 0.01)
-"""Tacotron 2's: 50 ms frames every 12.5 ms."""
+"""The mel of the Tacotron 2 paper: 50 ms frames every 12.5 ms."""
 
 _LOG_STEP = np.log(6.4) / 27
 _SCALINGS = {"ln": (1.0, 0.0), "log10": (math.log(10), 0.0), "unit": (5 * math.log(10), 0.8)}

@@ -19,9 +19,9 @@ class Predictor(NamedTuple):
     """Within a block, x[t] = gain * residual[t] + sum of weights[k] * x[t - 1 - k]."""
 
     weights: NDArray[np.float64]
-    """(blocks, order)"""
+    """The prediction coefficients of each block, with shape (blocks, order)."""
     gains: NDArray[np.float64]
-    """(blocks,)"""
+    """The level of each block's residual, with shape (blocks,)."""
 
     def analyse(self, samples: Floats) -> tuple[Floats, Floats]:
         """Each sample's prediction from those before it, and its gain; all (samples,)."""

@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 @dataclass(frozen=True, slots=True)
 class Inspection:
     rendering: Rendering
-    """Of every phrase, one after another."""
+    """The renderings of all the phrases, joined end to end."""
     seconds: float
     phrases: int
     costs: dict[str, float]
@@ -94,7 +94,7 @@ def _in_a_row(parts: Sequence[Rendering]) -> Rendering:
 
 
 def _along_diagonal(blocks: Sequence[Floats]) -> Floats:
-    """Each is (..., steps, tokens)."""
+    """Join alignments of shape (..., steps, tokens) into one block-diagonal alignment."""
     corners = np.cumsum([(0, 0), *(block.shape[-2:] for block in blocks)], axis=0)
     whole = np.zeros((*blocks[0].shape[:-2], *corners[-1]), np.float32)
     for block, (step, token) in zip(blocks, corners, strict=False):

@@ -8,7 +8,7 @@ from declaim.core.inputs import read_text_file
 from declaim.errors import DocumentError, NothingToSayError, UsageError
 
 MAX_CHARACTERS = 10_000
-"""Of one line. Comparing a text with its transcript takes memory as the square of its length."""
+"""The longest line, since aligning it with a transcript takes memory as its length squared."""
 
 _LIST_MARKER = re.compile(r"(?:\d{1,5}[.)]|[-*•]) ")
 _RANGE = re.compile(r"\s*(?P<first>\d{1,9})\s*(?P<dash>[-–:]\s*(?P<last>\d{1,9})?)?\s*")

@@ -40,7 +40,7 @@ class Conversion(NamedTuple):
     origin: str
     card: Card
     weights: dict[str, Tensor]
-    """Under the names of Declaim's own class."""
+    """The weights, renamed to the parameters of Declaim's own model."""
     notes: tuple[str, ...] = ()
     """What was assumed, beside the mel and the symbols."""
 

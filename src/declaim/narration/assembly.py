@@ -64,7 +64,7 @@ class Assembler:
                 subtitles = stack.enter_context(writer)
             indices = self._lay_out(segments, timeline, subtitles)
             lufs = master(
-                lambda: _watched(timeline, progress),
+                lambda: _blocks_with_progress(timeline, progress),
                 self.sample_rate,
                 timeline.lufs,
                 self.options.loudness,
@@ -122,7 +122,7 @@ def _by_chapter(segments: Iterable[Segment]) -> Iterator[tuple[int, Iterator[Seg
     return groupby(segments, latest_with_sound)
 
 
-def _watched(timeline: Timeline, progress: Progress) -> Iterator[Floats]:
+def _blocks_with_progress(timeline: Timeline, progress: Progress) -> Iterator[Floats]:
     done = 0
     for block in timeline.blocks():
         yield block

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
@@ -96,22 +96,23 @@ def _check_names(jobs: Sequence[Job], narrator: Narrator) -> None:
     """Refuse a speaker or clip that no document has, reading no more of them than it takes."""
     speakers: dict[str, None] = {}
     clips: set[str] = set()
-    for job in chain(jobs, [None]):
-        try:
-            check_cast(narrator.options.cast, speakers)
-            check_clips(narrator.options.clips, clips)
-            return
-        except UsageError:
-            if job is None:
-                raise
+
+    def check() -> None:
+        check_cast(narrator.options.cast, speakers)
+        check_clips(narrator.options.clips, clips)
+
+    for job in jobs:
+        with suppress(UsageError):
+            return check()
         with suppress(DeclaimError):  # It is reported when its turn comes.
             script = narrator.read(job.source)
             speakers |= dict.fromkeys(names_in(script))
             clips.update(clips_in(script))
+    return check()
 
 
 def _make_folder(folder: Path) -> bool:
-    """Whether it had to be made."""
+    """Make the folder if it is missing, and return whether it was."""
     is_new = not folder.is_dir()
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -194,6 +194,7 @@ def _convert(options: Options, file: Callable[[Any], Any], voice: Callable[[Any]
 
 
 def _hold(options: Options) -> Options:
+    """The task that keeps the options on the cluster, so that they are sent only once."""
     return options
 
 

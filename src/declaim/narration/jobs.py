@@ -100,6 +100,7 @@ def check_distinct(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
 
 
 def _identity(path: Path) -> object:
+    """A value that is equal for all the names and links of one file."""
     try:
         status = path.stat()
     except OSError:

@@ -66,7 +66,7 @@ class Narrator:
         return self._casting.cast(script)
 
     def narrate(self, job: Job, progress: Progress, *, alone: bool = True) -> Report:
-        """Unless the job is `alone`, the options may name speakers and clips of other documents."""
+        """A job is not `alone` in a catalogue, whose cast and clips may be other documents'."""
         job.check(self.options, self.encoding)
         return self.narrate_script(self.read(job.source), job, progress, alone=alone)
 
@@ -162,7 +162,7 @@ class Narrator:
         )
 
     def _check_chapter_files(self, job: Job, script: Script) -> list[Path]:
-        """The files of a run that splits its chapters, once it is sure that they can be written."""
+        """Check that each chapter's files and the report can be written, and return them."""
         paths = [
             path
             for number, chapter in enumerate(script.chapters, 1)

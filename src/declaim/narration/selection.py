@@ -67,7 +67,7 @@ def chapter_title(script: Script, index: int) -> str:
 
 
 def require_words(phrases: Iterable[Phrase], name: str) -> Iterator[Phrase]:
-    """The same phrases, once it is sure that one of them has a word."""
+    """Return the phrases, or raise NothingToSayError at once if none of them has a word."""
     phrases, ahead = tee(phrases)
     if not any(phrase.words for phrase in ahead):
         problem = next((problem for phrase in phrases for problem in phrase.problems), None)

@@ -51,32 +51,32 @@ class Timeline:
 
     def begin_chapter(self, title: str) -> None:
         if self._chapters:
-            self._rest(self._pause - LEAD_SECONDS)
+            self._add_silence(self._pause - LEAD_SECONDS)
             self._pause = 0.0
         self._chapters.append((title, self.seconds))
         self._pause = max(self._pause, LEAD_SECONDS)
 
     def play(self, key: str, stored: StoredTake) -> float:
         """Add the take that the spool holds under `key`, and return its start in seconds."""
-        self._rest(self._pause)
+        self._add_silence(self._pause)
         self._pause = 0.0
-        start, samples = self.seconds, self._conform(stored)
+        start, samples = self.seconds, self._samples_of(stored)
         self._events.append(key)
         self._meter.add(samples)
         self._length += len(samples)
         return start
 
     def finish(self) -> None:
-        self._rest(max(self._pause, TAIL_SECONDS))
+        self._add_silence(max(self._pause, TAIL_SECONDS))
 
     def blocks(self) -> Iterator[Floats]:
         for event in self._events:
             if isinstance(event, str):
-                yield self._conform(self._spool.get(event))
+                yield self._samples_of(self._spool.get(event))
             else:
                 yield from self._silence(event)
 
-    def _rest(self, seconds: float) -> None:
+    def _add_silence(self, seconds: float) -> None:
         count = round(seconds / self._speed * self.sample_rate)
         if count > 0:
             self._events.append(count)
@@ -90,5 +90,5 @@ class Timeline:
         for start in range(0, count, size):
             yield np.zeros(min(size, count - start), np.float32)
 
-    def _conform(self, stored: StoredTake) -> Floats:
+    def _samples_of(self, stored: StoredTake) -> Floats:
         return resample(stored.take.samples, stored.sample_rate, self.sample_rate)

@@ -178,7 +178,7 @@ def _parse_size(text: str) -> int:
 
 
 def _checksum(path: Path, data: bytes) -> bytes:
-    """It covers the name too, so that one phrase's entry never passes for another's."""
+    """The CRC of the data and its file's name, so that no entry can pass for another."""
     return zlib.crc32(data, zlib.crc32(path.name.encode())).to_bytes(4, "little")
 
 

@@ -56,12 +56,12 @@ class Voice:
     language: str = DEFAULT_LANGUAGE
     gain_db: float = 0.0
     threads: int | None = None
-    """How many speak for it; None means one a core."""
+    """The number of threads that speak its phrases; None means one for each core."""
     text_language: str | None = None
     """The language of its texts, if the user has named it."""
     speed: float = 1.0
     pitch: float = 0.0
-    """With `speed`, what its entry in a cast adds to every delivery."""
+    """`speed` and `pitch` come from its cast entry, and apply on top of every delivery."""
 
     @classmethod
     def of(cls, speaker: Speaker, synthesizer: Synthesizer, threads: int | None = None) -> "Voice":

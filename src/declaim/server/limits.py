@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from declaim.errors import DeclaimError
 
 SPEECH_CHARACTERS = 4096
-"""OpenAI's limit."""
+"""The longest input of a speech request, as in OpenAI's own service."""
 WYOMING_CHARACTERS = 20_000
 JSON_BYTES = 128_000
 UPLOAD_BYTES = 50_000_000

@@ -19,7 +19,7 @@ from declaim.server.limits import Refusal
 from declaim.server.service import OPENAI_VOICES, Piece, Service
 
 MODELS = ("declaim", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")
-"""All are the same, and any other name is taken too."""
+"""The names that are listed. A request may give any name, and it changes nothing."""
 SAMPLE_RATE = 24000
 """OpenAI's clients take raw samples to be at this rate."""
 

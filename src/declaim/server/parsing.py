@@ -62,7 +62,7 @@ def _too_large(name: str) -> limits.Refusal:
 
 
 def _parse(name: str) -> Script | DeclaimError | None:
-    """None if its text is over the limit."""
+    """The script on standard input, the error that it raised, or None if it is too long."""
     from declaim.documents import parse_document
     from declaim.text import read_script
 

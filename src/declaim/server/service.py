@@ -134,7 +134,7 @@ class Service:
                     yield Piece(piece.data[at : at + _PIECE_BYTES], 0, (), ())
 
     async def _run(self, work: Callable[..., Result], *arguments: object) -> Result:
-        """Short work. If it has begun, even a cancelled caller waits: its encoder is in use."""
+        """Run short work on a thread. A cancelled caller waits for it, as it uses their encoder."""
         future = self._scheduler.run(partial(work, *arguments))
         try:
             return await asyncio.wrap_future(future)
@@ -152,7 +152,7 @@ class Service:
         return next((name for name in spoken if spoken[name] == wanted), self.default)
 
     def _blend(self, name: str) -> Voice:
-        """There is no end to blends, so only the last is kept, and with it their model."""
+        """Blends are countless, so only the last is kept. That keeps their model loaded."""
         try:
             card = find_blend(name).card
         except VoiceError as error:

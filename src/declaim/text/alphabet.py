@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 
 import numpy as np
+from anyascii import anyascii
 
 from declaim.core.arpabet import PHONES
 from declaim.core.script import Mark, Word
@@ -22,11 +23,7 @@ _MARKS = {Mark.COLON: ";", Mark.STOP: ".", Mark.EXCLAMATION: "!"} | dict.fromkey
 
 def letters_of(word: Word) -> str:
     """What a voice that reads characters is given: letters from a to z."""
-    letters = load_language(word.language).in_letters(word)
-    if not letters.isascii():
-        from anyascii import anyascii
-
-        letters = anyascii(letters).lower()
+    letters = anyascii(load_language(word.language).in_letters(word)).lower()
     if any(char in ascii_lowercase for char in letters):
         return letters
     return "".join(phone.rstrip("012") for phone in word.phones).lower()

@@ -3,11 +3,14 @@
 In cleaned text a line break stands only before an item of a list.
 """
 
+import html
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import lru_cache
+
+from anyascii import anyascii
 
 from declaim.core.script import Hint, Reading, Span
 from declaim.languages.language import Language
@@ -31,10 +34,6 @@ _MARKED_LINE = re.compile(rf"[\r\n][ \t]*+(?:{_LIST_MARKER.pattern})")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[\u202f\u2009\xa0]\d{3}(?!\d)")
 _INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z]).[A-Za-z]")
 _LETTERS = re.compile(r"[^\W\d_]*")
-_ENTITIES = {
-    **{"&amp;": "&", "&nbsp;": " ", "&quot;": '"', "&apos;": "'", "&lt;": "<", "&gt;": ">"},
-    **{"&mdash;": "—", "&ndash;": "–", "&hellip;": "…"},
-}
 _VARIANTS = {
     "-": "‐‑﹣",
     "–": "‒",
@@ -155,7 +154,7 @@ class Cleaned:
             is_split = source[start] == "\xad" or _is_split_word(source, start, end, language)
             return "" if is_split else "-"
         if match.lastgroup == "entity":
-            return _ENTITIES[match[0]]
+            return html.unescape(match[0]).replace("\xa0", " ")
         if match.lastgroup == "accent":
             return ""
         if match[0] in "ʻʼ" and not _INSIDE_A_WORD.match(source, start):
@@ -217,10 +216,7 @@ def _plain_form(character: str, language: Language) -> str:
         return character
     is_latin = unicodedata.name(character, "").startswith("LATIN") and character.isalpha()
     if is_latin and not language.keeps_accents:
-        from anyascii import anyascii
-
-        letters = re.sub("[^A-Za-z]", "", anyascii(character))
-        return letters or character
+        return re.sub("[^A-Za-z]", "", anyascii(character)) or character
     compatible = unicodedata.normalize("NFKC", character)
     is_plain = all(part.isascii() or part in "°⁄£¥¢₩" for part in compatible)
     return compatible if is_plain else character

@@ -73,10 +73,10 @@ class Lexicon:
         twin = next((rival for rival in rivals if rival.tokens == spelling), None)
         if twin is None or overrides:
             rivals[:] = [*(rival for rival in rivals if rival is not twin), entry]
-        elif (
-            len({each.pronunciation(load_language(DEFAULT_LANGUAGE)) for each in (twin, entry)}) > 1
-        ):
-            raise LexiconError(f"{written!r} already has another pronunciation; keep only one")
+        else:
+            language = load_language(DEFAULT_LANGUAGE)
+            if twin.pronunciation(language) != entry.pronunciation(language):
+                raise LexiconError(f"{written!r} already has another pronunciation; keep only one")
         self._beginnings.update(key[:length] for length in range(1, len(key)))
 
     def hints(self, text: str, span: Span, code: str = DEFAULT_LANGUAGE) -> list[Hint]:
@@ -232,4 +232,4 @@ def _hints(
 
 
 def as_lexicon(given: Lexicon | str | PathLike[str] | None) -> Lexicon | None:
-    return given if given is None or isinstance(given, Lexicon) else load_lexicon(Path(given))
+    return given if given is None or isinstance(given, Lexicon) else load_lexicon(given)

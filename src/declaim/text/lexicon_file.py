@@ -47,11 +47,8 @@ def read_rows(path: Path) -> Iterator[Row]:
     layout = _layout([line for _, line in lines[:_HEADER_REACH]])
     for number, line in lines[layout.start :]:
         cells = _split(line, layout.separators) + [""] * layout.columns
-        written, said, is_overfull = (
-            cells[layout.written],
-            cells[layout.said],
-            any(cells[layout.columns :]),
-        )
+        written, said = cells[layout.written], cells[layout.said]
+        is_overfull = any(cells[layout.columns :])
         if is_overfull or not written or not said:
             fault = "has more than" if is_overfull else "needs both"
             raise LexiconError(

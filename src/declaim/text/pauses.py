@@ -59,12 +59,10 @@ def with_asked_pauses(
     if last is None and (paragraph.clip is not None or paragraph.pause_after is not None):
         phrase = Phrase("", paragraph.span, (), chapter, paragraph.speaker, clip=paragraph.clip)
         last = Pending(phrase, paragraph)
+    if last and paragraph.pause_after is not None:
+        last = _with_asked_pause(last, paragraph.pause_after)
     if last:
-        yield (
-            last
-            if paragraph.pause_after is None
-            else _with_asked_pause(last, paragraph.pause_after)
-        )
+        yield last
 
 
 def _with_asked_pause(pending: Pending, seconds: float) -> Pending:
@@ -85,9 +83,8 @@ def settled(phrases: Iterable[Pending]) -> Iterator[Phrase]:
             is_asked |= held.is_pause_asked
             if not is_asked:
                 pause = round(max(_natural_pause(held, pending) - paused, 0.0), 3)
-                phrase = (
-                    phrase if pause == phrase.pause_after else replace(phrase, pause_after=pause)
-                )
+                if pause != phrase.pause_after:
+                    phrase = replace(phrase, pause_after=pause)
             paused += phrase.pause_after
             yield phrase
         held = pending

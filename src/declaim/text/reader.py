@@ -1,18 +1,14 @@
 """Reads a script, or a plain string, into phrases."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from declaim.core.script import Chapter, Paragraph, Phrase, Script, Word
 from declaim.errors import UsageError
+from declaim.text.lexicon import Lexicon
+from declaim.text.paragraph import Lines, ParagraphReader
 from declaim.text.passages import LanguageChoice
 from declaim.text.pauses import Pending, settled, with_asked_pauses
-
-if TYPE_CHECKING:
-    from declaim.text.lexicon import Lexicon
 
 UNCUT = 10**9
 """A `max_phones` that leaves each sentence as it is written: whole, and with no breaths added."""
@@ -61,9 +57,6 @@ def read_script(
 def _pending_phrases(
     script: Script, lexicon: Lexicon | None, max_phones: int, choice: LanguageChoice
 ) -> Iterator[Pending]:
-    # This loads on first use, since much that imports this package never reads.
-    from declaim.text.paragraph import Lines, ParagraphReader
-
     lines = Lines(script.text)
     for index, chapter in enumerate(script.chapters):
         for paragraph in chapter.paragraphs:

@@ -84,7 +84,7 @@ class Quantities:
         return said
 
     def name(self, symbol: str, count: Decimal) -> str:
-        """Of a unit or a currency."""
+        """The name of a unit or a currency, in the form that `count` asks for."""
         if forms := self._currencies.get(symbol) or self._own_units.get(symbol):
             return self._inflected(forms, count)
         if symbol in _CURRENCIES:

@@ -50,11 +50,11 @@ class Table:
 
     # From a pattern to its replacement.
     corrections: Mapping[str, str] = field(default_factory=dict)
-    """In what the rules say."""
+    """Applied to the words that the rules produce."""
     respellings: Mapping[str, str] = field(default_factory=dict)
-    """In a word that espeak-ng would say wrongly. A spelled letter is a capital."""
+    """Applied to a word that espeak-ng would say wrongly. A spelled letter is a capital."""
     sounds: Mapping[str, str] = field(default_factory=dict)
-    """In a word's IPA from espeak-ng, with spaces between its phonemes."""
+    """Applied to a word's IPA from espeak-ng, with spaces between its phonemes."""
 
     def listed(self, *lists: str) -> frozenset[str]:
         return frozenset(word for name in lists for word in self.words.get(name, "").split())

@@ -1,4 +1,4 @@
-"""What every format is told, and what it tells about itself."""
+"""The settings that an audio format takes, and the description that each gives of itself."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -40,7 +40,7 @@ class Encoding:
     """A JPEG or PNG image."""
     chapters: tuple[ChapterMark, ...] = ()
     threads: int = 1
-    """The file does not depend on them."""
+    """How many encoders run side by side. The file is the same for any number."""
 
 
 @dataclass(frozen=True, slots=True)

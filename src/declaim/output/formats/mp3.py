@@ -16,7 +16,7 @@ _MPEG_2 = (8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160)
 _MPEG_2_5 = _MPEG_2[:8]
 _INFO = b"Info"
 _INFO_START = 25
-"""It stands within this many bytes of the start of its frame."""
+"""The tag of LAME's information frame stands within this many bytes of the frame's start."""
 
 
 def _bitrates(sample_rate: int) -> Sequence[int]:
@@ -57,7 +57,7 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
         size = file.tell() - len(tag)
         if info:  # The last stretch's, which knows how much padding ends the file.
             file.seek(len(tag))
-            file.write(_mended(info, count, size))
+            file.write(_updated_info(info, count, size))
 
 
 def _frame_samples(sample_rate: int) -> int:
@@ -72,7 +72,7 @@ def _frames(file: BinaryIO, sample_rate: int) -> Iterator[bytes]:
         yield header + file.read(size - 4)
 
 
-def _mended(info: bytes, frames: int, size: int) -> bytes:
+def _updated_info(info: bytes, frames: int, size: int) -> bytes:
     """LAME's frame of information, with the whole file's length and an even table for seeking."""
     start, size = info.index(_INFO), min(size, 0xFFFFFFFF)
     table = bytes(percent * 256 // 100 for percent in range(100))

@@ -27,7 +27,7 @@ _SILENCE = 1e-5
 class Stretch(NamedTuple):
     file: BinaryIO
     frames: int | None
-    """How many to take, without the encoder's padding. None for the last, which keeps its own."""
+    """The number of frames before the encoder's padding; None for the last, which is kept whole."""
 
 
 def encoded_stretches(

@@ -22,7 +22,7 @@ from declaim.training.datasets.checking import check_clips
 from declaim.training.datasets.clips import read_dataset
 from declaim.training.features import BASE_MEL, analyse
 from declaim.training.hardware import prepare_process
-from declaim.training.loop import Run
+from declaim.training.loop import Trainer
 from declaim.training.preparation import prepare
 from declaim.training.teachers import acoustic_objective
 from declaim.voices import find_voice
@@ -115,7 +115,7 @@ def cost(bench: Bench, arguments: argparse.Namespace) -> None:
         for name, has_bfloat16 in {"bfloat16": True, "float32": False}.items():
             with patch("torch.cpu._is_avx512_bf16_supported", return_value=has_bfloat16):
                 objective = acoustic_objective(load_model(stored).train(), stored.card, examples)
-                run = Run(objective, Path(folder, "unused"), 0)
+                run = Trainer(objective, Path(folder, "unused"), 0)
                 seconds = [timed(partial(run.find_gradients, at), runs=4) for at in (0, 1)]
                 rows.append((name, *(f"{each:.2f}" for each in seconds)))
     header = ["Arithmetic", "Teacher-forced, s", "Against the discriminators, s"]

@@ -27,7 +27,7 @@ from declaim.training.datasets.checking import check_clips
 from declaim.training.datasets.clips import Clip, read_dataset
 from declaim.training.features import load_features
 from declaim.training.hardware import prepare_process
-from declaim.training.loop import Budget, Run
+from declaim.training.loop import Budget, Trainer
 from declaim.training.monitor import Unwatched
 from declaim.training.objectives.wavenet import WaveNetObjective
 from declaim.training.preparation import Material
@@ -75,7 +75,7 @@ def steps(bench: Bench, arguments: argparse.Namespace) -> None:
             seconds, sizes = [], []
             for card in (tacotron, transformer):
                 objective = acoustic_objective(build_model(card), card, examples)
-                run = Run(objective, Path(folder, "unused"), 0)
+                run = Trainer(objective, Path(folder, "unused"), 0)
                 seconds.append(timed(partial(run.find_gradients, 0), runs=2))
                 sizes.append(f"{sum(w.numel() for w in objective.model.parameters()) / 1e6:.1f}")
             figures = (*seconds, seconds[0] / seconds[1])
@@ -126,7 +126,7 @@ def receptive(bench: Bench, arguments: argparse.Namespace) -> None:
             sizes = WaveNetSizes(cycle=cycle, upsampling="transposed", scales=(16, 16))
             objective = WaveNetObjective(WaveNet(MelSpec(), sizes), *parts)
             objective.prepare(is_new=True)
-            run = Run(objective, Path(folder, f"{cycle}.checkpoint"), 0)
+            run = Trainer(objective, Path(folder, f"{cycle}.checkpoint"), 0)
             model = run.train(Budget(arguments.steps), Unwatched())
             with torch.no_grad():
                 nats = objective.validate(model)["likelihood"]

@@ -37,11 +37,11 @@ SMALL = {
 GRADIENTS = """
 import sys, torch
 from pathlib import Path
-from declaim.training.loop import Run
+from declaim.training.loop import Trainer
 from declaim.training.process_group import joined_group
 objective = torch.load(sys.argv[1], weights_only=False)
 with joined_group("cpu", batches=2) as group:
-    Run(objective, Path("none"), 0, group).find_gradients(progress=0.9)
+    Trainer(objective, Path("none"), 0, group).find_gradients(progress=0.9)
     if group.is_leader:
         parts = [objective.model, objective.discriminator]
         torch.save([weight.grad for part in parts for weight in part.parameters()], sys.argv[2])
@@ -136,14 +136,14 @@ def test_the_loss_falls(objective, kind, term, share, tmp_path, monkeypatch):
     before = made.validate(made.model.eval())[term]
     # Tacotron 2 starts at the mean mel, and needs longer to do clearly better.
     budget = loop.Budget(steps=30 if kind == "location" else 12)
-    model = loop.Run(made, tmp_path / "run.checkpoint", 0).train(budget, record)
+    model = loop.Trainer(made, tmp_path / "run.checkpoint", 0).train(budget, record)
     assert made.validate(model)[term] < share * before
     assert ("discriminator" in record.losses[-1]) == (kind in ("duration", "hifi-gan"))
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(objective, tmp_path):
     def train(name, stop_at=None):
-        run = loop.Run(objective("duration"), tmp_path / name, 0)
+        run = loop.Trainer(objective("duration"), tmp_path / name, 0)
         return run.train(loop.Budget(steps=6), Record(stop_at)).state_dict()
 
     with pytest.raises(KeyboardInterrupt):
@@ -154,13 +154,13 @@ def test_a_resumed_run_ends_as_an_unbroken_one(objective, tmp_path):
 def test_a_checkpoint_of_format_1_resumes(tmp_path):
     path = tmp_path / "run.checkpoint"
     with pytest.raises(KeyboardInterrupt):
-        loop.Run(Drifting(), path, 0).train(loop.Budget(steps=10), Record(stop_at=4))
+        loop.Trainer(Drifting(), path, 0).train(loop.Budget(steps=10), Record(stop_at=4))
     state = {
         key: value for key, value in torch.load(path).items() if key not in ("best", "standing")
     }
     torch.save(state | {"format": 1}, path)
     record = Record()
-    loop.Run(Drifting(), path, 0).train(loop.Budget(steps=10), record)
+    loop.Trainer(Drifting(), path, 0).train(loop.Budget(steps=10), record)
     assert len(record.losses) == 6
     assert record.losses[0]["loss"] == -state["model"]["weight"].item()
 
@@ -168,14 +168,14 @@ def test_a_checkpoint_of_format_1_resumes(tmp_path):
 def test_the_weights_that_validated_best_are_kept(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 60)
     drifting = Drifting()
-    best = loop.Run(drifting, tmp_path / "run.checkpoint", 0).train(loop.Budget(300), Record())
+    best = loop.Trainer(drifting, tmp_path / "run.checkpoint", 0).train(loop.Budget(300), Record())
     assert best.weight.item() == pytest.approx(1, abs=0.3)
     assert drifting.model.weight.item() > 3
 
 
 def test_a_diverging_run_stops_with_its_last_good_checkpoint(tmp_path):
     with pytest.raises(TrainingError, match="diverged at step 3"):
-        loop.Run(Drifting(breaks_at=3), tmp_path / "run.checkpoint", 0).train(
+        loop.Trainer(Drifting(breaks_at=3), tmp_path / "run.checkpoint", 0).train(
             loop.Budget(9), Record()
         )
     state = torch.load(tmp_path / "run.checkpoint")
@@ -185,7 +185,7 @@ def test_a_diverging_run_stops_with_its_last_good_checkpoint(tmp_path):
 def test_a_damaged_checkpoint_is_named(tmp_path):
     (tmp_path / "run.checkpoint").write_bytes(b"not a checkpoint")
     with pytest.raises(TrainingError, match=r"run\.checkpoint is damaged"):
-        loop.Run(Drifting(), tmp_path / "run.checkpoint", 0)
+        loop.Trainer(Drifting(), tmp_path / "run.checkpoint", 0)
 
 
 def test_two_processes_give_the_gradients_of_one(objective, tmp_path):

@@ -13,7 +13,7 @@ pytest.importorskip("torch")
 
 import declaim
 from declaim.cli import main
-from declaim.training.loop import Run
+from declaim.training.loop import Trainer
 
 HERE = Path(__file__).parent
 
@@ -23,9 +23,9 @@ def test_a_stored_run_carries_on_from_its_last_step(name, dataset, tmp_path, mon
     monkeypatch.chdir(tmp_path)
     shutil.copytree(dataset, "dataset")
     shutil.unpack_archive(HERE / "runs" / f"{name}.zip", "small.training")
-    progress, find_gradients = [], Run.find_gradients
+    progress, find_gradients = [], Trainer.find_gradients
     monkeypatch.setattr(
-        Run, "find_gradients", lambda run, at: progress.append(at) or find_gradients(run, at)
+        Trainer, "find_gradients", lambda run, at: progress.append(at) or find_gradients(run, at)
     )
     start = str(HERE.parent / "voices/format-1")
     assert main(["train", "dataset", "-o", "small", "--from", start, "--steps", "10"]) == 0

@@ -29,7 +29,7 @@ class _Layer(nn.Module):
         return x if self.residual is None else x + self.residual(gated), gated
 
 
-class _Flow(nn.Module):
+class _FlowStep(nn.Module):
     """Mixes the channels, and then shifts and scales one half by what it reads in the other."""
 
     def __init__(self, sizes: WaveGlowSizes, conditioning: int, index: int) -> None:
@@ -65,7 +65,8 @@ class WaveGlow(nn.Module):
             spec.bands, spec.bands, sizes.upsampling_kernel, spec.hop
         )
         self.flows = nn.ModuleList(
-            _Flow(sizes, spec.bands * self.group, index) for index in range(len(sizes.flow_widths))
+            _FlowStep(sizes, spec.bands * self.group, index)
+            for index in range(len(sizes.flow_widths))
         )
 
     def forward(self, mel: Tensor, noise: Tensor) -> Tensor:
@@ -79,7 +80,7 @@ class WaveGlow(nn.Module):
         conditioning = grouped.transpose(1, 2).flatten(2)
         width = self.sizes.flow_widths[-1]
         x = noise[..., -width:]
-        for flow in reversed(cast(Sequence[_Flow], self.flows)):
+        for flow in reversed(cast(Sequence[_FlowStep], self.flows)):
             if flow.width > width:
                 x, width = torch.cat([noise[..., -flow.width : -width], x], dim=-1), flow.width
             x = flow(x, conditioning)

@@ -34,7 +34,7 @@ _Key = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class _Entry:
+class _LexiconEntry:
     written: str
     tokens: tuple[str, ...]
     said: str
@@ -58,7 +58,7 @@ class Lexicon:
     """Entries that are found in a text by whole words, the longest first."""
 
     def __init__(self) -> None:
-        self._entries: dict[_Key, list[_Entry]] = {}
+        self._entries: dict[_Key, list[_LexiconEntry]] = {}
         self._beginnings: set[_Key] = set()
 
     def add(self, written: str, said: str, *, overrides: bool = False) -> None:
@@ -68,7 +68,7 @@ class Lexicon:
             raise LexiconError(f"an entry must have 1 to {MAX_ENTRY_WORDS} words and signs")
         key = tuple(_key_part(tokens, at, 0) for at in range(len(tokens)))
         spelling = tuple(token[0] for token in tokens)
-        entry = _Entry(written, spelling, said, _transcription(said, len(written.split())))
+        entry = _LexiconEntry(written, spelling, said, _transcription(said, len(written.split())))
         rivals = self._entries.setdefault(key, [])
         twin = next((rival for rival in rivals if rival.tokens == spelling), None)
         if twin is None or overrides:
@@ -94,7 +94,7 @@ class Lexicon:
 
     def _longest(
         self, tokens: Sequence[re.Match[str]], start: int, language: Language
-    ) -> tuple[_Entry, str] | None:
+    ) -> tuple[_LexiconEntry, str] | None:
         """The longest entry that starts here, and the affix that the text gives it."""
         found = None
         key: _Key = ()
@@ -195,10 +195,12 @@ def _key_part(tokens: Sequence[re.Match[str]], at: int, start: int) -> str:
     return " " * is_spaced + _fold(tokens[at][0])
 
 
-def _best_case(entries: list[_Entry], tokens: list[str], language: Language) -> _Entry | None:
+def _best_case(
+    entries: list[_LexiconEntry], tokens: list[str], language: Language
+) -> _LexiconEntry | None:
     """Of entries that differ only in capitals and accents, the nearest to the text."""
 
-    def pairs(entry: _Entry) -> Iterator[tuple[str, str]]:
+    def pairs(entry: _LexiconEntry) -> Iterator[tuple[str, str]]:
         for ours, theirs in zip(entry.tokens, tokens, strict=True):
             yield from zip(ours, theirs, strict=False)
 
@@ -214,7 +216,7 @@ def _best_case(entries: list[_Entry], tokens: list[str], language: Language) -> 
 
 
 def _hints(
-    entry: _Entry, affix: str, tokens: Sequence[re.Match[str]], language: Language
+    entry: _LexiconEntry, affix: str, tokens: Sequence[re.Match[str]], language: Language
 ) -> list[Hint]:
     start, end = tokens[0].start(), tokens[-1].end()
     said = entry.pronunciation(language)

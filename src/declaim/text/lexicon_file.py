@@ -28,7 +28,7 @@ Row = tuple[int, str, str]
 
 
 @dataclass(frozen=True, slots=True)
-class _Layout:
+class _Columns:
     """Which lines and cells hold the entries."""
 
     start: int = 0
@@ -58,7 +58,7 @@ def read_rows(path: Path) -> Iterator[Row]:
         yield number, written, said
 
 
-def _layout(lines: list[str]) -> _Layout:
+def _layout(lines: list[str]) -> _Columns:
     """A spreadsheet's column titles, if there are any, settle the separator and the order."""
     for (at, line), separator in product(enumerate(lines), _SEPARATORS):
         cells = _split(line, (separator,))
@@ -67,8 +67,8 @@ def _layout(lines: list[str]) -> _Layout:
             for title in (_WRITTEN_TITLE, _SAID_TITLE)
         )
         if written and said:
-            return _Layout(at + 1, (separator,), written[0], said[0], len(cells))
-    return _Layout()
+            return _Columns(at + 1, (separator,), written[0], said[0], len(cells))
+    return _Columns()
 
 
 def _read(path: Path) -> str:

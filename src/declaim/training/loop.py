@@ -60,7 +60,7 @@ class _ValidationHistory:
     """The lowest loss since `Objective.settled_from`, which is that of the weights kept."""
 
 
-class Run(Generic[Model]):
+class Trainer(Generic[Model]):
     """Trains one objective, carrying on from `checkpoint` if it exists."""
 
     def __init__(

@@ -15,7 +15,7 @@ from declaim.models.storage import build_model, load_model, save_model
 from declaim.render.level import set_level
 from declaim.training.features import BASE_MEL
 from declaim.training.hardware import on_device
-from declaim.training.loop import Budget, Run
+from declaim.training.loop import Budget, Trainer
 from declaim.training.monitor import Monitor, Unwatched
 from declaim.training.objectives.base import Objective, VocoderObjective
 from declaim.training.objectives.hifigan import HifiGanObjective
@@ -153,7 +153,7 @@ class Stages:
             budget = replace(
                 budget, steps=max(objective.useful_batches / self.group.batches, _FEWEST_STEPS)
             )
-        run = Run(objective, self.plan.work / f"{stage}.checkpoint", self.plan.seed, self.group)
+        run = Trainer(objective, self.plan.work / f"{stage}.checkpoint", self.plan.seed, self.group)
         board = self.plan.work / "tensorboard"
         with closing(
             Monitor(stage, card.mel, board, later) if self.group.is_leader else Unwatched()

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from declaim.documents.characters.mentions import Form, Mention
 from declaim.documents.characters.people import People, Person
-from declaim.documents.characters.story import Link, Sentence, Speech, Story
+from declaim.documents.characters.story import Link, Narration, Quote, Story
 from declaim.languages.document_words import words
 
 Weights = NDArray[np.float64]
@@ -53,7 +53,7 @@ _MOVES = {
 }
 
 
-def attribute(story: Story, people: People) -> Iterator[tuple[Speech, Person | None]]:
+def attribute(story: Story, people: People) -> Iterator[tuple[Quote, Person | None]]:
     """Each speech of a chapter with its speaker, or with None where that is in doubt."""
     scenes = -(-len(story) // _LONGEST_SCENE)
     for index in range(scenes):
@@ -76,8 +76,8 @@ class _Scene:
         self._cast = list(dict.fromkeys([self._stranger, Person(is_named=False), *known]))
         self._seen = np.array([seen[each] for each in self._cast])
 
-    def speakers(self) -> Iterator[tuple[Speech, Person | None]]:
-        speeches = {at: part for at, part in enumerate(self._story) if isinstance(part, Speech)}
+    def speakers(self) -> Iterator[tuple[Quote, Person | None]]:
+        speeches = {at: part for at, part in enumerate(self._story) if isinstance(part, Quote)}
         steps = [
             _Step(_moves(speech), self._presence(at), self._evidence(at, speech))
             for at, speech in speeches.items()
@@ -94,7 +94,7 @@ class _Scene:
         """Each sign that a person is present, with its position and its strength."""
         last: dict[str | None, tuple[Person, int]] = {}
         for at, part in enumerate(self._story):
-            if isinstance(part, Speech):
+            if isinstance(part, Quote):
                 for mention in filter(None, (part.tag, *part.listeners)):
                     person = self._people.named_by(mention)
                     if person and (person.is_named or mention is part.tag):
@@ -129,7 +129,7 @@ class _Scene:
         presence[:2] += 0.003 * (1 + presence.sum())
         return presence / float(presence.sum())
 
-    def _evidence(self, at: int, speech: Speech) -> Weights:
+    def _evidence(self, at: int, speech: Quote) -> Weights:
         """Shape (speakers, listeners): how well each pair fits the clues of one speech."""
         speaker, listener = np.ones((2, len(self._cast)))
         before = self._story[at - 1] if at else None
@@ -137,7 +137,7 @@ class _Scene:
             speaker *= self._fit(speech.tag) + 1e-7
         elif speech.actor:
             speaker *= 1 + 30 * self._fit(speech.actor)
-        elif isinstance(before, Sentence) and speech.link in (
+        elif isinstance(before, Narration) and speech.link in (
             Link.SHORT_NARRATION,
             Link.LONG_NARRATION,
         ):
@@ -178,7 +178,7 @@ class _Scene:
         return np.array([each is person for each in self._cast], float)
 
 
-def _moves(speech: Speech) -> _Moves:
+def _moves(speech: Quote) -> _Moves:
     """Writers name a speaker or a listener above all where the turn does not go as expected."""
     moves = _MOVES[speech.link]
     if speech.tag and speech.tag.form is not Form.PRONOUN:

@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from declaim.documents.characters.mentions import Form, Mention
-from declaim.documents.characters.story import Sentence, Speech, Story
+from declaim.documents.characters.story import Narration, Quote, Story
 from declaim.languages.document_words import any_of, is_common_word, words
 from declaim.languages.genders import TITLES, gender_of_name, gender_of_word
 
@@ -45,8 +45,8 @@ class People:
     """The people of a story, found from its mentions alone."""
 
     def __init__(self, text: str, story: Story) -> None:
-        sentences = [part for part in story if isinstance(part, Sentence)]
-        speeches = [part for part in story if isinstance(part, Speech)]
+        sentences = [part for part in story if isinstance(part, Narration)]
+        speeches = [part for part in story if isinstance(part, Quote)]
         tags = [part.tag for part in speeches if part.tag]
         self._narrated = _count(each for part in sentences for each in part.mentions)
         self._tagged = _count(tags)
@@ -248,7 +248,7 @@ def _are_forms(name: str, given: str) -> bool:
     return bool(is_listed) or (len(stem) > 2 and stem in given and name != given)
 
 
-def _pronoun_votes(text: str, sentences: list[Sentence]) -> Iterator[tuple[str, str | None]]:
+def _pronoun_votes(text: str, sentences: list[Narration]) -> Iterator[tuple[str, str | None]]:
     """A sentence's first subject, with the gender of a pronoun that seems to refer to it."""
     for sentence, following in zip(sentences, [*sentences[1:], None], strict=False):
         named = [each for each in sentence.mentions if each.form is not Form.PRONOUN]

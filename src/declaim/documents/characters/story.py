@@ -43,7 +43,7 @@ class Link(Enum):
 
 
 @dataclass(slots=True)
-class Sentence:
+class Narration:
     """One of the narrator's sentences, or the part of one that lies outside quotations."""
 
     span: Span
@@ -53,7 +53,7 @@ class Sentence:
 
 
 @dataclass(slots=True)
-class Speech:
+class Quote:
     """A quotation, with what the text around it and in it says of its speaker."""
 
     span: Span
@@ -68,7 +68,7 @@ class Speech:
     """Those whom it speaks of."""
 
 
-Story = list[Sentence | Speech]
+Story = list[Narration | Quote]
 
 
 def read_story(
@@ -79,35 +79,35 @@ def read_story(
 ) -> Story:
     """The narrator's sentences and the speeches, in order."""
     story: Story = []
-    previous: Speech | None = None
+    previous: Quote | None = None
     for index, ((start, end), quoted) in enumerate(zip(paragraphs, quotations, strict=True)):
         for quotation in quoted:
             story += _sentences(text, (start, quotation.span[0]), index, finder)
             link = Link.SAME_SPEECH if quotation.continues else _link(story, previous, index)
-            previous = Speech(quotation.span, index, link)
+            previous = Quote(quotation.span, index, link)
             _find_listeners(text, previous, finder)
             story.append(previous)
             start = quotation.span[1]
         story += _sentences(text, (start, end), index, finder)
     tag = None
     for before, part, after in zip([None, *story], story, [*story[1:], None], strict=False):
-        if isinstance(part, Speech):
-            if isinstance(before, Sentence):
+        if isinstance(part, Quote):
+            if isinstance(before, Narration):
                 _look_before(text, part, before, tag)
-            if isinstance(after, Sentence) and after.paragraph == part.paragraph:
+            if isinstance(after, Narration) and after.paragraph == part.paragraph:
                 _look_after(text, part, after)
             tag = part.tag
     return story
 
 
-def _sentences(text: str, span: Span, paragraph: int, finder: MentionFinder) -> Iterator[Sentence]:
+def _sentences(text: str, span: Span, paragraph: int, finder: MentionFinder) -> Iterator[Narration]:
     start, end = span
     ends = [match.end() for match in _SENTENCE_END.finditer(text, start, end) if not match[1]]
     for stop in [*ends, end]:
         if any(map(str.isalpha, text[start:stop])):
             mentions = list(islice(finder.within(start, stop), _MOST_MENTIONS))
             subjects = [each for each in mentions if _is_subject(text, start, each)]
-            yield Sentence((start, stop), paragraph, mentions, subjects)
+            yield Narration((start, stop), paragraph, mentions, subjects)
         start = stop
 
 
@@ -133,7 +133,7 @@ def _is_subject(text: str, start: int, mention: Mention) -> bool:
     return word not in words("prepositions") and bool(_VERB_AFTER.match(text, mention.span[1]))
 
 
-def _link(story: Story, previous: Speech | None, paragraph: int) -> Link:
+def _link(story: Story, previous: Quote | None, paragraph: int) -> Link:
     if previous is None:
         return Link.LONG_NARRATION
     if previous.paragraph == paragraph:
@@ -144,7 +144,7 @@ def _link(story: Story, previous: Speech | None, paragraph: int) -> Link:
     return Link.SHORT_NARRATION if is_near else Link.LONG_NARRATION
 
 
-def _find_listeners(text: str, speech: Speech, finder: MentionFinder) -> None:
+def _find_listeners(text: str, speech: Quote, finder: MentionFinder) -> None:
     start, end = speech.span
     names = [each for each in finder.within(start, end) if each.form is Form.NAME]
     nouns = [
@@ -159,7 +159,7 @@ def _find_listeners(text: str, speech: Speech, finder: MentionFinder) -> None:
             speech.others.append(mention)
 
 
-def _look_before(text: str, speech: Speech, sentence: Sentence, last_tag: Mention | None) -> None:
+def _look_before(text: str, speech: Quote, sentence: Narration, last_tag: Mention | None) -> None:
     """The sentence before may lead into a speech, be the tag of the last one, or show who acts."""
     speaker = _speaker_before(text, sentence)
     lead = text[slice(*sentence.span)].rstrip(MARKS)
@@ -176,7 +176,7 @@ def _look_before(text: str, speech: Speech, sentence: Sentence, last_tag: Mentio
         speech.actor = speaker
 
 
-def _look_after(text: str, speech: Speech, sentence: Sentence) -> None:
+def _look_after(text: str, speech: Quote, sentence: Narration) -> None:
     if tag := _speaker_after(text, speech, sentence):
         speech.tag = tag
         speech.listeners += _spoken_to(text, sentence, tag)
@@ -185,7 +185,7 @@ def _look_after(text: str, speech: Speech, sentence: Sentence) -> None:
         speech.actor = sentence.subjects[0]
 
 
-def _speaker_after(text: str, speech: Speech, sentence: Sentence) -> Mention | None:
+def _speaker_after(text: str, speech: Quote, sentence: Narration) -> Mention | None:
     """As in "said Tom" and "Tom said"; after a comma, any verb will do."""
     start = sentence.span[0]
     said = text[slice(*speech.span)].rstrip(MARKS)
@@ -204,7 +204,7 @@ def _speaker_after(text: str, speech: Speech, sentence: Sentence) -> Mention | N
     return None
 
 
-def _speaker_before(text: str, sentence: Sentence) -> Mention | None:
+def _speaker_before(text: str, sentence: Narration) -> Mention | None:
     """The subject of a sentence that leads into a quotation: of its verb of speech, if plain."""
     start = sentence.span[0]
     subjects = [each for each in sentence.subjects if not each.is_possessive]
@@ -221,7 +221,7 @@ def _speaker_before(text: str, sentence: Sentence) -> Mention | None:
     return next(iter(speaking[-1:] or main[-1:] or subjects or sentence.subjects), None)
 
 
-def _spoken_to(text: str, sentence: Sentence, speaker: Mention | None) -> list[Mention]:
+def _spoken_to(text: str, sentence: Narration, speaker: Mention | None) -> list[Mention]:
     return [
         mention
         for mention in sentence.mentions

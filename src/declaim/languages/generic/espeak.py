@@ -27,7 +27,7 @@ _BOUNDARY = " "
 _LOCK = threading.RLock()
 
 
-class _Voice(ctypes.Structure):
+class _EspeakVoice(ctypes.Structure):
     """The first fields of `espeak_VOICE`. `languages` starts with a byte of priority."""
 
     _fields_ = tuple((name, ctypes.c_char_p) for name in ("name", "languages", "identifier"))
@@ -37,7 +37,7 @@ class _Library:
     def __init__(self) -> None:
         self._calls = calls = ctypes.CDLL(espeakng_loader.get_library_path())
         calls.espeak_TextToPhonemes.restype = ctypes.c_char_p
-        calls.espeak_ListVoices.restype = ctypes.POINTER(ctypes.POINTER(_Voice))
+        calls.espeak_ListVoices.restype = ctypes.POINTER(ctypes.POINTER(_EspeakVoice))
         folder = espeakng_loader.get_data_path()
         path = folder.encode(locale.getencoding(), "replace")
         if calls.espeak_Initialize(_NO_PLAYBACK, 0, path, _DO_NOT_EXIT) <= 0:

@@ -28,19 +28,19 @@ class Number:
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class Surroundings:
     """The text on either side of a number."""
 
     before: str = ""
     after: str = ""
 
     @classmethod
-    def of(cls, match: re.Match[str]) -> "Context":
+    def of(cls, match: re.Match[str]) -> "Surroundings":
         text, (start, end) = match.string, match.span()
         return cls(text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT])
 
-    def followed_by(self, noun: str) -> "Context":
-        return Context(self.before, f" {noun}")
+    def followed_by(self, noun: str) -> "Surroundings":
+        return Surroundings(self.before, f" {noun}")
 
 
 def any_of(patterns: Iterable[str]) -> str:
@@ -67,19 +67,19 @@ class Numbers:
     def number(self, digits: str | int) -> Number:
         return Number(int(digits), self._engine)
 
-    def fits(self, pattern: str, written: str, context: Context) -> bool:
+    def fits(self, pattern: str, written: str, context: Surroundings) -> bool:
         """Whether a table's pattern describes a number in its sentence."""
         before, after = (side.translate(_BRACKETS) for side in (context.before, context.after))
         return bool(self._compiled(pattern).search(f"{before}<{written}>{after}"))
 
     def by_context(
-        self, templates: Mapping[str, str], written: str, context: Context, *values: object
+        self, templates: Mapping[str, str], written: str, context: Surroundings, *values: object
     ) -> str:
         """The first template that fits, filled with `values`; nothing if none does."""
         fitting = (said for where, said in templates.items() if self.fits(where, written, context))
         return next(fitting, "").format(*values)
 
-    def cardinal(self, written: str, context: Context) -> str:
+    def cardinal(self, written: str, context: Surroundings) -> str:
         """A whole number, whose digits may be grouped. One that is rather a code is spelled."""
         digits = re.sub(r"\D", "", written)
         is_code = digits == written and (

@@ -7,7 +7,7 @@ from babel import Locale
 from babel.numbers import get_currency_name, get_decimal_symbol
 from babel.units import format_unit
 
-from declaim.languages.generic.numbers import MOST_DIGITS, Context, Numbers, any_of
+from declaim.languages.generic.numbers import MOST_DIGITS, Numbers, Surroundings, any_of
 from declaim.languages.generic.table import Table
 
 _UNITS = dict(
@@ -65,7 +65,7 @@ class Quantities:
         currency = match["sign"] or match["currency"]
         if currency in _GROUPED_AS_IN_ENGLISH and len(part) == 3 and not match["scale"]:
             whole, part = whole + part, ""
-        context = Context.of(match)
+        context = Surroundings.of(match)
         count = Decimal(re.sub(r"\D", "", whole)[-MOST_DIGITS:] + "." + part[:3])
         scale = self._inflected(self._scales[match["scale"]], count) if match["scale"] else ""
         name = ""
@@ -95,13 +95,15 @@ class Quantities:
     def _inflected(self, forms: str, count: Decimal) -> str:
         return forms.split("/")[0 if self._locale.plural_form(count) == "one" else -1]
 
-    def _amount(self, whole: str, point: str, part: str, context: Context) -> str:
+    def _amount(self, whole: str, point: str, part: str, context: Surroundings) -> str:
         if not part:
             return self._numbers.cardinal(whole, context)
         sign = self._say.get("comma" if point == "," else "dot", "")
-        return f"{self._numbers.cardinal(whole, Context())} {sign} {self._numbers.decimals(part)}"
+        return (
+            f"{self._numbers.cardinal(whole, Surroundings())} {sign} {self._numbers.decimals(part)}"
+        )
 
-    def _price(self, whole: str, cents: str, currency: str, context: Context) -> str:
+    def _price(self, whole: str, cents: str, currency: str, context: Surroundings) -> str:
         name = self.name(currency, Decimal(re.sub(r"\D", "", whole)))
         major = f"{self._numbers.cardinal(whole, context.followed_by(name))} {name}"
         if not int(cents):

@@ -8,7 +8,7 @@ from decimal import Decimal
 from babel import Locale
 from babel.dates import format_date
 
-from declaim.languages.generic.numbers import Context, Numbers, any_of
+from declaim.languages.generic.numbers import Numbers, Surroundings, any_of
 from declaim.languages.generic.quantities import Quantities
 from declaim.languages.generic.table import Table, replaced
 
@@ -105,7 +105,7 @@ class Rules:
         return re.sub(r"\d+|[\W_]", part, re.sub("^https?://", "", match[0]).lower())
 
     def _short(self, match: _Match) -> str:
-        context = Context.of(match)
+        context = Surroundings.of(match)
         if re.fullmatch(r"[A-Z]\.", match[0]) and (
             _AFTER_NAME.search(context.before)
             or self.numbers.fits(_MIDDLE_INITIAL, match[0], context)
@@ -118,7 +118,7 @@ class Rules:
         return match[1] + self._endings[match[2]]
 
     def _roman(self, match: _Match) -> str:
-        numeral, context = match[1], Context.of(match)
+        numeral, context = match[1], Surroundings.of(match)
         values = [_ROMAN_DIGITS[letter] for letter in numeral]
         value = sum(-x if x < y else x for x, y in zip(values, [*values[1:], 0], strict=True))
         number, mark = self.numbers.number(value), match[0].removeprefix(numeral)
@@ -149,8 +149,8 @@ class Rules:
 
         def number(found: _Match) -> str:
             if found[0] == "2000":
-                return self.numbers.cardinal(year, Context())
-            context = Context(Context.of(match).before, written[found.end() :])
+                return self.numbers.cardinal(year, Surroundings())
+            context = Surroundings(Surroundings.of(match).before, written[found.end() :])
             ordinals = self._table.ordinals if found[0].endswith(".") else {}
             said = self.numbers.by_context(ordinals, found[0], context, self.numbers.number(day))
             return said or self.numbers.cardinal(found[0], context)
@@ -159,7 +159,7 @@ class Rules:
 
     def _time(self, match: _Match) -> str:
         hour, sign, minute, second, clock = match.groups()
-        context, numbers = Context.of(match), self.numbers
+        context, numbers = Surroundings.of(match), self.numbers
         is_decimal = sign == "." and not clock and not numbers.fits("{before_time} <", "", context)
         if int(hour) > 24 or is_decimal:
             return ""
@@ -174,7 +174,7 @@ class Rules:
 
     def _phone(self, match: _Match) -> str:
         groups = re.findall(r"\d+", match[0])
-        is_introduced = self.numbers.fits(r"{before_phone}\W+(\w+ )?<", "", Context.of(match))
+        is_introduced = self.numbers.fits(r"{before_phone}\W+(\w+ )?<", "", Surroundings.of(match))
         if sum(map(len, groups)) < 8 or not (match[0][0] in "0+(" or is_introduced):
             return ""
         read = self.numbers.decimals
@@ -182,23 +182,27 @@ class Rules:
         return f"{self._symbols.get(match[0][0], '')} {', '.join(said)}"
 
     def _dotted(self, match: _Match) -> str:
-        parts = (self.numbers.cardinal(part, Context()) for part in match[0].split("."))
+        parts = (self.numbers.cardinal(part, Surroundings()) for part in match[0].split("."))
         return f" {self._say.get('dot', '')} ".join(parts)
 
     def _fraction(self, match: _Match) -> str:
         parts = [self.numbers.number(part) for part in match.groups()]
         written = "/".join(match.groups())
-        return self.numbers.by_context(self._table.fractions, written, Context.of(match), *parts)
+        return self.numbers.by_context(
+            self._table.fractions, written, Surroundings.of(match), *parts
+        )
 
     def _ordinal(self, match: _Match) -> str:
         number = self.numbers.number(match[1])
         written = match[0].lstrip("0")
-        return self.numbers.by_context(self._table.ordinals, written, Context.of(match), number)
+        return self.numbers.by_context(
+            self._table.ordinals, written, Surroundings.of(match), number
+        )
 
     def _between_numbers(self, match: _Match) -> str:
         """A range or a score has two numbers. More make a code."""
-        context = Context.of(match)
-        context = Context(context.before.rstrip(), context.after)
+        context = Surroundings.of(match)
+        context = Surroundings(context.before.rstrip(), context.after)
         is_code = re.search(r"\d[-–]\d+\Z|\d{5}\Z", context.before) or re.match(
             r"\d+[-–]\d|\d{5}", context.after
         )

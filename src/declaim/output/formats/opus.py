@@ -31,7 +31,7 @@ _FULL = 255
 _MIRROR = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
-class _Page(NamedTuple):
+class _OggPage(NamedTuple):
     flags: int
     position: int
     segment_sizes: bytes
@@ -58,7 +58,7 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
             file.write(_pack(page, serial, number))
 
 
-def _joined(stretches: Iterable[Stretch]) -> Iterator[_Page]:
+def _joined(stretches: Iterable[Stretch]) -> Iterator[_OggPage]:
     """The page that identifies the stream, and then those of every stretch's audio."""
     start = 0
     for stretch in stretches:
@@ -71,14 +71,14 @@ def _joined(stretches: Iterable[Stretch]) -> Iterator[_Page]:
         start += (stretch.frames or 0) * _PACKET_SAMPLES
 
 
-def _first_packets(pages: Iterable[_Page], count: int) -> Iterator[_Page]:
+def _first_packets(pages: Iterable[_OggPage], count: int) -> Iterator[_OggPage]:
     left = count
     for page in pages:
         ends = [at for at, size in enumerate(page.segment_sizes, 1) if size < _FULL]
         if len(ends) >= left:
             sizes = page.segment_sizes[: ends[left - 1]]
             flags = page.flags & _CONTINUED
-            yield _Page(flags, count * _PACKET_SAMPLES, sizes, page.body[: sum(sizes)])
+            yield _OggPage(flags, count * _PACKET_SAMPLES, sizes, page.body[: sum(sizes)])
             return
         left -= len(ends)
         yield page
@@ -90,24 +90,24 @@ def _tags(options: Encoding) -> bytes:
     return b"OpusTags" + vorbis_comments(options, *fields)
 
 
-def _paginate(packet: bytes) -> Iterator[_Page]:
+def _paginate(packet: bytes) -> Iterator[_OggPage]:
     """A header packet's pages. A segment that is not full ends it."""
     for start in range(0, len(packet) + 1, _FULL * _FULL):
         body = packet[start : start + _FULL * _FULL]
         full, rest = divmod(len(body), _FULL)
         ends = full < _FULL
         sizes = bytes([_FULL] * full + [rest] * ends)
-        yield _Page(_CONTINUED if start else 0, 0 if ends else _NO_POSITION, sizes, body)
+        yield _OggPage(_CONTINUED if start else 0, 0 if ends else _NO_POSITION, sizes, body)
 
 
-def _read_pages(file: BinaryIO) -> Iterator[_Page]:
+def _read_pages(file: BinaryIO) -> Iterator[_OggPage]:
     while header := file.read(_HEADER.size):
         _, flags, position, *_, count = _HEADER.unpack(header)
         sizes = file.read(count)
-        yield _Page(flags, position, sizes, file.read(sum(sizes)))
+        yield _OggPage(flags, position, sizes, file.read(sum(sizes)))
 
 
-def _pack(page: _Page, serial: int, number: int) -> bytearray:
+def _pack(page: _OggPage, serial: int, number: int) -> bytearray:
     fields = (b"OggS\0", page.flags, page.position, serial, number, 0, len(page.segment_sizes))
     packed = bytearray(_HEADER.pack(*fields) + page.segment_sizes + page.body)
     # Ogg's checksum is zlib's with the bits in the other order, and nothing inverted.

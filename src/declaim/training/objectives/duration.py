@@ -41,7 +41,7 @@ _FINISHING_FROM = 0.4
 """The share of a run after which the decoder runs free and the discriminators join in."""
 
 
-class _Pass(NamedTuple):
+class _Decoding(NamedTuple):
     """One decoding with true durations and prosody; all standardised."""
 
     speaker: Tensor
@@ -165,7 +165,7 @@ class DurationObjective(AcousticObjective[NonAttentiveTacotron]):
         }
         return terms, real * mask / MEL_UNIT, made * mask / MEL_UNIT
 
-    def _decode(self, model: NonAttentiveTacotron, batch: Batch, free: bool) -> _Pass:
+    def _decode(self, model: NonAttentiveTacotron, batch: Batch, free: bool) -> _Decoding:
         """With `free`, the decoder is fed its own frames, so it meets what speaking will bring."""
         speaker = batch.speakers @ model.speaker_vectors()
         # The centres are measured and not learned, though they share a vector with the embedding.
@@ -187,12 +187,16 @@ class DurationObjective(AcousticObjective[NonAttentiveTacotron]):
             previous = functional.pad(wanted[:, stride - 1 : -1 : stride], (0, 0, 1, 0))
         with mixed_precision():
             frames, detail = model.decoder(contexts, previous, dropout=not free)
-        return _Pass(
+        return _Decoding(
             speaker.detach(), wanted, frames, detail + hints, log_durations, wanted_tone, tone
         )
 
     def _render_crops(
-        self, model: NonAttentiveTacotron, batch: Batch, decoded: _Pass, rng: np.random.Generator
+        self,
+        model: NonAttentiveTacotron,
+        batch: Batch,
+        decoded: _Decoding,
+        rng: np.random.Generator,
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Real and generated mels less the speaker's mean, (crops, frames, bands), and a mask."""
         lengths, crops = batch.durations.sum(1), self._crops

@@ -28,7 +28,7 @@ _MARGIN = 4
 _WARMING_SAMPLES = 128
 
 
-class _Crops(NamedTuple):
+class _WaveNetCrops(NamedTuple):
     mel: Tensor
     """(batch, frames, bands)"""
     hz: Tensor
@@ -58,7 +58,7 @@ class WaveNetObjective(VocoderObjective[WaveNet]):
     def terms(
         self, model: WaveNet, drawn: Sequence[Crop], rng: np.random.Generator
     ) -> dict[str, Tensor]:
-        crops = _Crops(*stacked(self._row(crop, rng) for crop in drawn))
+        crops = _WaveNetCrops(*stacked(self._row(crop, rng) for crop in drawn))
         inner = slice(_MARGIN * model.spec.hop, -_MARGIN * model.spec.hop)
         mixture, terms = self._predict(model, crops, _MARGIN)
         mixture = mixture.scaled(crops.predictions[:, inner], crops.gains[:, inner])
@@ -70,14 +70,14 @@ class WaveNetObjective(VocoderObjective[WaveNet]):
 
     def resynthesize(self, model: WaveNet, crop: Crop) -> Floats:
         """Teacher-forced, since sampling in earnest would take longer than the training."""
-        crops = _Crops(*stacked([self._row(crop, np.random.default_rng(0))]))
+        crops = _WaveNetCrops(*stacked([self._row(crop, np.random.default_rng(0))]))
         mixture = Mixture(*(part[0] for part in self._predict(model, crops, 0)[0]))
         uniform = torch.rand(len(mixture.logits), model.sizes.components + 1).clamp(1e-5, 1 - 1e-5)
         residual = mixture.sample(-(-uniform[:, 1:].log()).log(), uniform[:, :1].logit())
         return self._predictor(crop).synthesise(residual[:, 0].cpu().numpy())
 
     def _predict(
-        self, model: WaveNet, crops: _Crops, margin: int
+        self, model: WaveNet, crops: _WaveNetCrops, margin: int
     ) -> tuple[Mixture, dict[str, Tensor]]:
         """The residual's distribution within the margins, and the terms of the pitch, if any."""
         hop, upsampling, terms = model.spec.hop, model.upsampling, {}

@@ -28,7 +28,7 @@ _ACCENTS = dict(zip("´¨ˆ˜ˇ", "\u0301\u0308\u0302\u0303\u030c", strict=True)
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class NoteMark:
     """A raised number or sign that points to a note or a reference."""
 
     text: str
@@ -42,7 +42,7 @@ class HardFormula:
     is_said_in_part: bool = False
 
 
-Piece = Run | Mark | HardFormula
+Piece = Run | NoteMark | HardFormula
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +104,7 @@ class InlineReader:
             elif level < 0:
                 written = read_lowered(before + space, mark)
             if written is None:
-                yield from (Mark(mark, line.page), Run(space * after[:1].isalnum()))
+                yield from (NoteMark(mark, line.page), Run(space * after[:1].isalnum()))
             else:
                 before = before[-40:] + written
                 yield Run(space + _LOOSE_ACCENT.sub(_accented, written))

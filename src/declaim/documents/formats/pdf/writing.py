@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from declaim.documents.formats.formulas.speech import TOO_HARD
 from declaim.documents.formats.pdf.footnotes import opening_mark
-from declaim.documents.formats.pdf.inline import WORD, HardFormula, InlineReader, Mark, Piece
+from declaim.documents.formats.pdf.inline import WORD, HardFormula, InlineReader, NoteMark, Piece
 from declaim.documents.formats.pdf.lines import cells_of, make_line
 from declaim.documents.formats.pdf.page import Fragment, Line
 from declaim.documents.formats.pdf.regions import EQUATION_NUMBER, Region, Role, as_grid
@@ -103,7 +103,7 @@ class ParagraphWriter:
                     runs.add(Run(" " * (space and not is_bound)))
                     runs.add(replace(piece, text=text))
                     space = piece.text[-1] == " "
-            elif isinstance(piece, Mark):
+            elif isinstance(piece, NoteMark):
                 is_cited = self._has_references and (piece.page, piece.text) not in self._notes
                 reason = "citation" if is_cited else "footnote mark"
                 if not self._writer.omit(piece.text, reason, _place(piece.page), after=runs.length):

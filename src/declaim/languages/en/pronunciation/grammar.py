@@ -11,12 +11,12 @@ from itertools import takewhile
 from declaim.core.script import Mark
 from declaim.languages.en.pronunciation.dictionary import look_up
 from declaim.languages.en.pronunciation.spoken import Spoken
-from declaim.languages.en.pronunciation.word_classes import Kind, kind_of
+from declaim.languages.en.pronunciation.word_classes import Tag, kind_of
 
 _REACH = 12
 
 
-class Form(IntEnum):
+class VerbForm(IntEnum):
     """The form that the word has if it is a verb."""
 
     BASE = 0
@@ -26,66 +26,66 @@ class Form(IntEnum):
 
 # What the word before says, for each form in turn.
 _BEFORE = {
-    Kind.EDGE: (1, -3, -1),
-    Kind.ARTICLE: (-8, -8, -8),
-    Kind.QUANTITY: (-4, -4, -4),
-    Kind.POINTER: (-4, -1, -3),
-    Kind.SUBJECT: (7, 0, 7),
-    Kind.THIRD_PERSON: (4, 7, 7),
-    Kind.YOU: (4, -2, 4),
-    Kind.IT: (1, 5, 4),
-    Kind.HER: (-5, -5, -5),
-    Kind.OBJECT: (-1, -3, 1),
-    Kind.RELATIVE: (1, 2, 1),
-    Kind.MODAL: (7, -1, -5),
-    Kind.DO: (2, 1, -3),
-    Kind.HAVE: (-3, -4, 6),
-    Kind.BE: (-8, -4, 5),
-    Kind.TO: (3, -5, -6),
-    Kind.OF: (-7, -7, -7),
-    Kind.PREPOSITION: (-6, -6, -6),
-    Kind.PARTICLE: (-2, -2, 0),
-    Kind.AND: (0, 0, 0),
-    Kind.CONJUNCTION: (-3, -3, -1),
-    Kind.QUESTION: (-2, -1, 0),
-    Kind.ADJECTIVE: (-3.5, -2.5, -2.5),
-    Kind.VERB: (-4, -4, -3),
-    Kind.PAST: (-3.5, -3, -3),
-    Kind.GERUND: (-3, -2, -2),
-    Kind.PLURAL: (2.5, -1.5, 2),
-    Kind.NOUN: (-2, 0.5, 0.5),
+    Tag.EDGE: (1, -3, -1),
+    Tag.ARTICLE: (-8, -8, -8),
+    Tag.QUANTITY: (-4, -4, -4),
+    Tag.POINTER: (-4, -1, -3),
+    Tag.SUBJECT: (7, 0, 7),
+    Tag.THIRD_PERSON: (4, 7, 7),
+    Tag.YOU: (4, -2, 4),
+    Tag.IT: (1, 5, 4),
+    Tag.HER: (-5, -5, -5),
+    Tag.OBJECT: (-1, -3, 1),
+    Tag.RELATIVE: (1, 2, 1),
+    Tag.MODAL: (7, -1, -5),
+    Tag.DO: (2, 1, -3),
+    Tag.HAVE: (-3, -4, 6),
+    Tag.BE: (-8, -4, 5),
+    Tag.TO: (3, -5, -6),
+    Tag.OF: (-7, -7, -7),
+    Tag.PREPOSITION: (-6, -6, -6),
+    Tag.PARTICLE: (-2, -2, 0),
+    Tag.AND: (0, 0, 0),
+    Tag.CONJUNCTION: (-3, -3, -1),
+    Tag.QUESTION: (-2, -1, 0),
+    Tag.ADJECTIVE: (-3.5, -2.5, -2.5),
+    Tag.VERB: (-4, -4, -3),
+    Tag.PAST: (-3.5, -3, -3),
+    Tag.GERUND: (-3, -2, -2),
+    Tag.PLURAL: (2.5, -1.5, 2),
+    Tag.NOUN: (-2, 0.5, 0.5),
 }
 _AFTER = {
-    Kind.EDGE: -0.5,
-    Kind.ARTICLE: 4,
-    Kind.QUANTITY: 2.5,
-    Kind.POINTER: 3,
-    Kind.THIRD_PERSON: 0.5,
-    Kind.SUBJECT: -1,
-    Kind.YOU: 2,
-    Kind.IT: 3,
-    Kind.HER: 4,
-    Kind.OBJECT: 5,
-    Kind.MODAL: -4,
-    Kind.DO: -3,
-    Kind.HAVE: -4,
-    Kind.BE: -4,
-    Kind.OF: -4,
-    Kind.PARTICLE: 1,
-    Kind.QUESTION: 1,
-    Kind.ADVERB: 1,
-    Kind.ADJECTIVE: 1,
-    Kind.VERB: -3,
-    Kind.PAST: -2.5,
+    Tag.EDGE: -0.5,
+    Tag.ARTICLE: 4,
+    Tag.QUANTITY: 2.5,
+    Tag.POINTER: 3,
+    Tag.THIRD_PERSON: 0.5,
+    Tag.SUBJECT: -1,
+    Tag.YOU: 2,
+    Tag.IT: 3,
+    Tag.HER: 4,
+    Tag.OBJECT: 5,
+    Tag.MODAL: -4,
+    Tag.DO: -3,
+    Tag.HAVE: -4,
+    Tag.BE: -4,
+    Tag.OF: -4,
+    Tag.PARTICLE: 1,
+    Tag.QUESTION: 1,
+    Tag.ADVERB: 1,
+    Tag.ADJECTIVE: 1,
+    Tag.VERB: -3,
+    Tag.PAST: -2.5,
 }
-_AUXILIARIES = (Kind.MODAL, Kind.DO)
-_FINITE = (Kind.BE, Kind.HAVE, Kind.PAST, Kind.VERB, *_AUXILIARIES)
-_OPENERS = (Kind.RELATIVE, Kind.CONJUNCTION, Kind.QUESTION, Kind.AND)
-_NOUNS = (Kind.NOUN, Kind.PLURAL, Kind.ADJECTIVE)
-_PRONOUNS = (Kind.SUBJECT, Kind.THIRD_PERSON, Kind.YOU, Kind.IT, Kind.OBJECT, Kind.HER)
+_AUXILIARIES = (Tag.MODAL, Tag.DO)
+_FINITE = (Tag.BE, Tag.HAVE, Tag.PAST, Tag.VERB, *_AUXILIARIES)
+_OPENERS = (Tag.RELATIVE, Tag.CONJUNCTION, Tag.QUESTION, Tag.AND)
+_NOUNS = (Tag.NOUN, Tag.PLURAL, Tag.ADJECTIVE)
+_PRONOUNS = (Tag.SUBJECT, Tag.THIRD_PERSON, Tag.YOU, Tag.IT, Tag.OBJECT, Tag.HER)
 _IN_NOUN_PHRASE = (
-    *(Kind.ARTICLE, Kind.QUANTITY, Kind.POINTER, Kind.ADJECTIVE, Kind.NOUN, Kind.PLURAL),
-    *(Kind.OF, Kind.ADVERB, *_PRONOUNS),
+    *(Tag.ARTICLE, Tag.QUANTITY, Tag.POINTER, Tag.ADJECTIVE, Tag.NOUN, Tag.PLURAL),
+    *(Tag.OF, Tag.ADVERB, *_PRONOUNS),
 )
 _TAKE_BARE_VERB = frozenset(
     "let lets letting help helps helped helping watch watched heard hear".split()
@@ -130,7 +130,7 @@ def _unbroken(words: Sequence[Spoken]) -> int:
     return next(marks, len(words))
 
 
-def verb_score(context: Context, form: Form) -> float:
+def verb_score(context: Context, form: VerbForm) -> float:
     """Above zero if the word looks like a verb; below if like a noun or an adjective."""
     return (
         _score_before(context.before, form)
@@ -142,10 +142,10 @@ def verb_score(context: Context, form: Form) -> float:
 def modifier_score(context: Context) -> float:
     """Above zero if the word stands before a noun, and not after a number."""
     following, previous = (kind_of("".join(side[:1])) for side in (context.after, context.before))
-    return 3 * (following in _NOUNS and previous is not Kind.QUANTITY)
+    return 3 * (following in _NOUNS and previous is not Tag.QUANTITY)
 
 
-def _score_clause(context: Context, form: Form) -> float:
+def _score_clause(context: Context, form: VerbForm) -> float:
     """After a noun, the word is likelier to be the verb if the clause has no other."""
     before, after = _clause(context.before), _clause(context.after)
     has_later_verb = any(kind in _FINITE for kind in after)
@@ -157,11 +157,11 @@ def _score_clause(context: Context, form: Form) -> float:
         return -1.5 * (not _awaits_verb([*context.before, ""]))
     if has_later_verb:
         return -1
-    if before[0] is Kind.PLURAL:
-        return -5 if _follows_verb_in_s(context.before, before) else 1.5 * (form is Form.BASE)
-    if before[1:2] == [Kind.PLURAL] and _has_past(context.before[0]):
+    if before[0] is Tag.PLURAL:
+        return -5 if _follows_verb_in_s(context.before, before) else 1.5 * (form is VerbForm.BASE)
+    if before[1:2] == [Tag.PLURAL] and _has_past(context.before[0]):
         return -2
-    if form is not Form.BASE:
+    if form is not VerbForm.BASE:
         return 1.5
     return (2.5 if after else 1) * _is_plural_subject(context.before)
 
@@ -171,43 +171,43 @@ def _is_plural_subject(before: Sequence[str]) -> bool:
     kinds = set(map(kind_of, before))
     if kinds & set(_FINITE):
         return False
-    return Kind.AND in kinds or (Kind.PLURAL in kinds and bool({Kind.OF, Kind.PREPOSITION} & kinds))
+    return Tag.AND in kinds or (Tag.PLURAL in kinds and bool({Tag.OF, Tag.PREPOSITION} & kinds))
 
 
-def _clause(words: Sequence[str]) -> list[Kind]:
+def _clause(words: Sequence[str]) -> list[Tag]:
     return list(takewhile(lambda kind: kind not in _OPENERS, map(kind_of, words)))
 
 
-def _follows_verb_in_s(words: Sequence[str], kinds: list[Kind]) -> bool:
+def _follows_verb_in_s(words: Sequence[str], kinds: list[Tag]) -> bool:
     """Whether what looks like a plural is a verb: "she serves", "the city collects"."""
-    if kinds[1:2] in ([Kind.THIRD_PERSON], [Kind.IT]):
+    if kinds[1:2] in ([Tag.THIRD_PERSON], [Tag.IT]):
         return True
-    return kinds[1:3] == [Kind.NOUN, Kind.ARTICLE] and _has_past(words[0].removesuffix("s"))
+    return kinds[1:3] == [Tag.NOUN, Tag.ARTICLE] and _has_past(words[0].removesuffix("s"))
 
 
 def _has_past(word: str) -> bool:
     return look_up(word.removesuffix("e") + "ed") is not None
 
 
-def _score_before(before: Sequence[str], form: Form) -> float:
+def _score_before(before: Sequence[str], form: VerbForm) -> float:
     adverbs, words = _without_adverbs(before)
     kind = kind_of(words[0])
-    if form is Form.BASE and _awaits_verb(words):
-        return 6 if kind in _PRONOUNS and kind is not Kind.HER else 2.5
-    if adverbs and kind in (Kind.DO, Kind.NOUN, Kind.ADJECTIVE, Kind.PLURAL, Kind.EDGE):
+    if form is VerbForm.BASE and _awaits_verb(words):
+        return 6 if kind in _PRONOUNS and kind is not Tag.HER else 2.5
+    if adverbs and kind in (Tag.DO, Tag.NOUN, Tag.ADJECTIVE, Tag.PLURAL, Tag.EDGE):
         return _BEFORE[kind][form] + 3
     return _BEFORE[kind][form]
 
 
 def _without_adverbs(before: Sequence[str]) -> tuple[int, list[str]]:
     words = [*before, ""]
-    count = next(at for at, word in enumerate(words) if kind_of(word) is not Kind.ADVERB)
+    count = next(at for at, word in enumerate(words) if kind_of(word) is not Tag.ADVERB)
     return count, words[count:]
 
 
 def _awaits_verb(before: Sequence[str]) -> bool:
     """Whether a subject stands between the word and an auxiliary: "did the jury", "let it"."""
-    if kind_of(before[0]) not in (Kind.NOUN, Kind.PLURAL, *_PRONOUNS):
+    if kind_of(before[0]) not in (Tag.NOUN, Tag.PLURAL, *_PRONOUNS):
         return False
     for at, word in enumerate(before[1:], start=1):
         kind = kind_of(word)
@@ -217,7 +217,7 @@ def _awaits_verb(before: Sequence[str]) -> bool:
             return at == 1 and kind_of(before[0]) in _PRONOUNS
         if kind in _AUXILIARIES:
             opener = kind_of(before[at + 1])
-            is_question = opener in (Kind.EDGE, Kind.QUESTION, Kind.AND, Kind.QUANTITY)
+            is_question = opener in (Tag.EDGE, Tag.QUESTION, Tag.AND, Tag.QUANTITY)
             return is_question and word not in ("please", "let's", "kindly", "don't")
         if kind not in _IN_NOUN_PHRASE:
             break
@@ -230,7 +230,7 @@ def _score_after(after: Sequence[str]) -> float:
         return 0
     if following in ("very", "too", "quite", "please"):
         return 0
-    if kind_of(following) is Kind.PAST and kind_of(second) in _NOUNS:
+    if kind_of(following) is Tag.PAST and kind_of(second) in _NOUNS:
         return -1
     return 1 if following == "that" else _AFTER.get(kind_of(following), 0)
 
@@ -239,32 +239,32 @@ def past_score(context: Context) -> float:
     """For a verb whose past is spelled like its base: above zero if it looks past."""
     _, before = _without_adverbs(context.before)
     kind = kind_of(before[0])
-    if kind in (Kind.HAVE, Kind.BE) or before[0].endswith("'d"):
+    if kind in (Tag.HAVE, Tag.BE) or before[0].endswith("'d"):
         return -5 if {"rather", "better", "sooner"} & set(context.before[:2]) else 6
-    if kind in (Kind.TO, Kind.ARTICLE, Kind.ADJECTIVE, *_AUXILIARIES) or _awaits_verb(before):
+    if kind in (Tag.TO, Tag.ARTICLE, Tag.ADJECTIVE, *_AUXILIARIES) or _awaits_verb(before):
         return 4 if "well" in context.before[:1] else -6
     governor = next((word for word in before[1:] if kind_of(word) not in _IN_NOUN_PHRASE), "")
-    if kind_of(governor) in (Kind.HAVE, Kind.BE) and governor == before[-2] and kind in _PRONOUNS:
+    if kind_of(governor) in (Tag.HAVE, Tag.BE) and governor == before[-2] and kind in _PRONOUNS:
         return 6
-    if kind in (Kind.THIRD_PERSON, Kind.IT, Kind.NOUN) or context.after[:1] == ["by"]:
+    if kind in (Tag.THIRD_PERSON, Tag.IT, Tag.NOUN) or context.after[:1] == ["by"]:
         return 4
-    if kind is Kind.EDGE:
+    if kind is Tag.EDGE:
         return 1 if context.earlier and _tense(context.earlier) > 0 else -3
-    if kind is Kind.AND:
-        return _tense(context.earlier, {Kind.TO, *_AUXILIARIES}) or -1
+    if kind is Tag.AND:
+        return _tense(context.earlier, {Tag.TO, *_AUXILIARIES}) or -1
     lean = 1 if before[0] in ("i", "we") else -0.5
     return lean + _tense(context.earlier) + _tense(context.later)
 
 
-def _tense(words: Sequence[str], base_signs: set[Kind] | None = None) -> float:
+def _tense(words: Sequence[str], base_signs: set[Tag] | None = None) -> float:
     """What the nearest word that shows a tense says."""
     for word, previous in zip(words, [*words[1:], ""], strict=False):
         kind = kind_of(word)
-        if base_signs and kind in base_signs and kind_of(previous) is not Kind.PAST:
+        if base_signs and kind in base_signs and kind_of(previous) is not Tag.PAST:
             return -2
-        if word in _PAST_SIGNS or kind is Kind.PAST:
+        if word in _PAST_SIGNS or kind is Tag.PAST:
             return 2
-        if word in _PRESENT_SIGNS or kind is Kind.VERB:
+        if word in _PRESENT_SIGNS or kind is Tag.VERB:
             return -2
     return 0
 
@@ -275,9 +275,9 @@ def habit_score(context: Context) -> float:
         return -5
     _, before = _without_adverbs(context.before)
     following = kind_of(context.after[1] if len(context.after) > 1 else "")
-    if kind_of(before[0]) is Kind.BE:
-        is_object = following in (Kind.GERUND, Kind.ARTICLE, Kind.POINTER, Kind.PLURAL, *_PRONOUNS)
-        return 5 if is_object or following in (Kind.EDGE, Kind.RELATIVE, Kind.QUANTITY) else -5
+    if kind_of(before[0]) is Tag.BE:
+        is_object = following in (Tag.GERUND, Tag.ARTICLE, Tag.POINTER, Tag.PLURAL, *_PRONOUNS)
+        return 5 if is_object or following in (Tag.EDGE, Tag.RELATIVE, Tag.QUANTITY) else -5
     if kind_of(before[0]) in _NOUNS and any(kind in _FINITE for kind in _clause(context.after[2:])):
         return -5
-    return 5 if kind_of(before[0]) not in (Kind.EDGE, Kind.AND, Kind.HAVE) else -5
+    return 5 if kind_of(before[0]) not in (Tag.EDGE, Tag.AND, Tag.HAVE) else -5

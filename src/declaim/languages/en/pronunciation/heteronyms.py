@@ -14,7 +14,7 @@ from typing import Any
 from declaim.languages.en.pronunciation.dictionary import DATA
 from declaim.languages.en.pronunciation.grammar import (
     Context,
-    Form,
+    VerbForm,
     habit_score,
     modifier_score,
     past_score,
@@ -33,9 +33,9 @@ _NEAR_SCORE = 2.5
 _MOST_NEAR_WORDS = 2
 _PERSONAL = frozenset("i me my you your we us our".split())
 _ROLES: dict[str, Callable[[Context], float]] = {
-    "verb": partial(verb_score, form=Form.BASE),
-    "verb+s": partial(verb_score, form=Form.THIRD_PERSON),
-    "past": partial(verb_score, form=Form.PAST),
+    "verb": partial(verb_score, form=VerbForm.BASE),
+    "verb+s": partial(verb_score, form=VerbForm.THIRD_PERSON),
+    "past": partial(verb_score, form=VerbForm.PAST),
     "tense": past_score,
     "habit": habit_score,
     "modifier": modifier_score,

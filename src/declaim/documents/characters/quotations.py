@@ -30,8 +30,7 @@ _INTERRUPTION = re.compile(
     r"(?:[A-Z][a-z]{1,2}\.|[^,.!?;:—])*+[,.!?;:]?",
     re.DOTALL,
 )
-"""What the narrator puts into a speech that a dash opens: a tag between dashes, hyphens or brackets,
-or after a comma."""
+"""A tag within speech that a dash opens: between dashes, hyphens or brackets, or after a comma."""
 _ENDS_IN_VERB = re.compile(rf"\b{_VERB}(?:\s+\w+){{0,3}}$")
 _STARTS_WITH_VERB = re.compile(rf"\s+{_VERB}\b")
 _STARTS_WITH_TAG = re.compile(rf",?\s+(?:{_NAME}\s+)??{_VERB}\b")

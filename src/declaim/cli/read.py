@@ -170,11 +170,10 @@ def _voice_languages(script: Script, options: "Options") -> dict[str | None, str
 
 def _cast(script: Script, options: "Options") -> Iterator[str]:
     """Each speaker's cast entry, gender, number of speeches and other names, parted by tabs."""
-    from declaim.narration.casting import check_cast, names_in, plan_cast
+    from declaim.narration.casting import check_cast, names_in, plan_cast, turns_in
 
     check_cast(options.cast, names_in(script))
-    paragraphs = (paragraph for chapter in script.chapters for paragraph in chapter.paragraphs)
-    counts = Counter(part.speaker for each in paragraphs for part in (each, *each.passages))
+    counts = Counter(turns_in(script))
     characters = {each.name: each for each in script.characters}
     for name, part in plan_cast(script, options).items():
         if name is not None:

@@ -71,6 +71,12 @@ def test_pronouns_show_the_gender_of_an_unknown_name():
     }
 
 
+@pytest.mark.parametrize("title", ["Lady", "Cousin"])
+def test_a_given_name_after_a_title_is_not_taken_for_a_mans_surname(title):
+    script = story(f'{title} Jane came.|"Oh," said Jane.|Jane sat.|"Well," said Jane.')
+    assert [each.gender for each in script.characters] == ["female"]
+
+
 def test_a_first_person_narrator_is_the_one_who_is_only_addressed():
     lines = '"Come, Watson," said Holmes.|"Where?" I asked.|"Out."|"Now?"'
     assert speakers(lines) == "Holmes, Watson, Holmes, Watson"

@@ -58,7 +58,7 @@ class MentionFinder:
 
     def __init__(self, text: str, language: Language) -> None:
         self._text = text
-        self._no_names = language.sentence_openers | words("oaths")
+        self._no_names = language.sentence_openers | words("nobodies")
         self._uses = Counter(word for word in _WORD.findall(text) if word.islower())
         self._uses.update(_WITHIN_SENTENCE.findall(text))
         tags = ((first or second).split() for first, second in _ROLE_IN_TAG.findall(text))

@@ -57,8 +57,7 @@ class People:
         self._together = Counter(frozenset(pair) for each in pairs for pair in each)
         """How many sentences have both of two names."""
         self._votes = Counter(_pronoun_votes(text, sentences))
-        titled = (name.parts for name in map(_parse, self._counts) if name.title)
-        self._surnames = {part for parts in titled for part in parts[-1:]}
+        self._surnames = set(filter(None, map(_mans_surname, self._counts)))
         self._by_name: dict[str, Person] = {}
         self._join_names()
         self._join_nicknames()
@@ -223,6 +222,13 @@ def _parse(written: str) -> _Name:
     count = next((at for at, part in enumerate(parts) if part not in TITLES), len(parts))
     own = (part for part in parts[count:] if len(part) > 1)
     return _Name(parts[count - 1] if count else "", tuple(own))
+
+
+def _mans_surname(written: str) -> str | None:
+    """Of "Mr. Darcy" and "Inspector Okoro", but not of "Lady Catherine" or "Cousin Jane"."""
+    title, parts = _parse(written)
+    is_mans = title and parts and (gender_of_word(title) or gender_of_name(parts[-1])) != "female"
+    return parts[-1] if is_mans else None
 
 
 def _count(mentions: Iterable[Mention]) -> Counter[str]:

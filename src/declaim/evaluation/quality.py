@@ -1,8 +1,10 @@
 """Models that predict a mean opinion score (MOS) from 1 to 5. Neither is a listening test.
 
-Both are Microsoft's, under the MIT licence. Only their weights are taken from their packages,
-whose code imports torchaudio and librosa.
+Both are Microsoft's, under the MIT licence. DNSMOS's package lends only its weights, since its code
+runs a second model, and imports librosa.
 """
+
+from functools import partial
 
 import numpy as np
 
@@ -17,17 +19,16 @@ class DistillMos:
 
     def __init__(self) -> None:
         require("torch")
-        require("xls_r_sqa")
-        weights = require("distillmos") / "weights" / "distill_mos_v7.pt"
-        from declaim.evaluation.distill_mos import DistillMosNetwork
+        require("distillmos")
+        from declaim.evaluation.distill_mos import CROP_SAMPLES, load_network, score_crop
 
-        self._network = DistillMosNetwork(weights)
+        self._length, self._score_crop = CROP_SAMPLES, partial(score_crop, load_network())
 
     def score(self, samples: Floats, sample_rate: int) -> float:
-        audio, length = to_judges_rate(samples, sample_rate), self._network.crop_samples
-        spare = max(0, len(audio) - length)
+        audio = to_judges_rate(samples, sample_rate)
+        spare = max(0, len(audio) - self._length)
         starts = np.linspace(0, spare, -(-spare // RATE) + 1).astype(int)
-        return float(np.mean([self._network.score(audio[at : at + length]) for at in starts]))
+        return float(np.mean([self._score_crop(audio[at : at + self._length]) for at in starts]))
 
 
 class DnsMos:

@@ -87,7 +87,7 @@ class Hint:
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """Part of a paragraph with a speaker, a language, an emphasis or a take of its own.
+    """Part of a paragraph with a speaker, a language, a manner or a take of its own.
 
     None changes nothing. Passages may overlap; where two set the same thing, the one that starts
     later wins, or else the shorter.
@@ -101,6 +101,8 @@ class Passage:
     """See `Word.emphasis`."""
     take: int | None = None
     """See `Phrase.take`. It counts for each phrase that starts in the passage."""
+    pitch: float | None = None
+    volume_db: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,6 +189,17 @@ class Mark(StrEnum):
 _WRITTEN_MARKS = {Mark.BREATH: "", Mark.WH_QUESTION: "?", Mark.DASH: " —"}
 
 
+class Role(StrEnum):
+    """What part of the text a word belongs to, where a narrator says that part differently."""
+
+    PLAIN = ""
+    HEADING = "heading"
+    ASIDE = "aside"
+    """In brackets."""
+    SPEECH_TAG = "speech tag"
+    """Such as "she asked", after a quotation."""
+
+
 @dataclass(frozen=True, slots=True)
 class Word:
     """One spoken word. The words made from one written item ("$5") may share its span."""
@@ -202,6 +215,15 @@ class Word:
     emphasis: float = 0.0
     """0 is plain, 1 stressed, 2 strongly stressed and -1 reduced."""
     language: str = DEFAULT_LANGUAGE
+    role: Role = Role.PLAIN
+    pitch: float = 0.0
+    """The semitones by which markup raises it."""
+    volume_db: float = 0.0
+
+    @property
+    def manner(self) -> tuple[float, str, float, float]:
+        """All that changes its sound, besides its phonemes and punctuation."""
+        return self.emphasis, self.role.value, self.pitch, self.volume_db
 
     @property
     def phones(self) -> Phones:

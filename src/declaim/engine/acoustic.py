@@ -16,7 +16,7 @@ would make a phrase depend on its batch."""
 
 
 class Request(NamedTuple):
-    """One phrase to speak. The cache's key covers its tokens and every later field."""
+    """One phrase to speak. The cache's key covers its tokens, manners and every later field."""
 
     words: tuple[Word, ...]
     resumes: bool
@@ -39,8 +39,13 @@ class Decoded(NamedTuple):
     """(words, 2): where each word starts and ends."""
     faults: tuple[str, ...] = ()
     retried: bool = False
-    semitones: float = 0.0
-    """How much of the change in pitch is in the mel. The vocoder makes the rest."""
+    semitones: Floats | float = 0.0
+    """The change in pitch that is left to the vocoder: of each frame, or of all."""
+    volume_db: Floats | None = None
+    """(frames,): a change in the level of the samples."""
+    time_map: Ints | None = None
+    """(2, points): frames of the mel, and the frames to which the samples there are then moved.
+    `word_frames` and `volume_db` count the latter."""
 
 
 class Rendering(NamedTuple):

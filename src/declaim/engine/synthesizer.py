@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from declaim.audio.tempo import retime
 from declaim.core.speech import Floats, Take
 from declaim.engine.acoustic import ROW_GROUP, AcousticModel, Decoded, Request
 from declaim.engine.duration.model import DurationModel
@@ -15,7 +16,7 @@ from declaim.engine.vocoders.source_filter import SourceFilterVocoder
 from declaim.text import UNCUT
 from declaim.voices import Stored
 
-ENGINE_VERSION = 2
+ENGINE_VERSION = 3
 """Raised whenever the same weights and tokens come to sound different, to outdate cached takes."""
 _FADE_SECONDS = 0.008
 _AUDIBLE_PEAK = 1e-3
@@ -58,10 +59,11 @@ class Synthesizer:
         """A take for each request, on the calling thread: decoded together, vocoded in turn."""
         for request, decoded in zip(requests, self.acoustic.decode(requests), strict=True):
             if isinstance(self.vocoder, SourceFilterVocoder):
-                semitones = request.pitch - decoded.semitones
-                samples = self.vocoder.vocode(decoded.mel, request.rng, semitones=semitones)
+                samples = self.vocoder.vocode(decoded.mel, request.rng, decoded.semitones)
             else:
                 samples = self.vocoder.vocode(decoded.mel, request.rng)
+            if decoded.time_map is not None:
+                samples = retime(samples, self.sample_rate, *decoded.time_map * self.card.mel.hop)
             yield self._finish(request, decoded, samples * np.float32(10 ** (request.gain_db / 20)))
 
     def _finish(self, request: Request, decoded: Decoded, samples: Floats) -> Take:
@@ -77,6 +79,8 @@ class Synthesizer:
             for word, (start, end) in zip(request.words, spans.tolist(), strict=True)
             if np.abs(samples[start:end]).max() < _AUDIBLE_PEAK
         )
+        if decoded.volume_db is not None:
+            samples *= np.repeat(10 ** (decoded.volume_db / 20), self.card.mel.hop)
         return Take(samples, (spans / self.sample_rate).astype(np.float32), faults, decoded.retried)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from declaim.core.phonemes import Phonemes
-from declaim.core.script import DEFAULT_LANGUAGE, Mark
+from declaim.core.script import DEFAULT_LANGUAGE, Mark, Role
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,3 +45,4 @@ class Item:
     """Its spelling in the source, with capitals and accents. Set before it is pronounced."""
     language: str = DEFAULT_LANGUAGE
     """Set by the reader, as is all that concerns punctuation."""
+    role: Role = Role.PLAIN

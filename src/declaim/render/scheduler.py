@@ -49,7 +49,7 @@ class Task(NamedTuple):
         """A digest of everything that determines the take."""
         words, resumes, *settings = (_exact(field) for field in self.request)
         tokens = self.synthesizer.alphabet.tokens(words, resumes)
-        identity = (self.synthesizer.identity, tokens, settings)
+        identity = (self.synthesizer.identity, tokens, [word.manner for word in words], settings)
         return hashlib.sha256(repr(identity).encode()).hexdigest()
 
     @property

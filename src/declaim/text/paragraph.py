@@ -19,6 +19,7 @@ from declaim.text.passages import LanguageChoice, Passages
 from declaim.text.pauses import Pending
 from declaim.text.phrasing import add_breaths, cut_to_fit, part_repeats, sentences
 from declaim.text.punctuation import punctuate
+from declaim.text.roles import mark_roles, paragraph_roles
 
 if TYPE_CHECKING:
     from declaim.text.lexicon import Lexicon
@@ -69,9 +70,10 @@ class ParagraphReader:
         # A numeral on a line of its own in a longer text heads a section.
         is_numeral = cleaned.text.strip() in ("I.", "V.", "X.") and len(cleaned.source) > 200
         items = hinted_items(cleaned, self._paragraph.heading or is_numeral)
-        resumes = False
+        roles, resumes = paragraph_roles(cleaned.text, self._paragraph.heading), False
         for sentence in sentences(punctuate(cleaned.text, items)):
             spoken = _spoken(sentence)
+            mark_roles(spoken, roles)
             if cuts:
                 part_repeats(spoken)
             self._pronounce(spoken)
@@ -131,6 +133,9 @@ class ParagraphReader:
             item.guessed,
             self._passages.emphasis(span),
             item.language,
+            item.role,
+            self._passages.pitches.at(span[0]),
+            self._passages.volumes.at(span[0]),
         )
 
     def _phrase(self, piece: Sequence[Item], resumes: bool, changes_voice: bool) -> Pending:

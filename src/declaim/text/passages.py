@@ -1,11 +1,13 @@
-"""Who speaks each part of a paragraph, in which language, and with what emphasis."""
+"""Who speaks each part of a paragraph, in which language, and in what manner."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Generic, TypeVar
 
+from declaim.core.emphasis import is_stress
 from declaim.core.script import DEFAULT_LANGUAGE, Paragraph, Passage, Span, primary_language
 from declaim.errors import DeclaimError
 from declaim.languages.generic import has_extra
@@ -13,6 +15,9 @@ from declaim.languages.language import Language
 from declaim.languages.registry import load_language
 
 T = TypeVar("T")
+
+_TYPED_EMPHASIS = re.compile(r"(?<![\w*/\\])(_|\*{1,3})(?=[^\W\d_])([^_*]{1,80})(?<=\S)\1(?![\w*])")
+_CONTEXT = 60
 
 
 class Steps(Generic[T]):
@@ -81,11 +86,14 @@ class Passages:
     """A paragraph's passages, resolved for each offset of the script's text."""
 
     def __init__(self, text: str, paragraph: Paragraph, choice: LanguageChoice) -> None:
-        paragraph = replace(paragraph, passages=tuple(choice.passages_of(text, paragraph)))
+        passages = (*_typed_emphasis(text, paragraph), *choice.passages_of(text, paragraph))
+        paragraph = replace(paragraph, passages=passages)
         self.are_any = bool(paragraph.passages)
         self.speakers = _steps(paragraph, lambda passage: passage.speaker, paragraph.speaker)
         self.speakers.values = [name or None for name in self.speakers.values]
         self.takes = _steps(paragraph, lambda passage: passage.take, 0)
+        self.pitches = _steps(paragraph, lambda passage: passage.pitch, 0.0)
+        self.volumes = _steps(paragraph, lambda passage: passage.volume_db, 0.0)
         self._emphases = _steps(paragraph, lambda passage: passage.emphasis, 0.0)
         tags: Steps[str | None] = _steps(paragraph, lambda passage: passage.language, None)
         start = paragraph.span[0]
@@ -100,6 +108,15 @@ class Passages:
         if len(self._emphases.values) == 1:
             return 0.0
         return max((value for _, _, value in self._emphases.within(*span)), key=abs)
+
+
+def _typed_emphasis(text: str, paragraph: Paragraph) -> Iterator[Passage]:
+    """Stress that is shown as in _this_, *this* or **this**."""
+    start, end = paragraph.span
+    for match in () if paragraph.heading else _TYPED_EMPHASIS.finditer(text, start, end):
+        before = text[max(match.start() - _CONTEXT, start) : match.start()]
+        if is_stress(match[2], before, text[match.end() : min(match.end() + _CONTEXT, end)]):
+            yield Passage(match.span(2), emphasis=1.0)
 
 
 def _steps(paragraph: Paragraph, value_of: Callable[[Passage], T | None], default: T) -> Steps[T]:

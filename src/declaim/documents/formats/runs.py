@@ -1,4 +1,4 @@
-"""A paragraph as it is put together: runs of text, each with its own language and emphasis."""
+"""A paragraph as it is put together: runs of text, each with its own language and manner."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -25,6 +25,8 @@ class Run:
     language: str | None = None
     emphasis: float | None = None
     reading: HintFields | None = None
+    pitch: float | None = None
+    volume_db: float | None = None
 
 
 class Runs:
@@ -67,15 +69,19 @@ class Runs:
         )
 
     def write(self, writer: Writer, place: str, *, level: int = 0, literal: bool = False) -> Block:
-        """Add the runs as one block, with their hints, languages and emphasis."""
+        """Add the runs as one block, with their hints, languages and manner."""
         block = writer.add(str(self), place, level=level, literal=literal)
         spans = list(self._spans(block.start))
         block.hints = tuple(Hint(span, *run.reading) for span, run in spans if run.reading)
         languages = _stretches((span, run.language) for span, run in spans)
         emphases = _stretches((span, run.emphasis) for span, run in spans)
+        pitches = _stretches((span, run.pitch) for span, run in spans)
+        volumes = _stretches((span, run.volume_db) for span, run in spans)
         block.passages = (
             *(Passage(span, language=language) for span, language in languages),
             *(Passage(span, emphasis=emphasis) for span, emphasis in emphases),
+            *(Passage(span, pitch=pitch) for span, pitch in pitches),
+            *(Passage(span, volume_db=volume) for span, volume in volumes),
         )
         return block
 

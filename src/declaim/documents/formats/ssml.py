@@ -7,6 +7,7 @@ from declaim.core.script import Reading
 from declaim.core.speech import possible_speed
 from declaim.documents.formats.runs import Run, Runs
 from declaim.documents.formats.say_as import write_out
+from declaim.documents.formats.ssml_prosody import parse_pitch, parse_rate, parse_volume
 from declaim.documents.formats.tree import Element, parse_xml
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.cues import parse_duration, rest_after
@@ -14,8 +15,6 @@ from declaim.errors import DocumentError
 from declaim.languages.notation import parse_transcription
 
 _STRENGTHS = {"none": 0, "x-weak": 0.25, "weak": 0.5, "medium": 0.75, "strong": 1, "x-strong": 1.25}
-_RATES = {"x-slow": 0.5, "slow": 0.75, "medium": 1, "default": 1, "fast": 1.3, "x-fast": 1.75}
-_RATE = re.compile(r"([-+])?(\d+(?:\.\d+)?|\.\d+)(%)?")
 _READINGS = {
     **dict.fromkeys(("characters", "spell-out", "verbatim", "letters"), Reading.CHARACTERS),
     **dict.fromkeys(("digits", "number_digit"), Reading.DIGITS),
@@ -37,6 +36,8 @@ class _Manner:
     speed: float = 1.0
     language: str | None = field(default=None, compare=False)
     emphasis: float | None = field(default=None, compare=False)
+    pitch: float | None = field(default=None, compare=False)
+    volume_db: float | None = field(default=None, compare=False)
 
 
 def read_ssml(text: str, writer: Writer) -> Manuscript:
@@ -117,7 +118,8 @@ class _Reader:
         if words:
             self._begin_words(manner, element)
             self._manner = manner
-            self._runs.add(Run(words, manner.language, manner.emphasis, instruction))
+            run = Run(words, manner.language, manner.emphasis, instruction)
+            self._runs.add(replace(run, pitch=manner.pitch, volume_db=manner.volume_db))
         self._space_due = text[-1:].isspace() or (self._space_due and not words)
 
     def _begin_words(self, manner: _Manner, element: Element) -> None:
@@ -176,20 +178,17 @@ def _manner(element: Element, manner: _Manner, place: str) -> _Manner:
         return replace(manner, emphasis=_EMPHASES.get(element.get("level"), 1.0))
     if element.tag == "voice" and element.get("name"):
         return replace(manner, speaker=element.get("name"))
-    if element.tag == "prosody" and (rate := element.get("rate").strip()):
-        speed = manner.speed * _rate(rate, place)
-        return replace(manner, speed=possible_speed(speed))
+    return _with_prosody(element, manner, place) if element.tag == "prosody" else manner
+
+
+def _with_prosody(element: Element, manner: _Manner, place: str) -> _Manner:
+    if rate := element.get("rate").strip():
+        manner = replace(manner, speed=possible_speed(manner.speed * parse_rate(rate, place)))
+    if pitch := element.get("pitch").strip().lower():
+        manner = replace(manner, pitch=parse_pitch(pitch, manner.pitch or 0))
+    if volume := element.get("volume").strip().lower():
+        manner = replace(manner, volume_db=parse_volume(volume, manner.volume_db or 0))
     return manner
-
-
-def _rate(rate: str, place: str) -> float:
-    if rate in _RATES:
-        return _RATES[rate]
-    match = _RATE.fullmatch(rate)
-    if not match:
-        raise DocumentError(f'{place}: "{rate}" is no rate; write slow, fast, 80% or +10%')
-    amount = float(match[2]) / (100 if match[3] else 1)
-    return {"+": 1 + amount, "-": 1 - amount}.get(match[1], amount)
 
 
 def _instruction(element: Element, place: str) -> tuple[Reading, str] | None:

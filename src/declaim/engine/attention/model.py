@@ -32,7 +32,8 @@ class AttentionModel:
         self._step_seconds = int(self._decoder.shapes["previous"][1]) * self._spec.frame_seconds
 
     def decode(self, requests: Sequence[Request]) -> Iterator[Decoded]:
-        return map(self._joined, self.outcomes(requests))
+        for request, outcome in zip(requests, self.outcomes(requests), strict=True):
+            yield self._joined(outcome)._replace(semitones=request.pitch)
 
     def inspect(self, request: Request) -> list[Rendering]:
         (outcome,) = self.outcomes([request], heads=True)

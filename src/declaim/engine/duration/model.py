@@ -8,12 +8,13 @@ import numpy as np
 
 from declaim.core.speech import Floats, Ints
 from declaim.engine.acoustic import ROW_GROUP, Decoded, Rendering, Request, word_frames
-from declaim.engine.duration.prosody import Prosody, plan_prosody, squeeze
+from declaim.engine.duration.expression import SEMITONE, question_rises
+from declaim.engine.duration.prosody import Prosody, by_frame, pitch_shifts, plan_prosody, squeeze
 from declaim.engine.runtime import Graph
 from declaim.text.timing import frame_layout, round_up
 from declaim.text.tokens import Tokens
 from declaim.voices import Stored
-from declaim.voices.sizes import DECODER_LAYERS, MEL_UNIT, PITCH_UNIT, DurationSizes
+from declaim.voices.sizes import DECODER_LAYERS, MEL_UNIT, DurationSizes
 
 
 class _Planned(NamedTuple):
@@ -37,32 +38,36 @@ class DurationModel:
         )
 
     def decode(self, requests: Sequence[Request]) -> Iterator[Decoded]:
-        for (tokens, _, prosody), _, mel in self._render(requests):
-            yield Decoded(mel, word_frames(tokens, prosody.heard), semitones=prosody.semitones)
+        return (decoded for _, _, decoded in self._render(requests))
 
     def inspect(self, request: Request) -> list[Rendering]:
-        (((tokens, _, prosody), frames, mel),) = self._render([request])
-        alignment = np.repeat(np.eye(len(prosody.heard), dtype=np.float32), prosody.heard, axis=0)
+        (((tokens, _, prosody), frames, (mel, *_)),) = self._render([request])
+        alignment = np.eye(len(prosody.vocoded), dtype=np.float32).repeat(prosody.vocoded, axis=0)
         stop = (np.arange(len(mel)) == len(mel) - 1).astype(np.float32)
         envelope = MEL_UNIT * frames[:, :-1]
         # The speaker's mean spectrum is added within the post-net's graph, so it is estimated.
         return [Rendering(tokens, alignment, stop, envelope + (mel - envelope).mean(axis=0), mel)]
 
-    def _render(self, requests: Sequence[Request]) -> Iterator[tuple[_Planned, Floats, Floats]]:
-        """Each request's plan, the decoder's frames and the mel.
+    def _render(self, requests: Sequence[Request]) -> Iterator[tuple[_Planned, Floats, Decoded]]:
+        """Each request's plan, the decoder's frames and the result.
 
         Only the recurrent steps are batched. Nothing is padded, so nothing can leak.
         """
         phrases = [self._plan(request) for request in requests]
         for request, phrase, made in zip(requests, phrases, self._recur(phrases), strict=True):
-            prosody, (frames, detail) = phrase.prosody, made
-            if not np.array_equal(prosody.decoded, prosody.heard):
-                frames, detail = (squeeze(each, prosody.decoded, prosody.heard) for each in made)
-            frames[:, -1] += prosody.semitones / 12 * np.log(2) / PITCH_UNIT
+            (tokens, _, prosody), (frames, detail) = phrase, made
+            frames[:, -1] = question_rises(
+                tokens, request.words, prosody.decoded, frames[:, -1], self._spec.frame_seconds
+            )
+            if not np.array_equal(prosody.decoded, prosody.vocoded):
+                frames, detail = (squeeze(each, prosody.decoded, prosody.vocoded) for each in made)
+            spans = word_frames(tokens, prosody.vocoded)
+            drawn, semitones = pitch_shifts(request, spans, len(frames))
+            frames[:, -1] += drawn * SEMITONE
             noise = request.rng.standard_normal((1, len(frames), self._sizes.noise), np.float32)
             speaker = {} if request.speaker is None else {"speaker": request.speaker[None]}
             (mel,) = self.postnet(frames=frames[None], detail=detail[None], noise=noise, **speaker)
-            yield phrase, frames, mel[0]
+            yield phrase, frames, _decoded(request, phrase, mel[0], semitones)
 
     def _plan(self, request: Request) -> _Planned:
         tokens = self._alphabet.tokens(request.words, request.resumes)
@@ -118,6 +123,16 @@ class DurationModel:
             (_unstacked(frames[place])[:length], _unstacked(detail[place])[:length])
             for place, length in zip(places, lengths, strict=True)
         )
+
+
+def _decoded(request: Request, phrase: _Planned, mel: Floats, semitones: Floats) -> Decoded:
+    """A mel with the edits that are left to be made in its samples."""
+    prosody = phrase.prosody
+    spans, is_timed = word_frames(phrase.tokens, prosody.heard), prosody.vocoded is prosody.heard
+    volume_db = by_frame([word.volume_db for word in request.words], spans, prosody.heard.sum())
+    edges = np.pad([prosody.vocoded, prosody.heard], ((0, 0), (1, 0))).cumsum(axis=1)
+    time_map = None if is_timed else edges
+    return Decoded(mel, spans, semitones=semitones, volume_db=volume_db, time_map=time_map)
 
 
 def _unstacked(steps: Floats) -> Floats:

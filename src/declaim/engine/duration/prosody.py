@@ -1,5 +1,6 @@
 """The plan of a phrase: each token's duration, pitch and loudness, and every edit of them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from declaim.audio.mel import MelSpec
 from declaim.core.speech import Floats, Ints
 from declaim.engine.acoustic import Request
+from declaim.engine.duration.expression import express
 from declaim.text.timing import is_phone, takes_time, whole_frames
 from declaim.text.tokens import Tokens
 
@@ -15,6 +17,8 @@ _LONGEST_TOKEN_SECONDS = 1.0
 _LARGEST_RISE = 3.0
 """The semitones that the post-net draws into the mel. The vocoder's excitation does the rest: a
 higher mel is unlike any in training, and a lower one creaks."""
+_FASTEST_MEL = 1.25
+_GLIDE_FRAMES = 2
 _RETAKE_TEMPO, _RETAKE_PITCH = 0.12, 0.45
 """How far a retake strays, as the RMS of log durations and of standardised pitch."""
 _RETAKE_PERIODS = np.array([12, 21, 37, 65])
@@ -24,17 +28,18 @@ _RETAKE_PERIODS = np.array([12, 21, 37, 65])
 class Prosody(NamedTuple):
     """A decoder that is given less time than it ever had in training slurs.
 
-    So above speed 1 it decodes at its own pace, and its frames are squeezed into shorter durations.
+    So above speed 1 it decodes at its own pace. A little faster, its frames are squeezed. Much
+    faster, the post-net and the vocoder would blur them, so their samples are shortened instead.
     """
 
     decoded: Ints
     """(tokens,): the frames that the decoder makes."""
+    vocoded: Ints
+    """(tokens,): the frames of the mel."""
     heard: Ints
-    """(tokens,): the frames that they are squeezed into."""
+    """(tokens,): the frames of the finished samples."""
     tone: Floats
     """(tokens, 2): standardised pitch and loudness."""
-    semitones: float
-    """Added to the decoder's pitch before the post-net."""
 
 
 def plan_prosody(
@@ -42,6 +47,7 @@ def plan_prosody(
 ) -> Prosody:
     """Edit the predicted frames, (tokens,), and tone, (tokens, 2), to be as the request asks."""
     phones, longest = is_phone(tokens), _LONGEST_TOKEN_SECONDS / spec.frame_seconds
+    frames, tone = express(tokens, request.words, frames, tone)
     if request.take:
         frames = frames * np.exp(_RETAKE_TEMPO * _drift(len(frames), request.rng))
         tone = tone + np.float32(_RETAKE_PITCH) * np.outer(
@@ -50,7 +56,22 @@ def plan_prosody(
     wanted = np.fmin(frames, longest) * takes_time(tokens) / min(request.speed, 1)
     decoded = whole_frames(wanted, at_least=phones.astype(np.int64))
     heard = hurried(decoded, phones, request.speed) if request.speed > 1 else decoded
-    return Prosody(decoded, heard, tone, min(max(request.pitch, 0), _LARGEST_RISE))
+    return Prosody(decoded, heard if request.speed <= _FASTEST_MEL else decoded, heard, tone)
+
+
+def pitch_shifts(request: Request, spans: Ints, frames: int) -> tuple[Floats, Floats]:
+    """The semitones, (frames,), that the post-net adds, and those that the vocoder does."""
+    marked = by_frame([word.pitch for word in request.words], spans, frames)
+    wanted = np.clip(request.pitch + marked, -12, 12)
+    drawn = np.clip(wanted, 0, _LARGEST_RISE)
+    return drawn, wanted - drawn
+
+
+def by_frame(values: Sequence[float], spans: Ints, frames: int) -> Floats:
+    """A value for each word, whose frames are `spans`, as (frames,). It glides between words."""
+    margins = np.minimum(np.diff(spans) / 3, _GLIDE_FRAMES) * [1, -1]
+    curve = np.interp(np.arange(frames) + 0.5, (spans + margins).ravel(), np.repeat(values, 2))
+    return curve.astype(np.float32)
 
 
 def _drift(tokens: int, rng: np.random.Generator) -> Floats:

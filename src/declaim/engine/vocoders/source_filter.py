@@ -20,11 +20,13 @@ class SourceFilterVocoder:
         self._spec = stored.card.mel
         self._filters = Graph(stored, "filters.onnx", device)
 
-    def vocode(self, mel: Floats, rng: np.random.Generator, semitones: float = 0.0) -> Floats:
+    def vocode(
+        self, mel: Floats, rng: np.random.Generator, semitones: Floats | float = 0.0
+    ) -> Floats:
         """(frames, bands) to (frames * hop,)."""
         hop, rate = self._spec.hop, self._spec.sample_rate
         hz, real, imaginary, noise_gain = (output[0] for output in self._filters(mel=mel[None]))
-        hz = hz * np.float32(2 ** (semitones / 12))
+        hz = hz * np.asarray(2 ** (semitones / 12), np.float32)
         spectra = analyse_source(harmonics(running_cycles(hz, hop, rate), rate / hz), hop)
         spectra *= _complex(real, imaginary)
         noise = noise_spectra(rng, len(spectra), hop)

@@ -117,14 +117,14 @@ def receptive(bench: Bench, arguments: argparse.Namespace) -> None:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         clips = read_dataset(bench.material.path("data/kathleen"))[:150]
-        parts = [
+        learned, held_out = [
             [CachedClip(clip.features, len(load_features(clip.features).mel)) for clip in part]
             for part in _material(clips, Path(folder)).split()
         ]
         for cycle in (9, 6, 1):
             torch.manual_seed(0)
             sizes = WaveNetSizes(cycle=cycle, upsampling="transposed", scales=(16, 16))
-            objective = WaveNetObjective(WaveNet(MelSpec(), sizes), *parts)
+            objective = WaveNetObjective(WaveNet(MelSpec(), sizes), learned, held_out)
             objective.prepare(is_new=True)
             run = Trainer(objective, Path(folder, f"{cycle}.checkpoint"), 0)
             model = run.train(Budget(arguments.steps), Unwatched())

@@ -13,11 +13,12 @@ from statistics import median
 from typing import Any
 
 import httpx
-from declaim.server.encoders import ENCODERS, SAMPLE_RATE
 
 from benchmarks.harness.bench import Bench, launch, run_parts, timed
 from benchmarks.harness.markdown import print_table
 from benchmarks.harness.server import Server, running_server
+from declaim.output.encoding import STREAMS
+from declaim.server.openai_api import SAMPLE_RATE
 
 _LISTENERS = 20
 _REQUESTS = 2000
@@ -89,7 +90,7 @@ def load(bench: Bench, arguments: argparse.Namespace) -> None:
 
     async def one(client: httpx.AsyncClient) -> None:
         text = " ".join(rng.choice(texts).split()[: rng.choice([2, 4, 9])])
-        name = rng.choices(list(ENCODERS), [6, 1, 0.3, 2, 4, 4])[0]
+        name = rng.choices(list(STREAMS), [6, 1, 0.3, 2, 4, 4])[0]
         body: dict[str, Any] = {
             "model": "tts-1",
             "voice": rng.choice(["nova", "onyx"]),

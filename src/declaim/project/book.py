@@ -118,8 +118,8 @@ class Book:
         self._narrator = Narrator(self.options)
         options = self.options
         language = options.language
-        read_with = [project.sources, project.opening, project.closing, language, set(options.cast)]
-        read_with += [options.keep, options.read_as, options.characters]
+        read_with: list[object] = [project.sources, project.opening, project.closing, language]
+        read_with += [set(options.cast), options.keep, options.read_as, options.characters]
         if read_with != self._read_with:
             self._source = join_sources(project, list(map(self._narrator.read, self._sources)))
             self.chapter_names = chapter_names(self._source)

@@ -20,7 +20,7 @@ _INITIALISMS = words(
     fdic iaea isbn rsvp ascap unhcr wnba aapl aspca usps usaf usmc ussr eeoc afaik imho iirc ioc
     api cia ceo cio coo eu uk un ai ui ux os ios id ip pr pa er gi eta epa doj dod ira
     irs iou ipo roi seo sos sec suv ufo ups url usb vip faq diy dui fyi aka atm tbd tba
-    gpu ssd aws sdk cli irl afk ftw omw nvm icymi fwiw ttyl"""
+    gpu ssd aws sdk cli irl afk ftw omw nvm icymi fwiw ttyl eod eow ooo"""
 )
 _ALSO_WORDS = words("coo un id pa er eta ira sec ups os")
 SHORT_WORDS = words(

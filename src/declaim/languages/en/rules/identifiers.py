@@ -22,7 +22,7 @@ _SAID_IN_DIGITS = (
 _STREET = (
     r" (?:[NSEW]{1,2}\.? )?(?:(?:[A-Z][a-z]+|\d+(?:st|nd|rd|th)) ){1,3}"
     r"(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Lane|Ln|Dr|Drive|Way|Place|Court|Square)\b"
-    r"| Broadway"
+    r"| Broadway| block of"
 )
 KNOWN_MODEL = (
     r"\b(?:Boeing|Airbus|Cessna|Fortune|Xbox|Porsche|Peugeot|Fiat|Ferrari|Nokia|Fahrenheit|S&P|Ryzen"

@@ -140,6 +140,7 @@ def scaled(found: Found) -> Said:
         is_name = found.text.upper() in ("4K", "5K", "8K", "10K") and found.mentions(
             "r[au]n|race|video|tv|screen|monitor|display|resolution|stream|film|shot|camera"
         )
+        is_name |= bool(re.fullmatch(r"\d{4,5}", found[1])) or found.mentions(r"gold\b|karat|carat")
         if is_name or (scale == "K" and not is_large and len(found[1]) == 1):
             return None
     elif len(scale) == 1:
@@ -162,6 +163,9 @@ def wins_and_losses(found: Found) -> Said:
     )
     is_record |= found.follows(r"\b(?:(?:improv|mov)(?:e[ds]?|ing) to|record (?:of|to|is)) ")
     is_record |= found.follows(r"\b(?:fell|falls|dropped|drops) to ") and not found.after
+    is_record |= found.follows(r"\b(?:are|is|went|now) ") and found.precedes(
+        " (?:at home|on the road|against|when|since|in (?:conference|league|their|his|her))"
+    )
     if not is_record or found.counts_things:
         return None
     return " and ".join(_tally(count) for count in found.match.groups() if count)
@@ -190,7 +194,7 @@ def range_or_minus(found: Found) -> Said:
     # The parts of a model's or a record's name: "Boeing 747-400", "CVE-2023-6507", "Qwen2.5-72B".
     is_label = is_label or found.follows(rf"(?:{KNOWN_MODEL}|\b[A-Z]{{3,}}-(?=\d{{4}}))\d+")
     is_label = is_label or (
-        found.text == "-" and found.follows(r"\b(?:[A-Z][A-Za-z]{2,}-?|x)[\d.]+")
+        found.text == "-" and found.follows(r"\b(?:[A-Z][A-Za-z]{2,}-?|[xi])[\d.]+")
     )
     return None if (is_spaced and is_heading) or is_word_between or is_label else "to"
 
@@ -211,8 +215,11 @@ def plain_number(found: Found) -> Said:
 
 def _may_be_date(found: Found) -> bool:
     """Whether a pair such as "6/15" is as likely a date as a fraction, and so is read as it is."""
-    is_day = re.fullmatch(r"(?:[2-9]|1[0-2])/(?:1[2-57-9]|2[1-9]|3[01])", found.text)
-    return bool(is_day) and found.after != "of" and not found.mentions("=|equal|fraction|probab")
+    pair = re.fullmatch(r"([2-9]|1[0-2])/([1-9]|[12]\d|3[01])", found.text)
+    if not pair or found.after == "of" or found.mentions(r"=|equal|fraction|probab|plus|times\b"):
+        return False
+    month, day = map(int, pair.groups())
+    return (day > 11 and day not in (16, 20)) or (month > day and month > 5)
 
 
 def _tally(count: str) -> str:

@@ -33,7 +33,8 @@ _AFTER_THE_PRONOUN = (AUXILIARIES | SPEECH_VERBS) - words("is has does isn't") |
 )
 # Elsewhere a lone X after a name is a letter: "Model X", "Generation X".
 _NUMBERED_SERIES = words(
-    "Saturn Fantasy Saw Rocky Rambo Quest Fighter Civilization Scrolls Trek OS iPhone WrestleMania"
+    """Saturn Fantasy Saw Rocky Rambo Quest Fighter Civilization Scrolls Trek OS iPhone WrestleMania
+    GTA Civ Diablo Kombat Battlefield"""
 )
 _INITIALISMS = words("IV XX XXX VI XI")
 _UNICODE_NUMERALS = "ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ"
@@ -113,6 +114,8 @@ def _is_labelled(found: Found, numeral: str) -> bool:
             return not found.after and not found.precedes("[-—…]") and label != "letter"
         return found.after.lower() not in _AFTER_THE_PRONOUN - {"was", "had", "will"}
     if len(numeral) == 1:
+        if label in _LETTERED_LABELS and numeral == "X":
+            return False
         return numeral in "VX" or (numeral in "LC" and label in ("chapter", "bowl", "psalm"))
     return label not in _LETTERED_LABELS or set(numeral) <= set("IVX")
 

@@ -1,5 +1,6 @@
 """Signs that are said, and decoration that is not."""
 
+from declaim.languages.en.numbers import cardinal
 from declaim.languages.en.rules.rule import Found, Said, one_of, rule, table
 from declaim.languages.en.vocabulary import FUNCTION_WORDS
 from declaim.languages.items import EMOJI, Unspoken
@@ -40,7 +41,7 @@ def number_or_sharp(found: Found) -> Said:
         return "sharp"
     if found.precedes(r"\d") or (found.precedes(r" \d| of\b") and not found.follows("^#*")):
         return "number"
-    if found.follows(_KEY):
+    if found.follows(_KEY) or (found.follows(r"\d") and found.precedes(" [a-z]")):
         return "pound"
     if found.precedes(" (?:sign|symbol|character|key)"):
         return "hash"
@@ -93,6 +94,18 @@ def tick_or_cross(found: Found) -> Said:
     if found.follows(r"\w(?::| [-–—]) ?") or has_opposite or (found.starts_line and not is_tick):
         return "yes," if is_tick else "no,"
     return None
+
+
+@rule("([★⭐]{1,5})(☆{0,4})(?![★⭐☆])", starts="★⭐")
+def rating(found: Found) -> Said:
+    is_rating = found.follows(r"\w: ") or (len(found.text) == 5 and not found.follows("[★⭐☆]"))
+    is_rating &= bool(found[2] or found.left.strip() or found.right.strip())  # Else a scene break.
+    return f"{cardinal(len(found[1]))} star{'s' * (len(found[1]) > 1)}" if is_rating else None
+
+
+@rule(r"_{3,}+(?!\w)", starts="_")
+def blank(found: Found) -> Said:
+    return "blank" if found.before or found.after.islower() else None
 
 
 @rule(r"(?<!\S)(?:[:;]-?[()DP]|:-?/|<3|\^_\^)(?![^\s.,!?])", starts=":;<^")

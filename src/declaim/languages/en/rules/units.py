@@ -15,10 +15,10 @@ _UNITS = table(
     lb|lbs=pound*; ml|mL|ML|mls=milliliter*; cl|cL=centiliter*; dl|dL=deciliter*; l|L=liter*;
     cc=cubic centimeter*; fl oz|fl. oz=fluid ounce*; gal=gallon*; qt|qts=quart*;
     tsp|tsps|Tsp|TSP=teaspoon*;
-    tbsp|tbsps|Tbsp|TBSP|tbs|Tbs|TBS|tbl|Tbl|tblsp=tablespoon*;
-    doz=dozen; bbl=barrel*; pkg|pkgs=package*; pkt=packet*; pcs=piece*; LB|LBS=pound*; OZ=ounce*;
+    tbsp|tbsps|Tbsp|Tbsps|TBSP|tbs|Tbs|TBS|tbl|Tbl|tblsp=tablespoon*;
+    doz|dz=dozen; bbl=barrel*; pkg|pkgs=package*; pkt=packet*; pcs=piece*; LB|LBS=pound*; OZ=ounce*;
     ns=nanosecond*; μs=microsecond*; ms=millisecond*; s|sec|secs=second*; min|mins=minute*;
-    h|hr|hrs=hour*; wk|wks=week*; mo|mos=month*; yr|yrs=year*;
+    h|hr|hrs=hour*; wk|wks=week*; mo|mos=month*; yr|yrs=year*; yo|y/o=year* old;
     mph|MPH=mile* per hour; kph|kmh=kilometer* per hour; kn|kt|kts=knot*; mpg|MPG=mile* per gallon;
     rpm|RPM=R P M; bpm|BPM=beat* per minute; fps|FPS=frame* per second; wpm=word* per minute;
     Hz=hertz; kHz|KHz|khz=kilohertz; MHz|Mhz|mhz=megahertz; GHz|Ghz|ghz=gigahertz; THz=terahertz;
@@ -47,7 +47,15 @@ _INGREDIENT = (
     r"|cream|water|juice|vinegar|honey|syrup|sauce|paste|stock|broth|wine|rice|oats|cheese|yog(?:h)?urt"
     r"|baking|vanilla|cinnamon|cumin|paprika|nutmeg|ginger|garlic|onion|parsley|basil|oregano|cocoa"
     r"|chocolate|cornstarch|yeast|mustard|mayo|lemon|\w*berries|\w*nuts|raisins|beans|chopped|minced"
-    r"|grated|melted|diced|sliced|shredded|dried|ground)"
+    r"|grated|melted|diced|sliced|shredded|dried|ground|frozen|cooked|crushed|fresh\b|packed|toasted"
+    r"|seeds|powder|extract|starch|\w*meal|\w*crumbs|shortening|lard|molasses|ketchup|tahini|pesto"
+    r"|salsa|jam\b|almonds|pecans|coconut|peas\b|lentils|spinach|carrot|celery|tomato|potato|thyme"
+    r"|cilantro|rosemary|dill|chives|chili|curry|capers|zest|pasta|quinoa|rum\b|brandy|coffee)"
+)
+_COOKING = "stir|whisk|melt|sprinkle|drizzle|simmer|saut|pour|knead|fold in|mix in|toss|season with"
+_STORAGE = (
+    "stor|dis[kc]|drive|ssd|hdd|nvme|data|space|memory|ram\\b|file|back|cloud|capacit|server|card"
+    "|model|plan|photo|video|download|upload|traffic|bandwidth|version|option|laptop|log"
 )
 _IRREGULAR_PLURALS = {"foot*": "feet", "inch*": "inches"}
 _POWERS = table("²|2|^2|sq=square; ³|3|^3|cu=cubic")
@@ -56,18 +64,20 @@ _THERMAL = "temp|heat|oven|bake|boil|freez|melt|fever|cold|hot|warm|cool|degree|
 LARGE_SUMS = (
     r"sales|sold|population|revenue|profit|audience|users|viewers|subscribers|votes|jobs|paid|pays?\b"
     r"|cost|worth|fee\b|budget|funding|invest|salary|valu(?:ed|ation)|debt|earn|raised|grossed"
-    r"|signed|spent|worldwide|contract|bid\b"
+    r"|signed|spent|worldwide|contract|bid\b|loss|fined|owe[sd]?\b"
+    r"|firm\b|company"
 )
+_NETWORK = "network|signal|phone|upgrad|lte|wi-?fi|coverage|data|router|internet|connect|mobile"
 _TIMED_THINGS = "clip|ad|video|spot|timeout|delay|break|rest|pause|timer|window|interval|exposure"
 # Nouns that a measure describes even with no article: "5 min read".
 _MEASURED_THINGS = (
     r"\.?\)? (?:read|walk|drive|ride|hike|break|workout|film|lens|relay|circuit|outlet|[Mm]odel"
-    r"|cuts?|hikes|(?:bag|jar|bottle|tin|pack|package)s?"
+    r"|font|type|cuts?|hikes|(?:bag|jar|bottle|tin|pack|package)s?"
     r"|cans|can(?! (?:be|not|make|hold|do|cause)))\b"
 )
 # These are also letters, labels or words, and need a clue nearby.
 _CLUES = {
-    **{"A": _ELECTRIC, "C": _THERMAL, "F": _THERMAL, "K": "temperature|boil|freez|melt|cool"},
+    **{"A": _ELECTRIC, "C": _THERMAL, "F": _THERMAL, "K": "temperature|boil|freez|melt|cool|bulb"},
     **{"N": "force|thrust", "J": "energy|work", "t": "weigh|carr|load|emi"},
 }
 _RATES = table(
@@ -145,6 +155,15 @@ def feet_and_inches(found: Found) -> Said:
     return f"{number(found[1])} foot {amount(found[2])}"
 
 
+@rule(rf"""({AMOUNT})["”] ?([WDHL]){END}(?: ?[x×](?= ?\d))?""", starts=DIGITS)
+def side_in_inches(found: Found) -> Said:
+    if found.follows("° ?.{0,9}") or _closes_quotation(found, '"'):
+        return None
+    side = {"W": "wide", "D": "deep", "H": "high", "L": "long"}[found[2]]
+    said = f"{amount(found[1])} {_inflect('inch*', found[1] != '1')} {side}"
+    return said + " by" * (found.text[-1] in "x×")
+
+
 @rule(rf"""({AMOUNT})(["”'’])(?![A-Za-z]{{1}}\b(?<![NSEWx]))""", starts=DIGITS)
 def feet_or_inches(found: Found) -> Said:
     is_inches = found[2] in '"”'
@@ -152,9 +171,10 @@ def feet_or_inches(found: Found) -> Said:
         return f"{amount(found[1])} {'seconds' if is_inches else 'minutes'}"
     is_sized = found.precedes(" ?(?:long|wide|tall|high|deep|thick|of|[x×]|by)")
     is_sized |= found.precedes_noun or found.follows(r"""["”'’] ?(?:[x×]|by) ?""")
-    if _closes_quotation(found) or not (is_sized or (is_inches and len(found[1]) != 4)):
+    if _closes_quotation(found, found[2]) or not (is_sized or (is_inches and len(found[1]) != 4)):
         return None
-    is_plural = found[1] != "1" and not (found.modifies_noun or found.precedes_noun)
+    is_plural = found[1] != "1" and (found.after == "x" or not found.precedes_noun)
+    is_plural &= not found.precedes("-[a-z]")
     if re.fullmatch(r"\d+[/⁄]\d+", found[1]) and is_inches:
         return _part_of(found, found[1], "inch", is_adjective=not is_plural)
     return f"{amount(found[1])} {_inflect('inch*' if is_inches else 'foot*', is_plural)}"
@@ -195,14 +215,15 @@ def inches_after_a_word(found: Found) -> Said:
 def is_timed(found: Found) -> bool:
     """Whether a number with an s is seconds, rather than a decade or a plural."""
     is_cued = found.follows(
-        r"\b(?:for|every|after|within|took|under|in|wait|rest|resting|hold|\d+m(?:in)?) "
+        r"\b(?i:for|every|after|within|took|under|in|wait|rest|resting|hold|\d+m(?:in)?) "
     )
+    is_cued &= not (found.before == "in" and found.precedes(r"(?: and| or|,) \d0s"))
     return is_cued or found.precedes(rf" (?:{_TIMED_THINGS}|ago|later|left)s?\b")
 
 
-def _closes_quotation(found: Found) -> bool:
+def _closes_quotation(found: Found, closing: str) -> bool:
     """Whether the mark after a number has an opening one before it."""
-    marks = '"“”' if found[2] in '"”' else "'‘’"
+    marks = '"“”' if closing in '"”' else "'‘’"
     # Each mark that is not inside a word, captured if it opens.
     mark = re.compile(rf"(?<![^\s(\[—–])([{marks[:2]}])|[{marks}](?![a-z])")
     text = found.match.string
@@ -213,10 +234,10 @@ def _closes_quotation(found: Found) -> bool:
 
 
 def _is_in_recipe(found: Found) -> bool:
-    is_cooking = found.mentions(r"(?:stir|whisk|melt|sprinkle|drizzle|simmer|saut|pour|knead)")
-    return found.precedes(_INGREDIENT) or (
-        is_cooking and found.precedes_noun and found["unit"] != "C"
-    )
+    is_temperature = found["unit"] == "C" and re.match(r"\d\d", found["amount"])
+    is_cup = found["unit"] == "c" and found["dot"] and found["gap"]
+    is_cooking = (is_cup or found.mentions(_COOKING)) and found.precedes_noun
+    return not is_temperature and (found.precedes(_INGREDIENT) or bool(is_cooking))
 
 
 def _is_unit(found: Found) -> bool:
@@ -227,23 +248,30 @@ def _is_unit(found: Found) -> bool:
         return True
     if unit == "in":
         return bool(found["dot"]) or not found["gap"] or found.follows(r"\d ?ft\.? |[x×] ?")
+    if unit.upper() == "TB" and found.after.islower() and found.precedes_noun:
+        return found.modifies_noun or found.mentions(_STORAGE)  # Else it may be tablespoons.
+    if unit == "g" and re.fullmatch("[2-5]g", found.text) and found.mentions(_NETWORK):
+        return False
     may_be_million = unit == "m" and not found["gap"]
     if may_be_million and is_plural_noun(found.after):
         return found.modifies_noun or found.after in ("races", "hurdles", "finals", "heats")
     is_length = found.precedes(r" (?:of|long|wide|tall|high|deep|away|from|above|below)\b")
-    if may_be_million and found.mentions(LARGE_SUMS) and not is_length:
+    is_minutes = found.follows(r"\b(?:in|wait|took|takes) ") or found.precedes(" (?:late|early)")
+    if may_be_million and (is_minutes or found.mentions(LARGE_SUMS)) and not is_length:
         return False
     if unit in ("s", "pp"):
         is_odd = found.modifies_noun and not found["amount"].endswith("0")
         return is_spaced or "." in found["amount"] or is_timed(found) or is_odd or unit == "pp"
     if unit in "CF" and not is_spaced and re.fullmatch(r"[1-4]\d[05]", found["amount"]):
         return not found.follows_name  # An oven's.
+    if unit in "CF" and found.follows("(?<!\\w)[-−]|minus "):
+        return True
     if unit in _CLUES:
         return found.mentions(_CLUES[unit]) and not (unit == "A" and found.follows_name)
     if len(unit) == 1 and unit.isalpha():
         is_label = found.follows(r"(?i:\b(?:apartment|apt\.?|seat|room|gate|row|unit|figure)) ")
         is_initial = unit.isupper() and is_spaced and found.precedes(r"\.? [A-Z\d]")
-        return not (is_label or is_initial)
+        return not (is_label or is_initial or (unit == "W" and found.precedes(r"-?\d0\b")))
     return True
 
 

@@ -6,8 +6,9 @@ import pytest
 
 from declaim.core import inputs
 from declaim.core.inputs import decode_text
-from declaim.documents import load_document
+from declaim.documents import load_document, parse_plain_text
 from declaim.errors import DocumentError, NothingToSayError
+from declaim.text import read_script
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
@@ -92,3 +93,15 @@ def test_readers_are_imported_only_when_needed():
         "print([m for m in ('markdown_it', 'pypdfium2', 'chardet') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    ("keep", "expected"),
+    [
+        ("", "a joke a pond of five square meters"),
+        ("all", "a joke five a pond twelve of five square meters"),
+    ],
+)
+def test_note_marks_in_plain_text_can_be_kept(keep, expected):
+    script = parse_plain_text("A joke. [5] A pond¹² of 5 m².", keep=keep)
+    assert " ".join(x.word for phrase in read_script(script) for x in phrase.words) == expected

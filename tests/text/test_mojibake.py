@@ -37,3 +37,8 @@ def test_a_garbled_word_is_a_problem_and_its_neighbours_are_spoken(written, read
 )
 def test_real_accents_are_not_garbled(text):
     assert not [problem for problem in problems(text) if "garbled" in problem.reason]
+
+
+@pytest.mark.parametrize("text", ["Waitóno.", "Say ëyesí now.", "WaitÑno.", "WellÉ maybe."])
+def test_garbled_punctuation_that_makes_a_word(text):
+    assert ["garbled" in problem.reason for problem in problems(text)] == [True]

@@ -79,7 +79,7 @@ def parse_document(
             manuscript = _read_text(text, read_as or _format_of(text, suffix), labels, writer)
         if not manuscript.blocks:
             raise NothingToSayError(f"{name} has no text to speak{_advice(manuscript)}")
-        return _with_speech(assemble(manuscript, stem), speakers, characters)
+        return _with_speech(_assemble(manuscript, stem), speakers, characters)
 
 
 def parse_plain_text(
@@ -95,7 +95,7 @@ def parse_plain_text(
     Spans index `text`, unless `read_as` names a format that has markup.
     """
     manuscript = _read_text(text, read_as, _labels(speakers), Writer(parse_kinds(keep)))
-    return _with_speech(assemble(manuscript, ""), speakers, characters)
+    return _with_speech(_assemble(manuscript, ""), speakers, characters)
 
 
 def parse_kinds(keep: str | Iterable[str]) -> frozenset[Kind]:
@@ -111,6 +111,14 @@ def parse_kinds(keep: str | Iterable[str]) -> frozenset[Kind]:
 def _labels(speakers: Collection[str]) -> list[str]:
     """The names that may label a script's lines."""
     return [name for name in speakers if name.strip().casefold() != DIALOGUE]
+
+
+def _assemble(manuscript: Manuscript, fallback_title: str) -> Script:
+    if Kind.NOTES in manuscript.keep or Kind.CITATIONS in manuscript.keep:
+        from declaim.documents.formats.raised import speak_note_marks
+
+        speak_note_marks(manuscript)
+    return assemble(manuscript, fallback_title)
 
 
 def _with_speech(script: Script, speakers: Collection[str], characters: bool) -> Script:

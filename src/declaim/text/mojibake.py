@@ -17,12 +17,13 @@ _CAUSES = {
     ),
     "UTF-8 read as Mac Roman": (r"‚Äô(?=\w)|√[©®™´†°¢§ß±≠≥∂∫º]", r"‚Ä[òôúùîì¶¢]"),
     "Mac Roman read as Windows-1252": (
-        r"(?<=[a-z])Õ(?=[a-z])|(?<=[a-z]{2})Ž|Û(?=\d)",
+        r"(?<=[a-z])Õ(?=[a-z])|(?<=[a-z]{2})[ŽÑÉŸÐ]|Û(?=\d)",
         r"(?<!\w)Ò(?=[A-Z][a-z])|(?<=[.,?!])Ó(?!\w)|(?<=\d)Ð(?=[\d£$])",
     ),
     _AS_MAC_ROMAN: (
         r"(?<=n)í(?=t\b)|(?<=[a-z]{2})[ÈËÖ]|(?:(?<=\bI)|(?<=[a-z]{2}))í(?=(?:ll|ve|re)\b)"
-        r"|(?<=\bI)í(?=[md]\b)|(?<=\d)[ñó](?=\d)|Ä(?=\d)",
+        r"|(?<=\bI)í(?=[md]\b)|(?<=\d)[ñó](?=\d)|Ä(?=\d)|\bë(?=[a-z]{1,30}í\b)"
+        r"|(?<=[a-z]{2})ó(?=(?:and|but|or|not?|the|that|it|is|I|we|you|s?he|they|which|if|so)\b)",
         r"(?<!\w)(?:ì(?=[A-Z])|ë(?=[A-Z][a-z]))|(?<=[.,?!])[îí]|(?<=\d)∞(?=[CF]\b)",
     ),
     "another alphabet read as Windows-1252": (r"(?<!\w)[À-ÖØ-öø-ÿ]{4,}+(?!\w)", "(?!)"),
@@ -34,7 +35,7 @@ _SPOILT = [
 ]
 _SPOILT_APOSTROPHE = re.compile(r"\b([A-Za-z]{2,30})í[sd]\b")
 """As in "Itís" and "Annís". Spanish has "país", so the part before it must be an English word."""
-_SUSPECT = re.compile("[ÂÃÄÅÈËÎÏÐÑÒÓÕÖÛŽâëìíîïðñó√∞]|[À-ÿ]{4}")
+_SUSPECT = re.compile("[ÂÃÄÅÈÉËÎÏÐÑÒÓÕÖÛŸŽâëìíîïðñó√∞]|[À-ÿ]{4}")
 
 
 def mojibake_hints(text: str, span: Span) -> Iterator[Hint]:

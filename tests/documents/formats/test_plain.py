@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from declaim.core.script import Reading
 from declaim.documents import load_document, parse_plain_text
 from declaim.errors import DocumentError
 
@@ -258,7 +259,8 @@ def test_every_character_is_spoken_listed_or_markup(pieces, keep):
         inner = [edge for hint in paragraph.hints for edge in hint.span]
         assert [paragraph.span[0], *inner, paragraph.span[1]] == sorted([*inner, *paragraph.span])
     spoken = {at for paragraph in paragraphs for at in range(*paragraph.span)}
-    spoken -= {at for paragraph in paragraphs for x in paragraph.hints for at in range(*x.span)}
+    markup = (x for each in paragraphs for x in each.hints if x.reading is not Reading.ALIAS)
+    spoken -= {at for hint in markup for at in range(*hint.span)}
     listed = [at for remark in script.omitted for at in range(*remark.span)]
     assert spoken.isdisjoint(listed)
     assert all(remark.kind and remark.place for remark in script.omitted)

@@ -44,9 +44,15 @@ _HEADING_WITHOUT_SPACE = re.compile(r"^(#{2,6})(?=[A-Z])", re.M)
 _ATTRIBUTES = re.compile(r" ?\{(?:[#.][A-Za-z]|-(?=\})|width=)[^{}]{0,200}\}")
 _TASK_BOX = re.compile(r"^\[([ xX])\] ")
 _ALERT = re.compile(r"^\[!(\w+)\][+-]?")
-_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]")
+_WIKI_LINK = re.compile(r"(?<!!)\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]")
 _HIGHLIGHT = re.compile(r"==(?=\w)([^=]{1,300})(?<=\S)==")
-_LOOSE_NOTE_MARK = re.compile(r"(\[\^[\w-]{1,30}\]|\^\[[^\[\]]{1,1000}\])")
+_NOT_TEXT = {
+    FOOTNOTE_MARK: re.compile(r"\[\^[\w-]{1,30}\]|\^\[[^\[\]]{1,1000}\]"),
+    "picture": re.compile(r"!\[\[[^\[\]]{1,200}\]\]"),
+    "comment": re.compile(r"(?<!\S)%%[^%]{1,1000}%%"),
+    "code": re.compile(r"\{\{(?:&lt;|%)[^{}]{1,500}\}\}|\{%[^{}]{1,500}%\}"),
+}
+"""By the reason to leave each out: what Pandoc, Obsidian, Hugo and Jekyll add, in escaped text."""
 _PLACEHOLDER = re.compile(r"<(\w[\w -]*)>\s*")
 _CLOSING_TAG = re.compile(r"</(\w+)")
 
@@ -131,10 +137,12 @@ def _prepare_inline(token: Token, is_first: bool, closed_tags: set[str]) -> None
         if is_first:
             text = _ALERT.sub(lambda alert: f"{alert[1].capitalize()}:", text)
             text = _TASK_BOX.sub(lambda box: "☐ " if box[1] == " " else "☑ ", text)
-        text = _HIGHLIGHT.sub(r"\1", _WIKI_LINK.sub(r"\1", text))
-        _make_html(token, _LOOSE_NOTE_MARK.sub(_omitted_mark(r"\1"), escape(text)))
+        html = escape(_HIGHLIGHT.sub(r"\1", _WIKI_LINK.sub(r"\1", text)))
+        for reason, pattern in _NOT_TEXT.items():
+            html = pattern.sub(_omitted(r"\g<0>", reason), html)
+        _make_html(token, html)
     elif token.type == "footnote_ref":
-        _make_html(token, _omitted_mark(escape(f"[^{token.meta['label']}]")))
+        _make_html(token, _omitted(escape(f"[^{token.meta['label']}]"), FOOTNOTE_MARK))
     elif token.type in ("s_open", "s_close"):
         token.tag = "del"
     elif token.type in ("html_inline", "html_block"):
@@ -144,8 +152,8 @@ def _prepare_inline(token: Token, is_first: bool, closed_tags: set[str]) -> None
             token.content = f" {words[1]} "
 
 
-def _omitted_mark(html: str) -> str:
-    return f'<span {OMIT}="{FOOTNOTE_MARK}">{html}</span>'
+def _omitted(html: str, reason: str) -> str:
+    return f'<span {OMIT}="{reason}">{html}</span>'
 
 
 def _make_html(token: Token, html: str) -> None:

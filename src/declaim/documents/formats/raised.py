@@ -1,8 +1,11 @@
 """Raised and lowered text: a note's mark, a power, an ordinal's ending, cents, an index."""
 
 import re
+import unicodedata
 
+from declaim.core.script import Hint, Reading
 from declaim.documents.formats.formulas.speech import TooHardError, speak_exponent
+from declaim.documents.manuscript import Manuscript
 from declaim.documents.structure.shapes import YEAR
 from declaim.languages.document_words import any_of
 
@@ -10,6 +13,7 @@ NOTE_MARK = re.compile(
     r"[\[(]?(?:[*†‡]?\d{1,3}(?: ?[,–-] ?\d{1,3}){0,9}|[a-z]|[*†‡§¶#↩\ufe0e]{1,3})[\])]?"
 )
 
+_TYPED_MARK = re.compile(r"\[\^?(\d{1,3})\]|(?<=\S)([⁰¹²³⁴-⁹]{1,3}+)(?![/⁄⁺⁻])")
 _LETTER = r"[^\W\d_]"
 _ENDING = re.compile(r"st|nd|rd|th|[eè]re?|[eè]me|[®™℠°ºª]|TM", re.I)
 _PRICE = re.compile(r"[$£€]\d[\d,]*$")
@@ -60,6 +64,19 @@ def read_raised(before: str, raised: str, after: str = "") -> str | None:
         return raised
     is_isotope = mark.isdecimal() and not before[-1:].strip() and _ELEMENT.match(after)
     return None if NOTE_MARK.fullmatch(mark) and not is_isotope else f" {raised} "
+
+
+def speak_note_marks(manuscript: Manuscript) -> None:
+    """Have "[5]" and a raised number read as numbers. A language's rules would leave them out."""
+    text = manuscript.text
+    for block in manuscript.blocks:
+        hints = []
+        for mark in _TYPED_MARK.finditer(text, block.start, block.end):
+            number = unicodedata.normalize("NFKC", mark[1] or mark[2])
+            before = text[max(mark.start() - 40, block.start) : mark.start()]
+            if mark[1] or (before[-1:] not in "⁺⁻" and read_raised(before, number) is None):
+                hints.append(Hint(mark.span(), Reading.ALIAS, number))
+        block.add_hints(hints)
 
 
 def read_lowered(before: str, lowered: str) -> str:

@@ -19,6 +19,7 @@ _WORK = rf"{_LEAD}{_AUTHORS},?\s{_YEAR}(?:[,;]\s?{_YEAR}){{0,5}}{_PAGES}"
 _MARK = re.compile(
     rf"(?=[\[(【])(?:(?P<numbers>{_NUMBERS}(?:[,–-]?\s?{_NUMBERS}){{0,20}})"
     rf"|[(\[](?P<works>{_WORK}(?:[;,]\s?{_WORK}){{0,20}}+)[)\]]"
+    rf"|\((?P<author>{_SURNAME})(?:\sand\s{_SURNAME}|\set\sal\.)?\s\d{{1,3}}(?:[–-]\d{{1,3}})?\)"
     rf"|\[{any_of('editorial_marks')}\]|\[-?@\w[^\[\]]{{0,200}}\]|【\d[^【】]{{0,60}}】)"
 )
 _SURELY_A_WORK = re.compile(r"\bet\sal\b|\bpp?\.\s?\d|\d{4}[a-h]\b")
@@ -46,6 +47,8 @@ def omit_citations(manuscript: Manuscript) -> None:
     def is_citation(mark: re.Match[str]) -> bool:
         if mark["numbers"]:
             return cites_numbers or mark.string[mark.start() - 1] in ".,;!?”"
+        if author := mark["author"]:  # With a page and no year, as in "(Okoro 45)".
+            return author in cited_names and f"{author}, " in listed
         if work := mark["works"]:
             name = _NAME.findall(work)[0]
             is_surname = not is_common_word(name) or bool(_TWO_AUTHORS.search(work))

@@ -71,9 +71,11 @@ def _pauses(manuscript: Manuscript, block: Block, is_script: bool) -> Iterator[H
         seconds = _WORDED_PAUSES.get(cue.lower())
         if seconds is not None and (is_square or is_script) and not _is_a_word(match, block):
             yield Hint(match.span(), Reading.PAUSE, seconds=seconds)
-        elif is_square and (pause := _PAUSE.fullmatch(cue)):
-            seconds = parse_duration(pause[1] or pause[2], block.place)
-            yield Hint(match.span(), Reading.PAUSE, seconds=seconds)
+        elif pause := _PAUSE.fullmatch(cue):
+            length = pause[1] or pause[2]
+            is_apart = is_script or match.span() == (block.start, block.end)
+            if is_square or (is_apart and _DURATION.fullmatch(length)):
+                yield Hint(match.span(), Reading.PAUSE, seconds=parse_duration(length, block.place))
 
 
 def _is_a_word(match: re.Match[str], block: Block) -> bool:

@@ -94,7 +94,10 @@ def _candidates(text: str, block: Block) -> Iterator[_Candidate]:
         before = text[max(start - 20, block.start) : start].rstrip(" \t")
         after = text[end : min(end + 20, block.end)].lstrip(" \t")[:1]
         label, colon, _ = written.partition(":")
-        is_text = count_sentence_words(written) or (colon and is_note_label(label))
+        is_note = (
+            colon and is_note_label(label) and _SOUNDS.isdisjoint(_WORD.findall(label.lower()))
+        )
+        is_text = count_sentence_words(written) or is_note
         is_button = written[1:-1].istitle() and written[0] == "[" and awaits_name(before)
         if found and not is_button and (not is_text or _LABELLED.match(written)):
             yield _Candidate((start, end), form, written, found, before[-1:], after)
@@ -136,7 +139,9 @@ def _is_direction(candidate: _Candidate) -> bool:
     is_apart = candidate.is_between_sentences
     if candidate.form is _Form.BARE:
         return share == 1 and is_apart and (has_action or (has_either and candidate.is_alone))
-    if _LABELLED.match(candidate.text) or (not candidate.before and _is_manner(candidate)):
+    is_tag = candidate.form is _Form.SQUARE and is_apart and len(candidate.words) == 1
+    may_be_manner = is_tag or not candidate.before
+    if _LABELLED.match(candidate.text) or (may_be_manner and _is_manner(candidate)):
         return True
     if candidate.form is _Form.ROUND:
         if candidate.is_alone:
@@ -177,8 +182,8 @@ def _omit_timings(manuscript: Manuscript, is_script: bool) -> None:
 
 
 def _is_timing(match: re.Match[str], block: Block) -> bool:
-    """Whether it stands at either end of a heading, or in brackets at either end of a line."""
+    """Whether it stands at either end of a heading, or of a line if it is a range or bracketed."""
     text = match.string
     before, after = text[block.start : match.start()], text[match.end() : block.end]
     is_at_edge = not before.strip("*_ ") or not after.strip("*_ ")
-    return is_at_edge and bool(block.level or match[0].strip("-–—|: ")[0] in "[(")
+    return is_at_edge and bool(block.level or match["end"] or match[0].strip("-–—|: ")[0] in "[(")

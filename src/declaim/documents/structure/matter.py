@@ -1,6 +1,6 @@
-"""Front and back matter: references, an index, a copyright page and a colophon.
+"""Front and back matter: references, an index, a copyright page, a colophon, page numbers.
 
-Each is known by its heading together with text to match, since "Sources" or "Copyright" may also
+A list is known by its heading together with text to match, since "Sources" or "Copyright" may also
 head a chapter of prose.
 """
 
@@ -22,12 +22,17 @@ from declaim.languages.document_words import any_of, words
 _MAX_HEADING_LENGTH = 40
 _DATED = re.compile(rf"\b{YEAR}|https?://|\bdoi\b|\bn\.d\.")
 _CITED = re.compile(
-    r"^\[?\d+[\].] |^[A-Z][\w'’-]+, [A-Z]|\b[A-Z]\. ?[A-Z]|\(\d{4}[a-z]?\)|[.,] \d{4}[a-z]?[.;]"
-    r"|https?://|\bdoi\b|\bet al\b"
+    r"^\[\d+\] |^(?:\d+\. )?[A-Z][\w'’-]+, [A-Z]|\b[A-Z]\. ?[A-Z]|\(\d{4}[a-z]?\)"
+    r"|[.,] \d{4}[a-z]?(?:[.;]|$)|https?://|\bdoi\b|\bet al\b"
 )
+_ENTRY_OPENING = re.compile(
+    r"\[|(?:\d+\. )?(?:[A-Z][\w'’-]+(?:, [A-Z][a-z]*\.| [A-Z]{1,2}, )|(?:[A-Z]\. )+[A-Z]\w+,)"
+)
+"""A number or an author. What follows is an entry, even if its title is a sentence."""
 _INDEXED = re.compile(r"(?:, |\s\s|\t)\d{1,4}(?:[–-]\d{1,4})?[a-z]{0,2}[.;]?$|[,.] [Ss]ee \w")
 _IMPRINT = re.compile(rf"(?:^|(?<=[.\n])|(?<=\. )){any_of('imprint_phrases')}", re.I)
 _IMPRINT_PROOF = re.compile(any_of("imprint_proofs"), re.I)
+_PAGE_OF_PAGES = re.compile(r"^[ \t\f]*(Page \d{1,4} of \d{1,4})[ \t]*\r?$", re.M)
 _MAX_GAP = 3
 """So many short lines that match nothing may stand between entries."""
 _MAX_GAP_LINE_LENGTH = 100
@@ -42,8 +47,9 @@ class _Matter:
 
 
 def _count_references(text: str) -> int:
-    is_prose = count_sentence_words(text) > 1 + len(_DATED.findall(text)) // 2 and text[0] != "["
-    return bool(_DATED.search(text) and _CITED.search(text)) and not is_prose
+    is_prose = count_sentence_words(text) > 1 + len(_DATED.findall(text)) // 2
+    is_entry = _ENTRY_OPENING.match(text) or not is_prose
+    return bool(is_entry and _DATED.search(text) and _CITED.search(text))
 
 
 def _count_index_entries(text: str) -> int:
@@ -68,6 +74,12 @@ _BY_HEADING = {heading: matter for matter in _MATTER for heading in matter.headi
 
 def omit_listed_matter(manuscript: Manuscript) -> None:
     manuscript.omit(list(_cuts(manuscript)))
+
+
+def omit_page_numbers(manuscript: Manuscript) -> None:
+    """Text that is copied from pages has lines such as "Page 1 of 3"."""
+    lines = list(_PAGE_OF_PAGES.finditer(manuscript.text))
+    manuscript.omit((line.span(1), "page number") for line in lines if len(lines) > 1)
 
 
 def _cuts(manuscript: Manuscript) -> Iterator[tuple[Span, str]]:

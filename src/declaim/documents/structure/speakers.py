@@ -13,7 +13,13 @@ from declaim.core.script import Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
 from declaim.documents.structure import names
 from declaim.documents.structure.names import Likeness
-from declaim.documents.structure.shapes import TIME, ends_sentence, is_title, label_of
+from declaim.documents.structure.shapes import (
+    TIME,
+    count_sentence_words,
+    ends_sentence,
+    is_title,
+    label_of,
+)
 from declaim.languages.document_words import any_of, words
 
 _TIME = rf"[\[(]?{TIME}[\])]?"
@@ -147,7 +153,10 @@ def _find_speakers(
     named = {key for key in speeches if likeness[key] is Likeness.NAME}
 
     # Only these show that there is a script. Once there is one, less is asked of the others.
-    leads = roles | (named & recurring)
+    # Names among which nobody talks may head the tasks of a rota.
+    statements = sum(x.name.isupper() or count_sentence_words(x.speech) > 0 for x in people)
+    is_dialogue = talkers or 2 * statements >= len(people)
+    leads = roles | (named & recurring if is_dialogue else set())
     is_addressed = any(_ADDRESS.search(label.speech) for label in people)
     is_exchange = len(roles | named) > 1 and len(people) >= len(manuscript.blocks) - 1
     if is_exchange and (is_addressed or 2 * len(talkers) >= len(turns)):
@@ -157,7 +166,9 @@ def _find_speakers(
     if len(recurring) > 1 and is_addressed:
         leads |= recurring & talkers
     lead_blocks = [label.block for label in people if label.key in leads]
-    if not talkers and len(lead_blocks) <= 2 * sum(label.key not in leads for label in spoken):
+    fields = sum(label.key not in leads for label in spoken)
+    is_one_field = len(lead_blocks) == 1 and fields > 1 and not is_addressed
+    if is_one_field or (not talkers and len(lead_blocks) <= 2 * fields):
         return []  # "Speaker:" among "Screen:" and "Battery:" is the field of a review.
     opens = len(lead_blocks) > (0 if roles else 1) and lead_blocks[0] < _OPENING_BLOCKS
     if not opens and len(lead_blocks) < _MIN_SHARE * len(manuscript.blocks):

@@ -2,7 +2,7 @@
 
 import re
 
-from declaim.documents.formats.docx import symbols
+from declaim.documents.formats import symbol_fonts
 from declaim.documents.formats.docx.styles import child, is_on, value
 from declaim.documents.formats.formulas.speech import ordinal
 from declaim.documents.formats.tree import Element, integer
@@ -67,7 +67,7 @@ class Numbering:
 def _is_cross(level: Element) -> bool:
     """A cross for a bullet turns its item into what not to do."""
     fonts = child(level, "rPr", "rFonts") or Element("")
-    return symbols.decode(value(level, "lvlText") or "", fonts.get("ascii")) in tuple("✗✘❌")
+    return symbol_fonts.decode(value(level, "lvlText") or "", fonts.get("ascii")) in tuple("✗✘❌")
 
 
 def _format(number: int, form: str) -> str:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from declaim.documents.formats import symbol_fonts
 from declaim.documents.formats.archive import Archive
-from declaim.documents.formats.docx import symbols
 from declaim.documents.formats.docx.equations import to_mathml
 from declaim.documents.formats.docx.numbering import Numbering
 from declaim.documents.formats.docx.styles import Styles, child, is_on, value
@@ -172,10 +172,12 @@ class _Converter:
         nodes: list[_Node] = []
         for element in run.elements():
             if element.tag in ("t", "delText"):
-                nodes.append(symbols.decode(element.text(), fonts.get("ascii") if fonts else ""))
+                nodes.append(
+                    symbol_fonts.decode(element.text(), fonts.get("ascii") if fonts else "")
+                )
             elif element.tag == "sym" and _CHARACTER_CODE.fullmatch(element.get("char")):
                 character = chr(int(element.get("char"), 16))
-                nodes.append(symbols.decode(character, element.get("font")))
+                nodes.append(symbol_fonts.decode(character, element.get("font")))
             elif element.tag in _CHARACTERS:
                 nodes.append(_CHARACTERS[element.tag])
             elif element.tag in ("br", "cr"):

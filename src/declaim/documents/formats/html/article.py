@@ -35,9 +35,11 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 _NOT_A_NAME = re.compile(r"\b(?:has|with|no|is|tag|category)-|-(?:open|enabled)$")
 """Classes that describe an article and not a part of the page, as "tag-social" does."""
 _LABEL = re.compile(
-    r"advertis(?:ement|ing)|sponsored|(?:story|article) continues below.{0,20}|skip to .{0,20}",
+    r"advertis(?:ement|ing)|sponsored|(?:story|article) continues below.{0,20}"
+    r"|(?:skip|jump) to .{0,20}",
     re.I,
 )
+_POINTER = re.compile(r"\s*(?:read (?:more|also|next)|also read|related(?: \w+)?) ?[:|]", re.I)
 _NEVER_FURNITURE = HEADING_TAGS | frozenset("html body code pre figcaption tr td th".split())
 _LISTS = frozenset({"ul", "ol", "dl"})
 _STRUCTURED_TEXT = HEADING_TAGS | frozenset("p li td th dd dt pre figcaption blockquote".split())
@@ -168,6 +170,8 @@ def _reason(element: Element, text: _Text) -> str | None:
         return _AROUND
     if _LABEL.fullmatch(element.own_text().strip()) and not element.elements():
         return _AROUND
+    if element.tag == "p" and text.links and _POINTER.match(element.text()):
+        return "links to other pages"
     names = [*element.get("class").split(), element.get("role")]
     heading = next(iter(element.elements(*HEADING_TAGS)), None)
     # An id that is made from a heading, as "related-work" is, says nothing of a section's use.

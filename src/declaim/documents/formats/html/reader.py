@@ -269,8 +269,7 @@ class PageReader:
     def _cell(self, cell: Element) -> Runs:
         self._element(cell)
         runs, self._runs = self._runs.trimmed(), Runs()
-        labels = (x.get("aria-label") or x.get("title") for x in cell.find_all())
-        # An icon, such as a tick, may have only a name.
+        labels = map(tables.icon_name, cell.find_all())
         return runs if runs.length else Runs([Run(one_line(next(filter(None, labels), "")))])
 
     def _end_block(self) -> None:

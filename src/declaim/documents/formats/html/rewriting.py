@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from declaim.documents.formats import symbol_fonts
 from declaim.documents.formats.formulas.latex import DELIMITED
 from declaim.documents.formats.html.roles import FOOTNOTE_MARK
 from declaim.documents.formats.html.styles import is_hidden, style
@@ -80,6 +81,10 @@ def _reveal(element: Element) -> None:
 
 def _rename(element: Element) -> None:
     latex = ""
+    if font := style(element, "font-family") or element.get("face"):
+        element.children = [
+            symbol_fonts.decode(x, font) if isinstance(x, str) else x for x in element.children
+        ]
     if element.tag == "span":
         element.tag = _TAG_BY_ALIGNMENT.get(style(element, "vertical-align"), "span")
     elif element.tag == "script" and element.get("type").startswith("math/tex"):

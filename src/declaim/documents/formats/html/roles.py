@@ -36,7 +36,8 @@ _BY_CLASS = _by_name(
         " marginnote",
         "reference list": "reflist mw-references-wrap csl-bib-body",
         "page number": "pagebreak pagenum pageno page-number pagenumber x-ebookmaker-pageno",
-        "line number": "linenum lnum lineno line-num line-number linenumber versenum verse-number",
+        "line number": "ln linenum lnum lineno line-no line-num line-number linenumber versenum"
+        " verse-num verse-number",
         "table of contents": "toc",
         "navigation": "navigation navbar navbox breadcrumb breadcrumbs skip-link headerlink"
         " mw-editsection mw-jump-link page-list landmarks cookie-banner",

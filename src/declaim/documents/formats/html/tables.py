@@ -1,5 +1,6 @@
 """The grid of cells that a `table` element describes."""
 
+import re
 from collections.abc import Callable
 
 from declaim.documents.formats.runs import Runs
@@ -7,6 +8,7 @@ from declaim.documents.formats.tables import MAX_NAME_LENGTH, Cell
 from declaim.documents.formats.tree import HEADING_TAGS, Element, integer
 
 _MAX_SPANNED_COLUMNS = 50
+_ICONS = {"✓": "check|checkmark|tick|yes", "✗": "times|xmark|x|cross|close|no"}
 
 
 def table_rows(table: Element) -> list[list[Element]]:
@@ -52,6 +54,13 @@ def lay_out(
                 row.append(cell)
         grid.append(row)
     return grid
+
+
+def icon_name(icon: Element) -> str:
+    """What an element with no text shows, by its label or by a class such as "fa-check"."""
+    drawn = (x for x, names in _ICONS.items() if re.search(rf"\w-(?:{names})\b", icon.get("class")))
+    is_icon = icon.tag in ("i", "span", "svg")
+    return icon.get("aria-label") or icon.get("title") or next(drawn, "") * is_icon
 
 
 def _is_bold(cell: Element) -> bool:

@@ -14,10 +14,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from declaim.core.inputs import MAX_TEXT_BYTES, MEGABYTE
-from declaim.documents.formats.docx.symbols import decode
 from declaim.documents.formats.pdf.figures import may_have_figure
 from declaim.documents.formats.pdf.lines import find_lines
 from declaim.documents.formats.pdf.page import UNKNOWN, Bookmark, Box, Font, Fragment, Page
+from declaim.documents.formats.symbol_fonts import decode
 from declaim.documents.limits import MAX_PAGES
 from declaim.documents.manuscript import one_line
 from declaim.errors import DocumentError

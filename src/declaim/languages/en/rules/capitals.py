@@ -39,7 +39,7 @@ SHORT_WORDS = words(
     sip sir sit six ski sky sly sob son soy spy sum sun tab tag tan tap tax tea ten the thy tie tin
     tip toe ton too top tow toy try tub two ugh urn use van vet via vow war was wax way web wed wet
     who why wig win wit woe won wow yay yes yet you zoo app ann ben bob dan jim joe kim sam tim tom
-    los las san del"""
+    los las san del con"""
 )
 _INTERJECTION = re.compile(r"h+m+|m+h?m+|sh+|ps+t+|pf+t*|br{2,}|gr{2,}|tsk|z{3,}|nth|ss+hh+|sss+h")
 _ONSET = r"(?:[bcfgp][lr]?|[dt]r?|[cpstw]h|[cpst]hr|s[cklmnptw]|s[cpt]r|spl|sch|[dt]w|kn|wr|[h-z])"

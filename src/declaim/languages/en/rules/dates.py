@@ -119,7 +119,7 @@ def month_and_day(found: Found) -> Said:
     # Weaker signs will do for a pair that is no everyday fraction or rating.
     if not re.fullmatch(r"1/[2-8]|2/3|3/4|[357]/8|[1-5]/5|(?:\d|10)/10", found.text):
         is_cued = is_cued or found.follows(rf"\b{_WEAK_DATE_CUES}:? |\d/\d\d? ?(?:[-–]|to|and) ?")
-        is_cued = is_cued or found.precedes(r" (?:at|@) \d| ?(?:[-–]|through) ?\d\d?/\d")
+        is_cued = is_cued or found.precedes(r" (?:at|@) (?:\d|noon)| ?(?:[-–]|through) ?\d\d?/\d")
     is_measure = found.precedes(" (?:of|cup|inch|acre|mile|tank|time|scale)")
     if not is_cued or found.text == "9/11" or is_measure:
         return None

@@ -135,7 +135,7 @@ def multiple(found: Found) -> Said:
 @rule(rf"({NUMBER})([kKmMBT]| ?[mbt]n){END}", starts=DIGITS)
 def scaled(found: Found) -> Said:
     scale = found[2].strip()
-    is_large = "." in found[1] or found.counts_things
+    is_large = ("." in found[1] and not found.text.endswith(".0T")) or found.counts_things
     if scale in "kK":
         is_name = found.text.upper() in ("4K", "5K", "8K", "10K") and found.mentions(
             "r[au]n|race|video|tv|screen|monitor|display|resolution|stream|film|shot|camera"
@@ -164,7 +164,7 @@ def wins_and_losses(found: Found) -> Said:
     is_record |= found.follows(r"\b(?:(?:improv|mov)(?:e[ds]?|ing) to|record (?:of|to|is)) ")
     is_record |= found.follows(r"\b(?:fell|falls|dropped|drops) to ") and not found.after
     is_record |= found.follows(r"\b(?:are|is|went|now) ") and found.precedes(
-        " (?:at home|on the road|against|when|since|in (?:conference|league|their|his|her))"
+        " (?:at home|on the road|as a|against|when|since|in (?:conference|league|their|his|her))"
     )
     if not is_record or found.counts_things:
         return None

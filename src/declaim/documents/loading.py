@@ -79,7 +79,7 @@ def parse_document(
             manuscript = _read_text(text, read_as or _format_of(text, suffix), labels, writer)
         if not manuscript.blocks:
             raise NothingToSayError(f"{name} has no text to speak{_advice(manuscript)}")
-        return _with_speech(_assemble(manuscript, stem), speakers, characters)
+        return _finish(manuscript, stem, speakers, characters)
 
 
 def parse_plain_text(
@@ -95,7 +95,7 @@ def parse_plain_text(
     Spans index `text`, unless `read_as` names a format that has markup.
     """
     manuscript = _read_text(text, read_as, _labels(speakers), Writer(parse_kinds(keep)))
-    return _with_speech(_assemble(manuscript, ""), speakers, characters)
+    return _finish(manuscript, "", speakers, characters)
 
 
 def parse_kinds(keep: str | Iterable[str]) -> frozenset[Kind]:
@@ -113,16 +113,13 @@ def _labels(speakers: Collection[str]) -> list[str]:
     return [name for name in speakers if name.strip().casefold() != DIALOGUE]
 
 
-def _assemble(manuscript: Manuscript, fallback_title: str) -> Script:
+def _finish(manuscript: Manuscript, title: str, cast: Collection[str], characters: bool) -> Script:
     if Kind.NOTES in manuscript.keep or Kind.CITATIONS in manuscript.keep:
         from declaim.documents.formats.raised import speak_note_marks
 
         speak_note_marks(manuscript)
-    return assemble(manuscript, fallback_title)
-
-
-def _with_speech(script: Script, speakers: Collection[str], characters: bool) -> Script:
-    if not characters and len(_labels(speakers)) == len(speakers):
+    script = assemble(manuscript, title)
+    if not characters and len(_labels(cast)) == len(cast):
         return script
     from declaim.documents.characters.marking import mark_speech
 

@@ -68,12 +68,11 @@ def read_raised(before: str, raised: str, after: str = "") -> str | None:
 
 def speak_note_marks(manuscript: Manuscript) -> None:
     """Have "[5]" and a raised number read as numbers. A language's rules would leave them out."""
-    text = manuscript.text
     for block in manuscript.blocks:
         hints = []
-        for mark in _TYPED_MARK.finditer(text, block.start, block.end):
+        for mark in _TYPED_MARK.finditer(manuscript.text, block.start, block.end):
             number = unicodedata.normalize("NFKC", mark[1] or mark[2])
-            before = text[max(mark.start() - 40, block.start) : mark.start()]
+            before = mark.string[max(mark.start() - 40, block.start) : mark.start()]
             if mark[1] or (before[-1:] not in "⁺⁻" and read_raised(before, number) is None):
                 hints.append(Hint(mark.span(), Reading.ALIAS, number))
         block.add_hints(hints)

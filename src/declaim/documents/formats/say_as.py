@@ -9,7 +9,7 @@ _MONTHS = (
 
 def write_out(kind: str, text: str, form: str) -> str | None:
     """None if the usual rules apply, as they do to text that does not fit its kind."""
-    writer = {"date": _date, "time": _time, "duration": _duration, "fraction": _fraction}.get(kind)
+    writer = {"date": _date, "time": _time, "fraction": _fraction}.get(kind)
     return writer(text.strip(), form.lower()) if writer else None
 
 
@@ -38,24 +38,15 @@ def _in_full(order: str) -> str:
 def _time(text: str, form: str) -> str | None:
     """A time of day, or minutes and seconds written as 1'21"."""
     if lap := re.fullmatch(r"(\d{1,3})['′] ?(\d\d?)[\"″]?", text):
-        return _duration(f"{lap[1]}:{lap[2]}", "ms")
+        return f"{_count(lap[1], 'minute')} and {_count(lap[2], 'second')}"
     clock = re.fullmatch(r"(\d\d?)[:. ]?(\d\d)(?:[:. ]?(\d\d))? ?(?:([ap])\.?m?\.?)?", text, re.I)
     if not clock:
         return None
     if form == "ms":
-        return _duration(f"{clock[1]}:{clock[2]}", form)
+        return f"{_count(clock[1], 'minute')} and {_count(clock[2], 'second')}"
     half = f" {clock[4].upper()}M" if clock[4] else ""
     seconds = f" and {_count(clock[3], 'second')}" if int(clock[3] or 0) else ""
     return f"{int(clock[1])}:{clock[2]}{half}{seconds}"
-
-
-def _duration(text: str, form: str) -> str | None:
-    """The fields are those of a format such as "h:m"."""
-    names = [unit for unit in ("hour", "minute", "second") if unit[0] in (form or "hms")]
-    counts = text.split(":")
-    if len(counts) != len(names) or not re.fullmatch(r"\d{1,4}(?::\d\d?)*", text):
-        return None
-    return " and ".join(map(_count, counts, names))
 
 
 def _count(digits: str, unit: str) -> str:

@@ -12,7 +12,6 @@ _SYMBOL = dict(
 _WINGDINGS = dict(
     zip(b" \xfb\xfc\xfd\xfe\xa8oqJL\xdf\xe0\xe1\xe2\xe7\xe8", " ✗✓☒☑☐☐☐☺☹←→↑↓←→", strict=True)
 )
-_SAME = "µ×÷\xa0\t\r\n"
 _FONTS = {
     "symbol": _SYMBOL,
     "wingdings": _WINGDINGS,
@@ -28,6 +27,6 @@ def decode(text: str, font: str) -> str:
         return text
     # Word stores the font's codes as they are, or in the private use area from U+F000.
     return "".join(
-        signs.get(ord(x) % 0x100, "•") if ord(x) >> 8 in (0, 0xF0) and x not in _SAME else x
+        signs.get(ord(x) % 0x100, "•") if ord(x) >> 8 in (0, 0xF0) and x not in "µ×÷\xa0\n" else x
         for x in text
     )

@@ -12,7 +12,7 @@ from declaim.documents.structure.directions import omit_directions
 from declaim.documents.structure.gutenberg import omit_boilerplate
 from declaim.documents.structure.headings import find_headings
 from declaim.documents.structure.language import check_marked_languages, find_language
-from declaim.documents.structure.matter import omit_listed_matter, omit_page_numbers
+from declaim.documents.structure.matter import omit_listed_matter
 from declaim.documents.structure.shapes import DIVISIONS, label_of
 from declaim.documents.structure.speakers import assign_speakers
 
@@ -23,7 +23,6 @@ def interpret(manuscript: Manuscript, speakers: Collection[str], is_script: bool
     `is_script` is None unless the user has said whether the document is a script.
     """
     omit_boilerplate(manuscript)
-    omit_page_numbers(manuscript)
     omit_contents(manuscript)
     omit_listed_matter(manuscript)
     omit_citations(manuscript)

@@ -94,9 +94,7 @@ def _candidates(text: str, block: Block) -> Iterator[_Candidate]:
         before = text[max(start - 20, block.start) : start].rstrip(" \t")
         after = text[end : min(end + 20, block.end)].lstrip(" \t")[:1]
         label, colon, _ = written.partition(":")
-        is_note = (
-            colon and is_note_label(label) and _SOUNDS.isdisjoint(_WORD.findall(label.lower()))
-        )
+        is_note = colon and is_note_label(label) and _SOUNDS.isdisjoint(label.lower().split())
         is_text = count_sentence_words(written) or is_note
         is_button = written[1:-1].istitle() and written[0] == "[" and awaits_name(before)
         if found and not is_button and (not is_text or _LABELLED.match(written)):

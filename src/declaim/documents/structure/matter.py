@@ -1,6 +1,6 @@
-"""Front and back matter: references, an index, a copyright page, a colophon, page numbers.
+"""Front and back matter: references, an index, a copyright page and a colophon.
 
-A list is known by its heading together with text to match, since "Sources" or "Copyright" may also
+Each is known by its heading together with text to match, since "Sources" or "Copyright" may also
 head a chapter of prose.
 """
 
@@ -32,7 +32,6 @@ _ENTRY_OPENING = re.compile(
 _INDEXED = re.compile(r"(?:, |\s\s|\t)\d{1,4}(?:[–-]\d{1,4})?[a-z]{0,2}[.;]?$|[,.] [Ss]ee \w")
 _IMPRINT = re.compile(rf"(?:^|(?<=[.\n])|(?<=\. )){any_of('imprint_phrases')}", re.I)
 _IMPRINT_PROOF = re.compile(any_of("imprint_proofs"), re.I)
-_PAGE_OF_PAGES = re.compile(r"^[ \t\f]*(Page \d{1,4} of \d{1,4})[ \t]*\r?$", re.M)
 _MAX_GAP = 3
 """So many short lines that match nothing may stand between entries."""
 _MAX_GAP_LINE_LENGTH = 100
@@ -74,12 +73,6 @@ _BY_HEADING = {heading: matter for matter in _MATTER for heading in matter.headi
 
 def omit_listed_matter(manuscript: Manuscript) -> None:
     manuscript.omit(list(_cuts(manuscript)))
-
-
-def omit_page_numbers(manuscript: Manuscript) -> None:
-    """Text that is copied from pages has lines such as "Page 1 of 3"."""
-    lines = list(_PAGE_OF_PAGES.finditer(manuscript.text))
-    manuscript.omit((line.span(1), "page number") for line in lines if len(lines) > 1)
 
 
 def _cuts(manuscript: Manuscript) -> Iterator[tuple[Span, str]]:

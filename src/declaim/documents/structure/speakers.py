@@ -11,15 +11,9 @@ from itertools import dropwhile
 
 from declaim.core.script import Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
-from declaim.documents.structure import names
+from declaim.documents.structure import names, shapes
 from declaim.documents.structure.names import Likeness
-from declaim.documents.structure.shapes import (
-    TIME,
-    count_sentence_words,
-    ends_sentence,
-    is_title,
-    label_of,
-)
+from declaim.documents.structure.shapes import TIME, ends_sentence, is_title, label_of
 from declaim.languages.document_words import any_of, words
 
 _TIME = rf"[\[(]?{TIME}[\])]?"
@@ -154,7 +148,7 @@ def _find_speakers(
 
     # Only these show that there is a script. Once there is one, less is asked of the others.
     # Names among which nobody talks may head the tasks of a rota.
-    statements = sum(x.name.isupper() or count_sentence_words(x.speech) > 0 for x in people)
+    statements = sum(x.name.isupper() or shapes.count_sentence_words(x.speech) > 0 for x in people)
     is_dialogue = talkers or 2 * statements >= len(people)
     leads = roles | (named & recurring if is_dialogue else set())
     is_addressed = any(_ADDRESS.search(label.speech) for label in people)

@@ -168,13 +168,11 @@ class _Converter:
 
     def _run(self, run: Element, paragraph: Element) -> list[_Node]:
         properties = self._styles.run_properties(run, paragraph)
-        fonts = child(properties, "rFonts")
+        font = fonts.get("ascii") if (fonts := child(properties, "rFonts")) else ""
         nodes: list[_Node] = []
         for element in run.elements():
             if element.tag in ("t", "delText"):
-                nodes.append(
-                    symbol_fonts.decode(element.text(), fonts.get("ascii") if fonts else "")
-                )
+                nodes.append(symbol_fonts.decode(element.text(), font))
             elif element.tag == "sym" and _CHARACTER_CODE.fullmatch(element.get("char")):
                 character = chr(int(element.get("char"), 16))
                 nodes.append(symbol_fonts.decode(character, element.get("font")))

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from declaim.documents.formats import symbol_fonts
 from declaim.documents.formats.formulas.latex import DELIMITED
 from declaim.documents.formats.html.roles import FOOTNOTE_MARK
 from declaim.documents.formats.html.styles import is_hidden, style
+from declaim.documents.formats.symbol_fonts import decode
 from declaim.documents.formats.tree import HEADING_TAGS, LABEL, LATEX, OMIT, Element, integer
 
 _TAG_BY_ALIGNMENT = {"super": "sup", "sub": "sub"}
@@ -82,9 +82,7 @@ def _reveal(element: Element) -> None:
 def _rename(element: Element) -> None:
     latex = ""
     if font := style(element, "font-family") or element.get("face"):
-        element.children = [
-            symbol_fonts.decode(x, font) if isinstance(x, str) else x for x in element.children
-        ]
+        element.children = [decode(x, font) if isinstance(x, str) else x for x in element.children]
     if element.tag == "span":
         element.tag = _TAG_BY_ALIGNMENT.get(style(element, "vertical-align"), "span")
     elif element.tag == "script" and element.get("type").startswith("math/tex"):

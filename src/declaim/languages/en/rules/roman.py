@@ -114,9 +114,8 @@ def _is_labelled(found: Found, numeral: str) -> bool:
             return not found.after and not found.precedes("[-—…]") and label != "letter"
         return found.after.lower() not in _AFTER_THE_PRONOUN - {"was", "had", "will"}
     if len(numeral) == 1:
-        if label in _LETTERED_LABELS and numeral == "X":
-            return False
-        return numeral in "VX" or (numeral in "LC" and label in ("chapter", "bowl", "psalm"))
+        numerals = "VXLC" if label in ("chapter", "bowl", "psalm") else "VX"
+        return numeral in numerals and (label, numeral) != ("series", "X")
     return label not in _LETTERED_LABELS or set(numeral) <= set("IVX")
 
 

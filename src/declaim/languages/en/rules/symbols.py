@@ -114,18 +114,13 @@ def emoticon(found: Found) -> Said:
 
 
 @rule(
-    r"\[\^\w{1,20}\]"
+    r"[†‡]+|\[\^\w{1,20}\]"
     r"|(?<=[A-Za-z]{2}|.[.,;:!?\"”’)\]]|[.!?] )\[[1-9]\d{0,2}\]",
-    starts="[",
+    starts="[†‡",
 )
 def footnote_mark(found: Found) -> Said:
     is_index = found.precedes(r" ?[=+*<>]|\.[a-z]|\[[a-z]") or found.follows(r"[a-z][_.][a-z]+")
     return None if is_index else Unspoken("footnote mark")
-
-
-@rule("[†‡]+", starts="†‡")
-def dagger(found: Found) -> Said:
-    return Unspoken("footnote mark")
 
 
 @rule(

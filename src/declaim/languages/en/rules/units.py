@@ -64,8 +64,7 @@ _THERMAL = "temp|heat|oven|bake|boil|freez|melt|fever|cold|hot|warm|cool|degree|
 LARGE_SUMS = (
     r"sales|sold|population|revenue|profit|audience|users|viewers|subscribers|votes|jobs|paid|pays?\b"
     r"|cost|worth|fee\b|budget|funding|invest|salary|valu(?:ed|ation)|debt|earn|raised|grossed"
-    r"|signed|spent|worldwide|contract|bid\b|loss|fined|owe[sd]?\b"
-    r"|firm\b|company"
+    r"|signed|spent|worldwide|contract|bid\b|fined|owe[sd]?\b|(?:firm|company) lost"
 )
 _NETWORK = "network|signal|phone|upgrad|lte|wi-?fi|coverage|data|router|internet|connect|mobile"
 _TIMED_THINGS = "clip|ad|video|spot|timeout|delay|break|rest|pause|timer|window|interval|exposure"
@@ -155,15 +154,6 @@ def feet_and_inches(found: Found) -> Said:
     return f"{number(found[1])} foot {amount(found[2])}"
 
 
-@rule(rf"""({AMOUNT})["”] ?([WDHL]){END}(?: ?[x×](?= ?\d))?""", starts=DIGITS)
-def side_in_inches(found: Found) -> Said:
-    if found.follows("° ?.{0,9}") or _closes_quotation(found, '"'):
-        return None
-    side = {"W": "wide", "D": "deep", "H": "high", "L": "long"}[found[2]]
-    said = f"{amount(found[1])} {_inflect('inch*', found[1] != '1')} {side}"
-    return said + " by" * (found.text[-1] in "x×")
-
-
 @rule(rf"""({AMOUNT})(["”'’])(?![A-Za-z]{{1}}\b(?<![NSEWx]))""", starts=DIGITS)
 def feet_or_inches(found: Found) -> Said:
     is_inches = found[2] in '"”'
@@ -171,7 +161,7 @@ def feet_or_inches(found: Found) -> Said:
         return f"{amount(found[1])} {'seconds' if is_inches else 'minutes'}"
     is_sized = found.precedes(" ?(?:long|wide|tall|high|deep|thick|of|[x×]|by)")
     is_sized |= found.precedes_noun or found.follows(r"""["”'’] ?(?:[x×]|by) ?""")
-    if _closes_quotation(found, found[2]) or not (is_sized or (is_inches and len(found[1]) != 4)):
+    if _closes_quotation(found) or not (is_sized or (is_inches and len(found[1]) != 4)):
         return None
     is_plural = found[1] != "1" and (found.after == "x" or not found.precedes_noun)
     is_plural &= not found.precedes("-[a-z]")
@@ -215,15 +205,15 @@ def inches_after_a_word(found: Found) -> Said:
 def is_timed(found: Found) -> bool:
     """Whether a number with an s is seconds, rather than a decade or a plural."""
     is_cued = found.follows(
-        r"\b(?i:for|every|after|within|took|under|in|wait|rest|resting|hold|\d+m(?:in)?) "
+        r"\b(?:for|every|after|within|took|under|in|[Ww]ait|[Rr]est|resting|[Hh]old|\d+m(?:in)?) "
     )
     is_cued &= not (found.before == "in" and found.precedes(r"(?: and| or|,) \d0s"))
     return is_cued or found.precedes(rf" (?:{_TIMED_THINGS}|ago|later|left)s?\b")
 
 
-def _closes_quotation(found: Found, closing: str) -> bool:
+def _closes_quotation(found: Found) -> bool:
     """Whether the mark after a number has an opening one before it."""
-    marks = '"“”' if closing in '"”' else "'‘’"
+    marks = '"“”' if found[2] in '"”' else "'‘’"
     # Each mark that is not inside a word, captured if it opens.
     mark = re.compile(rf"(?<![^\s(\[—–])([{marks[:2]}])|[{marks}](?![a-z])")
     text = found.match.string

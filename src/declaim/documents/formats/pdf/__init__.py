@@ -17,7 +17,7 @@ from declaim.documents.formats.pdf.paragraphs import find_paragraphs
 from declaim.documents.formats.pdf.references import mark_references
 from declaim.documents.formats.pdf.regions import (
     Region,
-    Role,
+    Zone,
     find_regions,
     in_reading_order,
     settle_role,
@@ -62,7 +62,7 @@ def _regions(pages: list[Page], furniture: Container[Line], body: Body) -> Itera
             settle_role(region, body)
         note_runs_on = mark_footnotes(regions, body, note_runs_on)
         yield from regions
-        yield from (Region([line], Role.FURNITURE) for line in page.lines if line in furniture)
+        yield from (Region([line], Zone.FURNITURE) for line in page.lines if line in furniture)
 
 
 def _check_text_layer(pages: list[Page], writer: Writer) -> None:

@@ -5,7 +5,7 @@ import re
 from declaim.documents.formats.pdf.lines import cells_of
 from declaim.documents.formats.pdf.page import Line
 from declaim.documents.formats.pdf.paragraphs import LEADER
-from declaim.documents.formats.pdf.regions import Region, Role
+from declaim.documents.formats.pdf.regions import Region, Zone
 
 _HEADING = re.compile(r"(?:table of )?contents|list of (?:figures|tables|illustrations)", re.I)
 _PAGE = re.compile(r" ?(?:\d{1,4}|[ivxl]+)")
@@ -14,7 +14,7 @@ _PAGE = re.compile(r" ?(?:\d{1,4}|[ivxl]+)")
 def mark_contents(paragraphs: list[Region], pages: int) -> None:
     """Mark "Contents" and the entries under it, which end in page numbers that never fall."""
     found: list[Region] = []
-    for paragraph in [*(x for x in paragraphs if x.role in (Role.TEXT, Role.TABLE)), None]:
+    for paragraph in [*(x for x in paragraphs if x.role in (Zone.TEXT, Zone.TABLE)), None]:
         if found and paragraph and _is_entry(paragraph.lines[-1]):
             found.append(paragraph)
             continue
@@ -24,7 +24,7 @@ def mark_contents(paragraphs: list[Region], pages: int) -> None:
         # What a box contains is listed under the same heading.
         if len(numbers) > 2 and numbers == sorted(numbers) and numbers[-1] - numbers[0] <= pages:
             for region in found:
-                region.role = Role.CONTENTS
+                region.role = Zone.CONTENTS
         found = [paragraph] if paragraph and _HEADING.fullmatch(paragraph.text) else []
 
 

@@ -6,11 +6,11 @@ from collections.abc import Container, Iterator
 
 from declaim.documents.formats.pdf.body import Body
 from declaim.documents.formats.pdf.page import Line
-from declaim.documents.formats.pdf.regions import Region, Role
+from declaim.documents.formats.pdf.regions import Region, Zone
 from declaim.documents.structure import shapes
 
 LEADER = re.compile(r"\. ?\. ?\. ?\. ?(?:\d+|[ivxl]+)$")
-_FLOWING = (Role.TEXT, Role.FORMULA, Role.TABLE)
+_FLOWING = (Zone.TEXT, Zone.FORMULA, Zone.TABLE)
 _MAX_INTERRUPTION = 60
 """In regions."""
 
@@ -44,7 +44,7 @@ def _resumption(regions: list[Region], index: int, body: Body) -> int:
     region = regions[index]
     last, box = region.lines[-1], region.box
     is_full = len(last.text) > 25 and last.box.right > box.right - 0.2 * box.width
-    if region.role is not Role.TEXT or not is_full or _is_closed(last) or not body.is_type_of(last):
+    if region.role is not Zone.TEXT or not is_full or _is_closed(last) or not body.is_type_of(last):
         return 0
     is_sure = len(region.lines) > 1
     for position in range(index + 1, min(index + _MAX_INTERRUPTION, len(regions))):
@@ -53,9 +53,9 @@ def _resumption(regions: list[Region], index: int, body: Body) -> int:
         if other.role not in _FLOWING:
             continue
         is_below = line.page == last.page and 0 < last.baseline - line.baseline < 3 * body.leading
-        if line.page > last.page + 2 or (is_below and other.role is Role.FORMULA):
+        if line.page > last.page + 2 or (is_below and other.role is Zone.FORMULA):
             break
-        if other.role is Role.TEXT and body.is_type_of(line):
+        if other.role is Zone.TEXT and body.is_type_of(line):
             is_prose = len(line.text) > 25 or shapes.ends_sentence(line.text)
             if line.text[0].islower() or (is_sure and is_prose):
                 return position
@@ -84,7 +84,7 @@ class _Flow:
         paragraph = None
         for index, line in enumerate(self._lines):
             region = self._regions[line]
-            if paragraph and paragraph.role is region.role is Role.TEXT:
+            if paragraph and paragraph.role is region.role is Zone.TEXT:
                 goes_on = not self._parts(paragraph.lines[0], index)
             else:
                 goes_on = line is not region.lines[0]
@@ -99,15 +99,15 @@ class _Flow:
         if paragraph:
             yield paragraph
 
-    def _is_one_sentence(self, paragraph: Region, line: Line, role: Role) -> bool:
+    def _is_one_sentence(self, paragraph: Region, line: Line, role: Zone) -> bool:
         """Whether a sentence runs into a formula, or out of one."""
         last = paragraph.lines[-1]
-        if Role.TABLE in (role, paragraph.role) or any(map(self._body.stands_out, (last, line))):
+        if Zone.TABLE in (role, paragraph.role) or any(map(self._body.stands_out, (last, line))):
             return False
-        if role is Role.FORMULA:
+        if role is Zone.FORMULA:
             return not shapes.ends_sentence(last.text)
         is_inline = not self._body.is_apart(last, line) and not _is_closed(last)
-        return paragraph.role is Role.FORMULA and (line.text[0].islower() or is_inline)
+        return paragraph.role is Zone.FORMULA and (line.text[0].islower() or is_inline)
 
     def _parts(self, first: Line, index: int) -> bool:
         """Whether the line at `index` starts a paragraph. `first` began the one before."""

@@ -3,7 +3,7 @@
 import re
 
 from declaim.documents.formats.pdf.body import Body
-from declaim.documents.formats.pdf.regions import Region, Role
+from declaim.documents.formats.pdf.regions import Region, Zone
 from declaim.documents.structure.shapes import count_sentence_words
 
 _HEADING = re.compile(
@@ -23,7 +23,7 @@ _MAX_LINES_WITHOUT_SOURCE = 10
 
 def mark_references(paragraphs: list[Region], body: Body) -> None:
     """Mark the entries under a heading such as "References", or numbered ones in small type."""
-    flow = [x for x in paragraphs if x.role in (Role.TEXT, Role.TABLE, Role.FORMULA, Role.CODE)]
+    flow = [x for x in paragraphs if x.role in (Zone.TEXT, Zone.TABLE, Zone.FORMULA, Zone.CODE)]
     index = 0
     while index < len(flow):
         first = flow[index]
@@ -35,7 +35,7 @@ def mark_references(paragraphs: list[Region], body: Body) -> None:
         is_dense = sum(bool(_SOURCE.search(line)) for line in lines) >= max(len(lines) / 6, 1)
         if is_dense and (is_headed or sum(bool(_ENTRY.match(line)) for line in lines) > 2):
             for paragraph in flow[index:end]:
-                paragraph.role, paragraph.continues = Role.REFERENCE, False
+                paragraph.role, paragraph.continues = Zone.REFERENCE, False
         index = max(end, index + 1)
 
 

@@ -23,7 +23,7 @@ _CONNECTIVES = frozenset("all and for if or otherwise where with".split())
 FUNCTIONS = frozenset("arg argmax argmin cos det exp inf lim ln log max min sin sup tan".split())
 
 
-class Role(Enum):
+class Zone(Enum):
     TEXT = auto()
     FORMULA = auto()
     TABLE = auto()
@@ -46,7 +46,7 @@ class Role(Enum):
 @dataclass(eq=False)
 class Region:
     lines: list[Line]
-    role: Role = Role.TEXT
+    role: Zone = Zone.TEXT
     continues: bool = False
     """Whether it is part of the paragraph before it, as a formula in a sentence is."""
     level: int = 0
@@ -87,17 +87,17 @@ def settle_role(region: Region, body: Body) -> None:
     """Judge what no figure has claimed: it may be code, or prose that is merely set in columns."""
     cells = [cell for line in region.lines for cell in cells_of(line)]
     is_typed = not body.font.monospaced and all(line.font.monospaced for line in region.lines)
-    if region.role in (Role.TEXT, Role.TABLE) and is_typed and _CODE.search(region.text):
-        region.role = Role.CODE
-    elif region.role is Role.TABLE and any(
+    if region.role in (Zone.TEXT, Zone.TABLE) and is_typed and _CODE.search(region.text):
+        region.role = Zone.CODE
+    elif region.role is Zone.TABLE and any(
         sum(len(x.text) for x in cell) > 50 or cell[0].text.strip() == "=" for cell in cells
     ):
-        region.role = Role.TEXT
+        region.role = Zone.TEXT
 
 
 def find_regions(lines: list[Line], body: Body) -> list[Region]:
     """Group a page's lines into text, displayed formulas and tables."""
-    roles = [Role.FORMULA if _is_formula(line) else Role.TEXT for line in lines]
+    roles = [Zone.FORMULA if _is_formula(line) else Zone.TEXT for line in lines]
     for order in (range(1, len(lines)), range(len(lines) - 2, -1, -1)):
         for index in order:
             # A numerator or a formula's number need hold no symbol, nor need a label under a brace.
@@ -105,11 +105,11 @@ def find_regions(lines: list[Line], body: Body) -> list[Region]:
             is_near = abs(line.baseline - neighbour.baseline) < 2.2 * body.font.size
             is_label = line.font.size < 0.8 * body.font.size and len(line.text) < 40
             is_wordless = is_label or not _words(line)
-            if roles[index - order.step] is Role.FORMULA and is_near and is_wordless:
-                roles[index] = Role.FORMULA
+            if roles[index - order.step] is Zone.FORMULA and is_near and is_wordless:
+                roles[index] = Zone.FORMULA
     for index, (above, below) in enumerate(pairwise(lines)):
-        if Role.FORMULA not in roles[index : index + 2] and _are_rows(above, below):
-            roles[index : index + 2] = Role.TABLE, Role.TABLE
+        if Zone.FORMULA not in roles[index : index + 2] and _are_rows(above, below):
+            roles[index : index + 2] = Zone.TABLE, Zone.TABLE
     regions: list[Region] = []
     for line, role in zip(lines, roles, strict=True):
         if regions and regions[-1].role is role and _adjoins(regions[-1], line, body):
@@ -184,7 +184,7 @@ def _gaps(line: Line) -> list[tuple[float, float]]:
 def _adjoins(region: Region, line: Line, body: Body) -> bool:
     above = region.lines[-1]
     drop = above.baseline - line.baseline
-    if region.role is not Role.TEXT:
+    if region.role is not Zone.TEXT:
         return abs(drop) < 3.5 * body.font.size
     is_alike = abs(line.font.size - above.font.size) < 0.06 * line.font.size
     is_under = drop > 0 and line.box.overlap(above.box) > -2 * line.font.size

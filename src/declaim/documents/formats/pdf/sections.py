@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from declaim.documents.formats.pdf.body import Body
 from declaim.documents.formats.pdf.page import Bookmark
-from declaim.documents.formats.pdf.regions import Region, Role
+from declaim.documents.formats.pdf.regions import Region, Zone
 from declaim.documents.manuscript import MINOR_HEADING, Block, Manuscript
 from declaim.documents.structure import shapes
 
@@ -34,7 +34,7 @@ class _Style(NamedTuple):
 
 def mark_headings(paragraphs: list[Region], body: Body) -> None:
     """Rank large type by size, unless the sections of a paper show by their numbers or names."""
-    texts = [x for x in paragraphs if x.role is Role.TEXT]
+    texts = [x for x in paragraphs if x.role is Zone.TEXT]
     styles = {x: _style(x) for x in texts if _may_be_heading(x, body)}
     section = _section_style(styles, texts)
     large = {x: round(styles[x].size) for x in styles if body.is_large(x.lines[0])}

@@ -10,7 +10,7 @@ from declaim.documents.formats.pdf.footnotes import opening_mark
 from declaim.documents.formats.pdf.inline import WORD, HardFormula, InlineReader, NoteMark, Piece
 from declaim.documents.formats.pdf.lines import cells_of, make_line
 from declaim.documents.formats.pdf.page import Fragment, Line
-from declaim.documents.formats.pdf.regions import EQUATION_NUMBER, Region, Role, as_grid
+from declaim.documents.formats.pdf.regions import EQUATION_NUMBER, Region, Zone, as_grid
 from declaim.documents.formats.runs import Run, Runs
 from declaim.documents.formats.tables import Cell, read_rows
 from declaim.documents.manuscript import Writer
@@ -30,16 +30,16 @@ class ParagraphWriter:
         self._furniture = furniture
         self._writer = writer
         lines = (line for region in regions for line in region.lines)
-        notes = (line for x in regions if x.role is Role.NOTE for line in x.lines)
+        notes = (line for x in regions if x.role is Zone.NOTE for line in x.lines)
         self._notes = {(line.page, opening_mark(line).replace("∗", "*")) for line in notes}
         words = {word for line in lines for word in WORD.findall(line.text.lower())}
-        text = (line for x in regions if x.role is not Role.NOTE for line in x.lines)
+        text = (line for x in regions if x.role is not Zone.NOTE for line in x.lines)
         raised = Counter(
             (x.page, y.text.strip()) for x in text for y in x.fragments if x.is_raised(y)
         )
         self._reader = InlineReader(words, {note for note in self._notes if raised[note] == 1})
         roles = {region.role for region in regions}
-        self._has_references = Role.REFERENCE in roles and Role.ENDNOTE not in roles
+        self._has_references = Zone.REFERENCE in roles and Zone.ENDNOTE not in roles
 
     def write(self) -> None:
         parts: list[Region] = []
@@ -60,7 +60,7 @@ class ParagraphWriter:
     def _paragraph(self, parts: list[Region]) -> None:
         first = parts[0]
         place = _place(first.lines[0].page)
-        if first.role is Role.TABLE:
+        if first.role is Zone.TABLE:
             self._table(first, place)
         elif len(parts) == 1 and shapes.RULE.fullmatch(first.text):
             self._writer.break_scene()
@@ -69,11 +69,11 @@ class ParagraphWriter:
             if isinstance(pieces[0], Run) and (bullet := shapes.BULLET.match(first.text)):
                 pieces[0] = Run(pieces[0].text.removeprefix(bullet[0].strip()))
             if (runs := self._runs(pieces)).length:
-                is_literal = first.role is not Role.TEXT
+                is_literal = first.role is not Zone.TEXT
                 runs.write(self._writer, place, level=first.level, literal=is_literal)
 
     def _pieces(self, region: Region) -> Iterator[Piece]:
-        if region.role is not Role.FORMULA:
+        if region.role is not Zone.FORMULA:
             yield from self._reader.read(region.lines)
             return
         page = region.lines[0].page

@@ -32,8 +32,8 @@ class _Edit(NamedTuple):
         return _Edit(self.stretch**strength, self.semitones * strength, self.decibels * strength)
 
 
-_STRESSED_WORD = _Edit(1.15, 2.0, 1.0)
-_STRESSED_VOWEL = _Edit(1.15, 2.0, 1.0)
+_STRESSED_WORD = _Edit(1.15, 2.75, 1.0)
+_STRESSED_VOWEL = _Edit(1.15, 2.25, 1.0)
 """On top of its word's."""
 _AFTER_STRESS = _Edit(semitones=-1.0)
 _EXCLAMATION = _Edit(semitones=1.0, decibels=1.0, pitch_range=1.2)
@@ -43,7 +43,7 @@ _BY_ROLE = {
     Role.SPEECH_TAG: _Edit(0.95, -1.0, -2.0, 0.5),
 }
 _QUESTION_ENDING = _Edit(1.1, 2.0, 5.0)
-_QUESTION_TOP = 6.5
+_QUESTION_TOP = 7.0
 """In semitones above the median of the question."""
 _RISE_SECONDS = (0.32, 0.5)
 """The shortest and the longest rise."""
@@ -113,7 +113,8 @@ def question_rises(
         start = max(top - round(length), first)
         end = edges[np.append(np.flatnonzero(owners > clause[-1]), len(owners))[0]]
         median = np.median(pitch[first : start + 1])
-        progress = np.minimum(np.arange(1, end - start + 1) / (top - start), 1)
+        # Most of the rise comes early, since the voice may stop before the vowel does.
+        progress = np.sin(np.minimum(np.arange(1, end - start + 1) / (top - start), 1) * np.pi / 2)
         ramp = pitch[start] + (median + _QUESTION_TOP * SEMITONE - pitch[start]) * progress
         pitch[start:end] = np.maximum(pitch[start:end], ramp)
     return pitch

@@ -43,7 +43,7 @@ def intonation(bench: Bench, arguments: argparse.Namespace) -> None:
             f"{(gains >= 2.5).sum()} of {len(gains)}",
             f"{np.median(before):+.1f} to {np.median(after):+.1f}",
             f"{(after >= 2).sum()} of {len(after)}",
-            met(np.median(gains) >= 2.5 and np.mean(after >= 2) >= 0.85),
+            met(bool(np.median(gains) >= 2.5 and np.mean(after >= 2) >= 0.85)),
         ])  # fmt: skip
     header = ["Voice", "Stressed word's peak", "By 2.5 or more"]
     header += ["Question's end over its median", "By 2 or more", "Met"]

@@ -1,47 +1,126 @@
 """Makes the shared model and its vocoder: `python -m recipes.ensemble --material FOLDER`.
 
-Run it again to carry on where it stopped. Naming stages runs only those.
+Run it again to carry on where it stopped. Naming stages runs only those, on whatever has been
+recorded so far; every speaker has a part among the first that are recorded.
 """
 
+import argparse
+import logging
+import os
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from declaim.render.level import set_level
+from declaim.training.hardware import prepare_process
+from declaim.training.loop import Budget
 from declaim.training.plan import Plan
-from declaim.training.presets import new_card
+from declaim.training.preparation import Material
 from declaim.training.process_group import ProcessGroup
 from declaim.training.stages import Stages
-from declaim.voices import find_vocoder
-from declaim.voices.card import GRIFFIN_LIM
-from declaim.voices.finding import SHARED_MODEL, find
+from declaim.voices import Stored, find_vocoder
+from declaim.voices.card import GRIFFIN_LIM, VOCODER_FOLDER, read_card, write_card
+from declaim.voices.finding import BUNDLED, SHARED_MODEL, find
 from declaim.voices.speakers import Speaker
 from declaim.voices.writing import atomic_folder
-from recipes.ensemble_recording import recorded
-from recipes.speakers import LANGUAGES, SPEAKERS
+from recipes.corpora import add_folders
+from recipes.ensemble_recording import record_parts, recorded
+from recipes.speakers import DESCRIPTIONS, LANGUAGES, SPEAKERS
+from recipes.voices import KOKORO_DATA
+from recipes.widening import widen
 
-EVERYONE = set(SPEAKERS)
+STAGES = ("record", "acoustic", "vocoder", "bundle")
+_LICENCE = (
+    "MIT, and CMU ARCTIC's, in NOTICE; these are weights, and not the original data. "
+    "Teachers: Kokoro-82M, Apache-2.0; Piper's voice, MIT; LJ Speech, public domain."
+)
 
 
-def train_voices(plan: Plan, names: set[str]) -> None:
-    """Train the acoustic model on these speakers. Those whom `plan.start` knows carry on."""
-    start = find(plan.work.with_name(plan.start)) if plan.start else None
-    vectors = {each.name: each.vector for each in start.card.speakers} if start else {}
+def train_acoustic(plan: Plan, material: Material, start: Stored) -> None:
+    """The speakers whom `start` knows carry on from their vectors."""
+    heard = {name for clip in material.clips for name in clip.speakers or ()}
+    vectors = {speaker.name: speaker.vector for speaker in start.card.speakers}
     speakers = tuple(
         Speaker(name, source.language, source.gender, vector=vectors.get(name, ()))
         for name, source in SPEAKERS.items()
-        if name in names
+        if name in heard
     )
-    card = new_card("tacotron2", "duration", "compact")
-    card = replace(card, name=SHARED_MODEL, speakers=speakers, languages=LANGUAGES)
-    plan = replace(plan, vocoder=find_vocoder(GRIFFIN_LIM))
+    card = replace(start.card, name=SHARED_MODEL, speakers=speakers)
+    stages = Stages(
+        replace(plan, vocoder=find_vocoder(GRIFFIN_LIM)), ProcessGroup(), material, start
+    )
     with atomic_folder(plan.output) as folder:
-        stages = Stages(plan, ProcessGroup(), recorded(plan.dataset, names), start)
         stages.make_voice(card, folder, plan.budget)
 
 
-def train_vocoder(plan: Plan, start: Path) -> None:
-    stored = find_vocoder(start)
+def train_vocoder(plan: Plan, material: Material, start: Stored) -> None:
+    card = replace(start.own_vocoder().card, name=f"{SHARED_MODEL}-vocoder")
     with atomic_folder(plan.output) as folder:
-        stages = Stages(plan, ProcessGroup(), recorded(plan.dataset, EVERYONE), stored)
-        stages.make_vocoder(
-            replace(stored.card, name=f"{SHARED_MODEL}-vocoder"), folder, plan.budget
+        Stages(plan, ProcessGroup(), material, start).make_vocoder(card, folder, plan.budget)
+
+
+def bundle(acoustic: Path, vocoder: Path, material: Path, speech: str) -> None:
+    """Copy both into the package, with the voices that have a description, and their credits."""
+    shutil.rmtree(BUNDLED / SHARED_MODEL, ignore_errors=True)
+    folder = shutil.copytree(acoustic, BUNDLED / SHARED_MODEL)
+    shutil.copytree(vocoder, folder / VOCODER_FOLDER)
+    data = (
+        f"{speech}: synthetic speech, mostly by Kokoro-82M's voices, and recordings from CMU "
+        "ARCTIC slt, by John Kominek and Alan W Black. Before them, the speech that clara learned "
+        f"from, by Kokoro and by Piper's en_US-ljspeech-medium. {KOKORO_DATA}"
+    )
+    for place, suffix in {folder: "", folder / VOCODER_FOLDER: "-vocoder"}.items():
+        card = replace(read_card(place), name=SHARED_MODEL + suffix, data=data, licence=_LICENCE)
+        speakers = tuple(
+            replace(speaker, description=DESCRIPTIONS[speaker.name])
+            for speaker in card.speakers
+            if speaker.name in DESCRIPTIONS
         )
+        write_card(replace(card, speakers=speakers, vocoder=card.vocoder and VOCODER_FOLDER), place)
+        shutil.copyfile(material / "slt" / "COPYING", place / "NOTICE")
+    set_level(folder)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("stages", nargs="*", metavar="STAGE", help=f"of {', '.join(STAGES)}; default: all")
+    add("--languages", nargs="+", default=LANGUAGES, help="to record (default: all)")
+    add(
+        "--from", dest="start", default=SHARED_MODEL, help="a duration voice (default: %(default)s)"
+    )
+    add("--minutes", type=float, default=120, help="for each of the two models")
+    add("--device", default="cpu")
+    add("--batch-scale", type=int, default=1)
+    add("--adversarial", action="store_true", help="as for `declaim train`")
+    add_folders(parser)
+    given = parser.parse_args()
+    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    prepare_process(1)
+    stages, work = given.stages or STAGES, given.work / SHARED_MODEL
+
+    def plan(stage: str) -> Plan:
+        (work / f"{stage}.training").mkdir(exist_ok=True)
+        settings = {name: getattr(given, name) for name in ("device", "batch_scale", "adversarial")}
+        budget = Budget(seconds=60 * given.minutes)
+        return Plan(work / "corpus", work / stage, work / f"{stage}.training", budget, **settings)
+
+    if "record" in stages:
+        processes = os.cpu_count() or 1
+        record_parts(given.material, work / "corpus", given.languages, processes, given.device)
+    material, start = recorded(work / "corpus"), find(given.start)
+    if "acoustic" in stages:
+        wide = start if start.card.takes_speaker else widen(start, work / "widened")
+        train_acoustic(plan("acoustic"), material, wide)
+    if "vocoder" in stages:
+        train_vocoder(plan("vocoder"), material, start)
+    if "bundle" in stages:
+        frames = sum(
+            sum(each.silences) + sum(map(sum, each.phones)) for each in material.alignments
+        )
+        speech = f"{frames * start.card.mel.frame_seconds / 60:.0f} minutes"
+        bundle(work / "acoustic", work / "vocoder", given.material, speech)
+
+
+if __name__ == "__main__":
+    main()

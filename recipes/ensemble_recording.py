@@ -5,6 +5,7 @@ Each part is kept as it is finished, so a stopped run carries on. Only features 
 
 import multiprocessing
 import pickle
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
@@ -19,7 +20,9 @@ from recipes.ensemble_corpus import Line, Part, plan_parts
 from recipes.speakers import SPEAKERS
 
 
-def record_parts(material: Path, folder: Path, processes: int, device: str) -> None:
+def record_parts(
+    material: Path, folder: Path, languages: Collection[str], processes: int, device: str
+) -> None:
     (folder / "features").mkdir(parents=True, exist_ok=True)
     if not (script := folder / "script.pickle").exists():
         with atomic_output(script) as unfinished:
@@ -28,17 +31,19 @@ def record_parts(material: Path, folder: Path, processes: int, device: str) -> N
         folder / f"{index:04}.part": part
         for index, part in enumerate(pickle.loads(script.read_bytes()))
     }
-    missing = [(path, part) for path, part in parts.items() if not path.exists()]
+    missing = [
+        (path, part)
+        for path, part in parts.items()
+        if part[0].words[0].language in languages and not path.exists()
+    ]
     with multiprocessing.get_context("spawn").Pool(processes, prepare_process, (1,)) as pool:
         pool.starmap(partial(_record_part, material, device), missing, chunksize=1)
 
 
-def recorded(folder: Path, speakers: set[str]) -> Material:
-    """The finished clips of these speakers."""
+def recorded(folder: Path) -> Material:
+    """The clips of the parts that are finished."""
     parts = (pickle.loads(path.read_bytes()) for path in sorted(folder.glob("*.part")))
-    return Material(
-        [each for part in parts for each in part if speakers >= set(each.clip.speakers)]
-    )
+    return Material([alignment for part in parts for alignment in part])
 
 
 def _record_part(material: Path, device: str, path: Path, part: Part) -> None:

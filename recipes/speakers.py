@@ -34,3 +34,31 @@ SPEAKERS = {
     "greta": Source("kerstin", "de", "female", 0),
 }
 LANGUAGES = tuple(dict.fromkeys(source.language for source in SPEAKERS.values()))
+
+DESCRIPTIONS = {
+    "clara": "High and even; the default",
+    "miles": "Low and unhurried",
+    "slt": "Middle and level, from real recordings",
+    "nora": "Low, with a varied tune",
+    "june": "Middle and soft",
+    "tess": "Low and lively",
+    "ruth": "Low, soft and even",
+    "wren": "Middle, even and brisk",
+    "hazel": "High, bright and lively",
+    "ivy": "Low and soft",
+    "grant": "Low and bright",
+    "owen": "Low, soft and unhurried",
+    "dean": "High, bright and lively",
+    "russ": "Middle, bright and lively",
+    "theo": "Middle, lively and brisk",
+    "amos": "Very deep, soft and level",
+    "felix": "Low, with a varied tune",
+    "walter": "Very high, lively and unhurried",
+    "beatrice": "Middle, bright, level and brisk",
+    "imogen": "High, bright and level",
+    "poppy": "High and lively",
+    "rupert": "Low, with a varied tune",
+    "alfie": "Low, lively and brisk",
+    "edmund": "Middle, bright and unhurried",
+}
+"""Of the voices that are bundled, from their measured pitch, range, spectral tilt and pace."""

@@ -1,7 +1,7 @@
-"""Makes the bundled voices from nothing: `python -m recipes.voices --material FOLDER`.
+"""Makes the bundled models that have one speaker: `python -m recipes.voices --material FOLDER`.
 
 Teachers read into ordinary dataset folders, and `declaim train` does the rest. Run it again to
-carry on where it stopped.
+carry on where it stopped. `recipes.ensemble` makes the shared model.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from typing import NamedTuple
 from declaim.voices.card import VOCODER_FOLDER, read_card, write_card
 from declaim.voices.finding import BUNDLED
 from recipes.corpora import HOURS, add_folders, record_corpus
+from recipes.speakers import DESCRIPTIONS, SPEAKERS
 
 SLT = "slt"
 """The one corpus of recordings, which is in the material's folder."""
@@ -51,7 +52,7 @@ STAGES = (
     Stage("slt", SLT, "--minutes 18 --threads 1 --from clara"),
 )
 
-_KOKORO_DATA = (
+KOKORO_DATA = (
     "Kokoro's makers say that it learned from permissively licensed and public-domain audio, "
     "and from synthetic audio made by closed models."
 )
@@ -100,9 +101,13 @@ def bundle(name: str, trained: Path, material: Path) -> None:
     for part, place in {name: folder, f"{name}-vocoder": folder / VOCODER_FOLDER}.items():
         if part in _SPEECH:
             card, is_arctic = read_card(place), name == SLT
-            data = f"{_ARCTIC_DATA * is_arctic}Synthetic speech: {_SPEECH[part]}. {_KOKORO_DATA}"
+            data = f"{_ARCTIC_DATA * is_arctic}Synthetic speech: {_SPEECH[part]}. {KOKORO_DATA}"
             licence = _ARCTIC_LICENCE * is_arctic + _LICENCES[card.kind]
-            write_card(replace(card, name=part, data=data, licence=licence), place)
+            card = replace(card, name=part, data=data, licence=licence)
+            if part in DESCRIPTIONS:
+                speaker = replace(card.speaker, name=part, description=DESCRIPTIONS[part])
+                card = card.narrowed_to(replace(speaker, gender=SPEAKERS[part].gender))
+            write_card(card, place)
             if is_arctic:
                 shutil.copyfile(material / SLT / "COPYING", place / "NOTICE")
         elif place.exists():  # It is a copy of a bundled vocoder, whose name will do.

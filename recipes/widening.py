@@ -18,7 +18,7 @@ from recipes.speakers import LANGUAGES
 _NORM_PARTS = ("running_mean", "running_var", "weight", "bias")
 
 
-def widen(voice: Stored, folder: Path) -> None:
+def widen(voice: Stored, folder: Path) -> Stored:
     """Write a model that speaks like `voice`. A new phoneme starts as the nearest English one."""
     card = new_card("tacotron2", "duration", "compact")
     card = replace(card, name="widened", speakers=(Speaker("widened"),), languages=LANGUAGES)
@@ -34,4 +34,4 @@ def widen(voice: Stored, folder: Path) -> None:
     old["encoder.embedding.weight"] = old["encoder.embedding.weight"][rows]
     old["speakers.centres"] = old["centre"][None]
     model.load_state_dict(old, strict=False)
-    save_model(model, replace(card, vocoder=GRIFFIN_LIM), folder)
+    return Stored(folder, save_model(model, replace(card, vocoder=GRIFFIN_LIM), folder))

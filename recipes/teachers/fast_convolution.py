@@ -40,7 +40,7 @@ class FourierConvolution:
         )
         blocks = rows.unfold(0, self._size, self._stride).permute(2, 0, 1)
         made = []
-        for chunk in blocks.split(_VALUES_AT_ONCE // blocks[:, 0].numel(), dim=1):
+        for chunk in torch.split(blocks, _VALUES_AT_ONCE // blocks[:, 0].numel(), dim=1):
             spectra = self._forward @ chunk.reshape(self._size, -1)
             products = spectra.view(len(spectra), -1, channels) @ self._weights
             samples = self._inverse @ products.flatten(1)

@@ -1,5 +1,7 @@
 """Kokoro's decoder in PyTorch, so that a GPU can run it. Signals are (channels, time)."""
 
+import math
+
 import onnx
 import torch
 from torch import Tensor
@@ -38,7 +40,7 @@ class Decoder:
             signal = signal.repeat_interleave(2, dim=1)
         change = self._activate(f"{name}/norm2/fc", self._convolve(f"{name}/conv1", change), style)
         total = self._convolve(f"{name}/conv2", change) + self._convolve(f"{name}/conv1x1", signal)
-        return total * 0.5**0.5
+        return total / math.sqrt(2)
 
     def _activate(self, name: str, signal: Tensor, style: Tensor) -> Tensor:
         gain, shift = functional.linear(style, *self._layers[name])[:, None].chunk(2)

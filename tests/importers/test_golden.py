@@ -206,7 +206,7 @@ def test_the_mixtures_likelihood(golden, levels):
     logits, means, log_scales = torch.tensor(io["params"]).double().mT.chunk(3, dim=-1)
     mixture = Mixture(logits, means, log_scales.clamp(min=float(io["log_scale_min"])))
     assert_matches(
-        mixture.surprise(torch.tensor(io["target"]).double(), levels), io[f"nll_{levels}"]
+        mixture.cross_entropy(torch.tensor(io["target"]).double(), levels), io[f"nll_{levels}"]
     )
 
 

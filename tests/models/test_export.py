@@ -34,7 +34,7 @@ def defined_mel(model, card, durations):
 
 
 def spoken_mel(stored):
-    vector = np.array(stored.card.speaker.vector, np.float32) if stored.card.speakers else None
+    vector = np.array(stored.card.speaker.vector, np.float32) if stored.card.takes_speaker else None
     request = Request(WORDS, False, 1, np.random.default_rng(0), speaker=vector)
     (made,) = DurationModel(stored, "cpu").inspect(request)
     return made.mel, made.alignment.sum(axis=0).astype(np.int64)
@@ -48,8 +48,9 @@ def test_float32_graphs_give_the_defined_mel(untrained):
     )
 
 
-def test_the_bundled_int8_graphs_stay_near_their_definition():
-    stored = find_voice(None)
+@pytest.mark.parametrize("name", ["clara", "hazel"])
+def test_the_bundled_int8_graphs_stay_near_their_definition(name):
+    stored = find_voice(name)
     mel, durations = spoken_mel(stored)
     assert np.abs(mel - defined_mel(load_model(stored), stored.card, durations)).mean() < 0.05
 

@@ -59,7 +59,7 @@ def load_model(stored: Stored) -> nn.Module:
 def save_model(model: nn.Module, card: Card, folder: Path, *, int8: bool = True) -> Card:
     folder.mkdir(parents=True, exist_ok=True)
     card = replace(card, files=export(model, folder, int8=int8))
-    if isinstance(model, NonAttentiveTacotron) and card.speakers:
+    if isinstance(model, NonAttentiveTacotron) and card.takes_speaker:
         speakers = (
             replace(speaker, vector=tuple(round(value, _VECTOR_DIGITS) for value in vector))
             for speaker, vector in zip(card.speakers, model.speaker_vectors().tolist(), strict=True)

@@ -30,8 +30,19 @@ from declaim.voices.speakers import is_blend
 Result = TypeVar("Result")
 
 OPENAI_VOICES = {
-    **dict.fromkeys("alloy coral marin nova sage shimmer".split(), "clara"),
-    **dict.fromkeys("ash ballad cedar echo fable onyx verse".split(), "miles"),
+    "alloy": "clara",
+    "ash": "miles",
+    "ballad": "edmund",
+    "cedar": "grant",
+    "coral": "hazel",
+    "echo": "owen",
+    "fable": "alfie",
+    "marin": "june",
+    "nova": "ruth",
+    "onyx": "amos",
+    "sage": "tess",
+    "shimmer": "ivy",
+    "verse": "felix",
 }
 _FEWEST_PHONES_IN_A_PART = 20
 _LONG_OPENING_PHONES = 70

@@ -85,8 +85,8 @@ def choose(plan: Plan) -> tuple[Card, list[Stored]]:
 def own_card(plan: Plan, card: Card, start: Stored | None) -> Card:
     """The card under its new name. A voice has one speaker, who begins as `start`'s."""
     name, earlier = plan.output.name, _earlier_run(plan)
-    if not card.speakers:
-        return replace(card, name=name)
+    if not card.takes_speaker:
+        return replace(card, name=name, speakers=())
     if earlier and earlier["format"] == 1:  # Its checkpoint holds all the weights that it needs.
         return replace(
             card, name=name, sizes=DurationSizes(), symbols=SYMBOLS, speakers=(), languages=()
@@ -118,8 +118,10 @@ def _check(plan: Plan, card: Card) -> None:
         raise UsageError("--mels-from is for training a vocoder; name one with --model")
     if card.kind != "voice" and plan.vocoder:
         raise UsageError("--vocoder is for training a voice; start a vocoder with --from")
-    if card.kind == "voice" and not card.speakers and plan.language != DEFAULT_LANGUAGE:
-        raise UsageError(f"this model reads only {DEFAULT_LANGUAGE}; leave out --from and --model")
+    if card.kind == "voice" and not card.takes_speaker and plan.language != DEFAULT_LANGUAGE:
+        raise UsageError(
+            f"this model reads only {DEFAULT_LANGUAGE}; leave out --from, --model and --attention"
+        )
     if plan.vocoder:
         plan.vocoder.fitted_to(replace(card, name=plan.output.name))
     if plan.mels_from:

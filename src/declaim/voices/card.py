@@ -45,9 +45,14 @@ class Card:
     languages: tuple[str, ...] = ()
     """Those that its language embedding has learned."""
     speakers: tuple[Speaker, ...] = ()
-    """The voices that share this model, if it takes a speaker vector."""
+    """The voices that share this model. One that takes no speaker vector has at most one."""
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each graph and of the weights."""
+
+    @property
+    def takes_speaker(self) -> bool:
+        """Whether its model is given a speaker vector and a language."""
+        return isinstance(self.sizes, DurationSizes) and self.sizes.speaker > 0
 
     @property
     def speaker(self) -> Speaker:
@@ -118,7 +123,8 @@ def _parse(fields: dict[str, Any], folder: Path) -> Card:
     sizes, mel = kind and parse_sizes(kind, fields["sizes"]), parse_mel(fields["mel"])
     embedding = sizes.speaker if isinstance(sizes, DurationSizes) else 0
     speakers = fields.get("speakers", ())
-    if bool(embedding) != bool(speakers):
+    vector_size = embedding + mel.bands + 1 if embedding else 0
+    if not speakers if embedding else len(speakers) > 1:
         raise ValueError("its speakers do not fit its model")
     card = Card(
         **{
@@ -126,7 +132,7 @@ def _parse(fields: dict[str, Any], folder: Path) -> Card:
             "sizes": sizes,
             "mel": mel,
             "languages": tuple(fields.get("languages", ())),
-            "speakers": tuple(parse_speaker(each, embedding + mel.bands + 1) for each in speakers),
+            "speakers": tuple(parse_speaker(each, vector_size) for each in speakers),
             "symbols": tuple(fields["symbols"]),
             "files": dict(fields["files"]),
             "gain_db": float(fields["gain_db"]),

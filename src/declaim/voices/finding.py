@@ -12,7 +12,7 @@ from declaim.voices.speakers import blend, is_blend, parse_blend
 
 BUNDLED = Path(__file__).with_name("bundled")
 DEFAULT_VOICE = "clara"
-SHARED_MODEL = "clara"
+SHARED_MODEL = "ensemble"
 
 Name = str | PathLike[str]
 
@@ -50,7 +50,7 @@ class Stored:
 
 def list_voices() -> list[Card]:
     """The bundled voices, the default first, and then their vocoders."""
-    cards = [voice for model in _bundled() for voice in model.card.voices()]
+    cards = [each.card for each in _bundled().values()]
     return sorted(cards, key=lambda card: (card.kind != "voice", card.name != DEFAULT_VOICE))
 
 
@@ -104,36 +104,37 @@ def find(name: Name, kind: str = "voice") -> Stored:
 
 
 def find_blend(name: str) -> Stored:
-    """A mixture of bundled voices, such as "clara(2)+miles(1)". No folder is ever opened."""
-    weights = parse_blend(name)
-    found = {part: _find_bundled(part) for part in weights}
-    voices = [each for each in found.values() if each and len(each.card.speakers) == 1]
-    if len(voices) < len(found):
-        unfit = next(part for part, each in found.items() if each not in voices)
-        known = ", ".join(card.name for card in list_voices() if card.speakers)
-        raise VoiceError(f"{unfit} cannot be blended; choose from {known}")
-    speaker = blend([each.card.speaker for each in voices], list(weights.values()))
-    return replace(voices[0], card=voices[0].card.narrowed_to(speaker))
+    """A mixture of the shared model's voices, such as "clara(2)+miles(1)"."""
+    weights, model = parse_blend(name), _checked(BUNDLED / SHARED_MODEL)
+    speakers = {speaker.name: speaker for speaker in model.card.speakers}
+    if unfit := [part for part in weights if part not in speakers]:
+        raise VoiceError(f"{unfit[0]} cannot be blended; choose from {', '.join(speakers)}")
+    speaker = blend([speakers[part] for part in weights], list(weights.values()))
+    return replace(model, card=model.card.narrowed_to(speaker))
 
 
 def _find_bundled(name: str) -> Stored | None:
-    """A model, a voice of one, or the vocoder of either, as NAME-vocoder."""
+    """The shared model whole, a voice, a vocoder, or a voice's vocoder as NAME-vocoder."""
     wanted = DEFAULT_VOICE if name.lower() == "default" else name.lower()
-    for model in _bundled():
-        for card in (model.card, *model.card.voices()):
-            if wanted == card.name:
-                return replace(_checked(model.folder), card=card)
-            if wanted == f"{card.name}-vocoder" and card.kind == "voice":
-                return model.own_vocoder()
-    return None
+    if wanted == SHARED_MODEL:
+        return _checked(BUNDLED / SHARED_MODEL)
+    if found := _bundled().get(wanted):
+        return replace(_checked(found.folder), card=found.card)
+    owner = _bundled().get(wanted.removesuffix("-vocoder"))
+    return owner.own_vocoder() if owner and owner.card.kind == "voice" else None
 
 
 @cache
-def _bundled() -> list[Stored]:
-    """The bundled models, with their files not yet checked."""
-    return [
-        Stored(path.parent, read_card(path.parent)) for path in sorted(BUNDLED.rglob(CARD_FILE))
-    ]
+def _bundled() -> dict[str, Stored]:
+    """The bundled voices and vocoders by name, with their files not yet checked.
+
+    A voice that also has a model of its own speaks with that, and blends with the shared one.
+    """
+    folders = sorted(path.parent for path in BUNDLED.rglob(CARD_FILE))
+    folders.sort(key=lambda folder: folder.name != SHARED_MODEL)
+    return {
+        card.name: Stored(folder, card) for folder in folders for card in read_card(folder).voices()
+    }
 
 
 @cache

@@ -71,7 +71,7 @@ def by_frame(values: Sequence[float], spans: Ints, frames: int) -> Floats:
     """A value for each word, whose frames are `spans`, as (frames,). It glides between words."""
     margins = np.minimum(np.diff(spans) / 3, _GLIDE_FRAMES) * [1, -1]
     curve = np.interp(np.arange(frames) + 0.5, (spans + margins).ravel(), np.repeat(values, 2))
-    return curve.astype(np.float32)
+    return np.asarray(curve, np.float32)
 
 
 def _drift(tokens: int, rng: np.random.Generator) -> Floats:

@@ -104,11 +104,11 @@ class SourceFilterObjective(VocoderObjective[SourceFilter]):
         real, made, remade = ([stft(each) for stft in self._resolutions] for each in samples)
         distances = [functional.l1_loss(a.mel, b.mel) for a, b in zip(real, made, strict=True)]
         cross_entropy = model.pitch.cross_entropy(logits, crops.hz)
-        low_bins = (_compressed(each[1])[:locked] for each in (real, made))
+        real_low, made_low = (_compressed(each[1])[:locked] for each in (real, made))
         terms = {
             "spectrum": torch.stack(distances).mean(),
             "variety": -0.45 * _variety(made, remade),
-            "phase": 2 * functional.l1_loss(*low_bins),
+            "phase": 2 * functional.l1_loss(real_low, made_low),
             "pitch": 0.2 * (cross_entropy * (0.2 + 0.8 * crops.sounding)).mean(),
             "bend": 0.3 * _bend_error(bend, hz, crops),
             "buzz": 0.2 * _buzz(filters, crops),

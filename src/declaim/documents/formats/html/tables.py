@@ -59,9 +59,7 @@ def lay_out(
 def icon_name(icon: Element) -> str:
     """What an element with no text shows, by its label or by a class such as "fa-check"."""
     drawn = (x for x, names in _ICONS.items() if re.search(rf"\w-(?:{names})\b", icon.get("class")))
-    return (
-        icon.get("aria-label") or icon.get("title") or next(drawn, "") * (icon.tag == "i")
-    )
+    return icon.get("aria-label") or icon.get("title") or next(drawn, "") * (icon.tag == "i")
 
 
 def _is_bold(cell: Element) -> bool:

@@ -80,7 +80,7 @@ def test_torchrun_shares_a_run_between_two_processes(dataset, tmp_path):
 
 
 def test_it_starts_from_the_nearer_voice(tmp_path):
-    voices = [find_voice("clara"), find_voice("miles")]
+    voices = [find_voice(name) for name in ("hazel", "nora", "felix", "amos")]
     for voice in voices:
         declaim.load_voice(voice.card.name).say("This is how I sound.").save(tmp_path / "a.wav")
         clip = Transcribed("a", cache_features(tmp_path / "a.wav", tmp_path), ())

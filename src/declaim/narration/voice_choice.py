@@ -1,14 +1,11 @@
 """Chooses voices for the speakers whom the user has not cast."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
-from statistics import pstdev
 
 from declaim.core.script import primary_language
-from declaim.voices.speakers import Speaker
+from declaim.voices.speakers import Speaker, distance
 
-_MEL_BANDS = 80
 _SHIFTS = (0.0, -3.0, 3.0)
 """In semitones. Once every fitting voice is taken, each is used again at another pitch."""
 
@@ -44,18 +41,9 @@ class VoicePool:
         if uses := self._uses[voice]:  # The first to be taken have the main parts: share them last.
             return uses, -list(self._uses).index(voice)
         peers = [each for each in self._uses if each.gender == voice.gender]
-        nearest = min((_distance(voice, each) for each in peers), default=0)
+        nearest = min((distance(voice.vector, each.vector) for each in peers), default=0)
         return 0, voice.language != self._accent, len(peers), -nearest
 
 
 def suits(voice: Speaker, gender: str | None) -> bool:
     return gender is None or voice.gender in (gender, None)
-
-
-def _distance(voice: Speaker, other: Speaker) -> float:
-    """How far apart two voices are, by the shapes of their mean spectra and by their pitch."""
-    if not voice.vector or not other.vector:
-        return 0.0
-    ends = (each.vector[-_MEL_BANDS - 1 :] for each in (voice, other))
-    *spectrum, log_pitch = (own - its for own, its in zip(*ends, strict=False))
-    return math.hypot(pstdev(spectrum), 2 * log_pitch)

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from declaim.core.script import DEFAULT_LANGUAGE
 from declaim.errors import VoiceError
 
 _PART = re.compile(r"([\w-]+) *(?:\( *(\d{1,6}(?:\.\d*)?|\.\d+) *\))?")
 _MOST_PARTS = 40
+_MEL_BANDS = 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,15 @@ def parse_speaker(fields: dict[str, Any], vector_size: int) -> Speaker:
     if len(speaker.vector) != vector_size or not math.isfinite(sum(speaker.vector)):
         raise ValueError(f"the speaker {speaker.name} has no vector of {vector_size} numbers")
     return speaker
+
+
+def distance(vector: Sequence[float], other: Sequence[float]) -> float:
+    """How far apart two speakers are, by the shapes of their mean spectra and by their pitch."""
+    if not vector or not other:
+        return 0.0
+    ends = (each[-_MEL_BANDS - 1 :] for each in (vector, other))
+    *spectrum, log_pitch = (own - its for own, its in zip(*ends, strict=False))
+    return math.hypot(float(np.std(spectrum)), 2 * log_pitch)
 
 
 def is_blend(name: str) -> bool:

@@ -12,7 +12,7 @@ from declaim.narration.options import Options, VoiceChoice
 from declaim.narration.voice_choice import VoicePool, suits
 from declaim.render.voice import Voice, load_voice
 from declaim.voices import default_voice, find_voice, list_voices
-from declaim.voices.finding import SHARED_MODEL, find
+from declaim.voices.finding import shared_speakers
 from declaim.voices.speakers import Speaker
 
 
@@ -70,7 +70,7 @@ def check_cast(given: Collection[str], speakers: Collection[str]) -> None:
 def stand_ins() -> list[Speaker]:
     """The bundled voices that are fit to be given a part unasked."""
     # A voice with a model of its own is compared by its vector in the shared model.
-    vectors = {speaker.name: speaker.vector for speaker in find(SHARED_MODEL).card.speakers}
+    vectors = {name: speaker.vector for name, speaker in shared_speakers().items()}
     speakers = (card.speaker for card in list_voices() if card.attention == "duration")
     return [replace(each, vector=vectors.get(each.name, each.vector)) for each in speakers]
 

@@ -124,7 +124,7 @@ def _parse(fields: dict[str, Any], folder: Path) -> Card:
     embedding = sizes.speaker if isinstance(sizes, DurationSizes) else 0
     speakers = fields.get("speakers", ())
     vector_size = embedding + mel.bands + 1 if embedding else 0
-    if not speakers if embedding else len(speakers) > 1:
+    if (embedding and not speakers) or (not embedding and len(speakers) > 1):
         raise ValueError("its speakers do not fit its model")
     card = Card(
         **{

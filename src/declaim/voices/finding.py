@@ -8,7 +8,7 @@ from pathlib import Path
 from declaim.core.script import DEFAULT_LANGUAGE, primary_language
 from declaim.errors import VoiceError
 from declaim.voices.card import CARD_FILE, GRIFFIN_LIM, Card, check_files, damaged, read_card
-from declaim.voices.speakers import blend, is_blend, parse_blend
+from declaim.voices.speakers import Speaker, blend, is_blend, parse_blend
 
 BUNDLED = Path(__file__).with_name("bundled")
 DEFAULT_VOICE = "clara"
@@ -52,6 +52,12 @@ def list_voices() -> list[Card]:
     """The bundled voices, the default first, and then their vocoders."""
     cards = [each.card for each in _bundled().values()]
     return sorted(cards, key=lambda card: (card.kind != "voice", card.name != DEFAULT_VOICE))
+
+
+@cache
+def shared_speakers() -> dict[str, Speaker]:
+    """The shared model's speakers by name. Its weights are not opened."""
+    return {speaker.name: speaker for speaker in read_card(BUNDLED / SHARED_MODEL).speakers}
 
 
 def default_voice(language: str | None) -> str:
@@ -106,7 +112,7 @@ def find(name: Name, kind: str = "voice") -> Stored:
 def find_blend(name: str) -> Stored:
     """A mixture of the shared model's voices, such as "clara(2)+miles(1)"."""
     weights, model = parse_blend(name), _checked(BUNDLED / SHARED_MODEL)
-    speakers = {speaker.name: speaker for speaker in model.card.speakers}
+    speakers = shared_speakers()
     if unfit := [part for part in weights if part not in speakers]:
         raise VoiceError(f"{unfit[0]} cannot be blended; choose from {', '.join(speakers)}")
     speaker = blend([speakers[part] for part in weights], list(weights.values()))

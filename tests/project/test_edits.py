@@ -130,3 +130,13 @@ def test_a_repeated_title_needs_its_count(open_book):
     book = open_book(text, "a.md", chapters=Chapters(skip=("notes (2)", "Notes", "Gone")))
     assert [bool(each.paragraphs) for each in book.script.chapters] == [True, True, False]
     assert [each.text for each in book.script.problems] == ["Notes", "Gone"]
+
+
+def test_stress_is_toggled_on_one_of_a_repeated_word(open_book):
+    book = open_book("No, no, I said no to him. Then I left.")
+    second, said = (4, 6), (10, 14)
+    stressed = book.toggled_stress(second).toggled_stress(said)
+    [(edit, span)] = stressed.placed_edits()
+    assert (edit.emphasis, span) == (("No *no* I", "said"), (0, 25))
+    assert [stressed.is_stressed(word) for word in ((0, 2), second, said)] == [False, True, True]
+    assert stressed.toggled_stress(second).toggled_stress(said).project == book.project

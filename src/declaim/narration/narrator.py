@@ -1,6 +1,6 @@
 """From a document and options to a report, with every check made before any work."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from declaim.core.files import check_writable
 from declaim.core.inputs import read_input
-from declaim.core.script import Script
+from declaim.core.script import Phrase, Script
 from declaim.documents import parse_document
 from declaim.errors import DocumentError
 from declaim.narration.assembly import Assembler
@@ -65,6 +65,16 @@ class Narrator:
     def cast(self, script: Script) -> dict[str | None, Voice]:
         return self._casting.cast(script)
 
+    def phrases(self, script: Script, voices: Mapping[str | None, Voice]) -> Iterator[Phrase]:
+        """The script as these voices read it."""
+        return read_script(
+            script,
+            self._lexicon,
+            max_phones=min(voice.synthesizer.max_phones for voice in voices.values()),
+            language=self.options.language or voices[None].text_language,
+            voice_languages={speaker: voice.language for speaker, voice in voices.items()},
+        )
+
     def narrate(self, job: Job, progress: Progress, *, alone: bool = True) -> Report:
         """A job is not `alone` in a catalogue, whose cast and clips may be other documents'."""
         job.check(self.options, self.encoding)
@@ -114,15 +124,7 @@ class Narrator:
         for voice in voices.values():
             voice.check(options.delivery)
         scheduler = Scheduler(options.threads or voices[None].threads)
-        max_phones = min(voice.synthesizer.max_phones for voice in voices.values())
-        phrases = read_script(
-            script,
-            self._lexicon,
-            max_phones=max_phones,
-            language=options.language or voices[None].text_language,
-            voice_languages={speaker: voice.language for speaker, voice in voices.items()},
-        )
-        phrases = require_words(phrases, str(job.source))
+        phrases = require_words(self.phrases(script, voices), str(job.source))
         sample_rate = max(voice.sample_rate for voice in voices.values())
         if clips:  # Music keeps its highest notes where the output has room for them.
             sample_rate = max(sample_rate, options.encoding.sample_rate or 0)

@@ -17,7 +17,7 @@ from declaim.narration.options import Options, Progress, StrPath, no_progress
 from declaim.narration.selection import keep_chapters
 from declaim.output.report import Report
 from declaim.project.assembly import chapter_names, join_sources, with_pauses
-from declaim.project.editing import Rewording, apply_edits, check_fits
+from declaim.project.editing import Rewording, apply_edits, check_fits, emphasis_for, emphasis_on
 from declaim.project.file import INPUT_OPTIONS, OUTPUT_OPTIONS, VOICE_OPTIONS, Edit, Project
 from declaim.project.folder import Folder
 from declaim.project.sentences import Misfit, Sentence, Sentences, words_of
@@ -44,6 +44,8 @@ class Book:
     """What `Project.chapters` calls each chapter."""
     lexicon: Lexicon
     options: Options
+    sources: list[Path]
+    narrator: Narrator
 
     def __init__(
         self, project: Project, path: Path, allow_folder: Iterable[StrPath] = (), **given: Any
@@ -76,6 +78,24 @@ class Book:
         acts = edit.emphasis or edit.take or (edit.say, edit.speaker, edit.pause) != (None,) * 3
         return self.with_project(replace(self.project, edits=(*others, *[edit] * bool(acts))))
 
+    def is_stressed(self, word: Span) -> bool:
+        """Whether an edit stresses the word at a span of `script.text`."""
+        span, edit = self.sentence_at(word[0])
+        return bool(emphasis_on(self.script.text, span, edit.emphasis, word))
+
+    def toggled_stress(self, word: Span) -> Self:
+        """The book with a word stressed, or no longer stressed if it was."""
+        text, (span, edit) = self.script.text, self.sentence_at(word[0])
+        if on_word := emphasis_on(text, span, edit.emphasis, word):
+            emphasis = tuple(each for each in edit.emphasis if each not in on_word)
+        else:
+            emphasis = (*edit.emphasis, emphasis_for(text, span, word))
+        return self.edited(word[0], emphasis=emphasis)
+
+    def placed_edits(self) -> list[tuple[Edit, Span | None]]:
+        """Each edit, with its sentence's span in `script.text`, or None if it fits no sentence."""
+        return [(edit, at and self._rewording.span(at.span)) for edit, at in self._found]
+
     def anchored(self) -> Project:
         """The project, with each edit that fits tied to its sentence as that now stands."""
         edits = (self._sentences.anchored(edit, at) if at else edit for edit, at in self._found)
@@ -85,15 +105,15 @@ class Book:
         """Each speaker's voice, and the narrator's under None. No edit changes another's voice."""
         added = (Paragraph((0, 0), name) for name in speakers_in(self.whole))
         chapters = (*self._source.chapters, Chapter("", tuple(added)))
-        with_added = self._narrator.cast(replace(self._source, chapters=chapters))
-        return with_added | self._narrator.cast(self._source)
+        with_added = self.narrator.cast(replace(self._source, chapters=chapters))
+        return with_added | self.narrator.cast(self._source)
 
     def narrate(self, output: StrPath | None = None, progress: Progress = no_progress) -> Report:
         """Into `output`, or else into the project's own."""
         if self.options.scheduler:
             raise UsageError("a project is narrated on one machine; leave out --scheduler")
         job = self.job(output)
-        return self._narrator.narrate_script(self.script, job, progress, voices=self.voices())
+        return self.narrator.narrate_script(self.script, job, progress, voices=self.voices())
 
     def job(self, output: StrPath | None = None) -> Job:
         """The files that `narrate` would write, once all is checked that can be before the work."""
@@ -101,27 +121,27 @@ class Book:
             audio := output or (self.project.output and self._folder.path(self.project.output))
         ):
             raise UsageError(f'{self.path} names no output; add -o FILE, or output = "book.mp3"')
-        job = Job.of(self._sources[0], audio, self.options)
+        job = Job.of(self.sources[0], audio, self.options)
         self._check_outputs(job, is_audio_given=bool(output))
-        job.check(self.options, self._narrator.encoding)
+        job.check(self.options, self.narrator.encoding)
         check_cast(self.options.cast, names_in(self.whole))
         check_clips(self.options.clips, clips_in(self.whole))
         return job
 
     def _build(self, project: Project) -> None:
         self.project = project
-        self._sources = [self._folder.path(name) for name in project.sources]
+        self.sources = [self._folder.path(name) for name in project.sources]
         values = self._option_values()
         self._lexicon_file = values.get("lexicon")
         self.lexicon = self._merged_lexicon(as_lexicon(deepcopy(self._lexicon_file)) or Lexicon())
         self.options = Options.of(**values | {"lexicon": self.lexicon})
-        self._narrator = Narrator(self.options)
+        self.narrator = Narrator(self.options)
         options = self.options
         language = options.language
         read_with: list[object] = [project.sources, project.opening, project.closing, language]
         read_with += [set(options.cast), options.keep, options.read_as, options.characters]
         if read_with != self._read_with:
-            self._source = join_sources(project, list(map(self._narrator.read, self._sources)))
+            self._source = join_sources(project, list(map(self._read, self.sources)))
             self.chapter_names = chapter_names(self._source)
             self._sentences, self._read_with = Sentences(self._source, language), read_with
 
@@ -130,6 +150,9 @@ class Book:
         self.whole = apply_edits(self._source, self._edits, self._rewording)
         script = with_pauses(self._with_chapters(self.whole, misfits), project.pauses)
         self.script = replace(script, problems=(*misfits, *script.problems))
+
+    def _read(self, source: Path) -> Script:
+        return self.narrator.read(source)
 
     def _option_values(self) -> dict[str, Any]:
         """The options, with each name that the project gives checked and made a whole path."""
@@ -206,7 +229,7 @@ class Book:
             jobs = [job.for_chapter(number + 1, count) for number in range(count)]
             jobs[0] = replace(jobs[0], report=job.report)
         lexicon = [Path(x) for x in [self._lexicon_file] if x and not isinstance(x, Lexicon)]
-        inputs = [self.path, *self._sources, *lexicon, *self.options.inputs]
+        inputs = [self.path, *self.sources, *lexicon, *self.options.inputs]
         check_distinct([path for each in jobs for path in each.outputs], inputs)
         own = [name for name in OUTPUT_OPTIONS if name not in self._given]
         for name in own + ["audio"] * (not is_audio_given):

@@ -2,18 +2,22 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import TypeVar
 
 from declaim.core.script import Hint, Paragraph, Passage, Reading, Remark, Script, Span
+from declaim.errors import UsageError
 from declaim.narration.casting import speakers_in
 from declaim.project.file import Edit
 from declaim.project.sentences import Misfit, Sentence, words_of
 
 _Placed = TypeVar("_Placed", Hint, Passage, Paragraph, Remark)
 _TOKEN = re.compile(r"[^\W_]+(?:['’.,:][^\W_]+)*|\s+|.")
+_LETTERS = re.compile(r"[^\W_]+")
+_MOST_NEIGHBOURS = 20
 
 
 class Rewording:
@@ -140,10 +144,29 @@ def _performed(paragraph: Paragraph, text: str, span: Span, edit: Edit) -> Parag
     return replace(paragraph, hints=(*hints, Hint((end, end), Reading.PAUSE, seconds=edit.pause)))
 
 
+def emphasis_on(text: str, sentence: Span, emphasis: Iterable[str], word: Span) -> list[str]:
+    """Those of a sentence's `emphasis` entries that stress any part of a word."""
+    spans = {words: _stressed(text, sentence, words) for words in emphasis}
+    return [words for words, (start, end) in spans.items() if start < word[1] and word[0] < end]
+
+
+def emphasis_for(text: str, sentence: Span, word: Span) -> str:
+    """The `emphasis` entry that names one word, with as few of its neighbours as will do."""
+    own = text[slice(*word)]
+    before = _LETTERS.findall(text, sentence[0], word[0])
+    after = _LETTERS.findall(text, word[1], sentence[1])
+    for count in range(min(max(len(before), len(after)), _MOST_NEIGHBOURS) + 1):
+        entry = " ".join([*before[-count:], f"*{own}*", *after[:count]]) if count else own
+        with suppress(Misfit):
+            _stressed(text, sentence, entry)
+            return entry
+    raise UsageError("this word cannot be told from its repeats; stress another")
+
+
 def _stressed(text: str, span: Span, words: str) -> Span:
     """The span of some words of a sentence, or of those among them that stand between stars."""
     parts = words.split("*") if words.count("*") == 2 else ("", words, "")
-    before, stressed, after = (r"[\W_]+".join(re.findall(r"[^\W_]+", part)) for part in parts)
+    before, stressed, after = (r"[\W_]+".join(_LETTERS.findall(part)) for part in parts)
     pattern = rf"(?<![^\W_]){before}[\W_]{{0,9}}?(?<![^\W_])({stressed})(?![^\W_])(?=[\W_]*{after})"
     found = {match.span(1) for match in re.compile(pattern, re.I).finditer(text, *span)}
     if not found or not stressed:

@@ -35,6 +35,8 @@ class Batch(NamedTuple):
     """(batch, speakers): each one's share."""
     language: Tensor
     """(batch,)"""
+    has_samples: Tensor
+    """(batch,): false for a mel that a teacher only sketched, which has no texture to learn."""
 
     @property
     def token_mask(self) -> Tensor:
@@ -110,6 +112,7 @@ def collate(examples: Sequence[Example], card: Card, frames_per_step: int) -> li
                 features.mel[taken],
                 np.array(shares, np.float32),
                 np.array(card.language_index(example.words[0].language)),
+                np.array(len(features.pcm) > 0),
             )
         )
     return columns(rows)

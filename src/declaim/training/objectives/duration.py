@@ -200,7 +200,8 @@ class DurationObjective(AcousticObjective[NonAttentiveTacotron]):
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Real and generated mels less the speaker's mean, (crops, frames, bands), and a mask."""
         lengths, crops = batch.durations.sum(1), self._crops
-        rows = torch.as_tensor(np.resize(rng.permutation(len(lengths)), crops))
+        textured = np.flatnonzero((batch.has_samples == batch.has_samples.max()).cpu())
+        rows = torch.as_tensor(np.resize(rng.permutation(textured), crops))
         spare = (lengths[rows] - _CROP_FRAMES).clamp(min=0)
         # Overshooting and clamping gives the ends of phrases their share of the crops.
         starts = (torch.rand(crops) * (spare + 48) - 24).long().clamp(min=0).minimum(spare)

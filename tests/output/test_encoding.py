@@ -217,7 +217,7 @@ def test_stretches_join_as_if_one_encoder_had_made_them(
         options = Encoding(rate, bitrate, threads=threads)
         write_audio(tmp_path / name, [buzz / 4] * 4, RATE, options)
         duration = ffmpeg.probe(tmp_path / name)["format"]["duration"]
-        decoded = np.concatenate(list(decode(tmp_path / name, rate)))
+        decoded = np.concatenate(list(decode(tmp_path / name, 1)))
         return (tmp_path / name).read_bytes(), float(duration), decoded
 
     whole_bytes, whole_duration, whole = written(1)

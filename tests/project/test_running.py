@@ -158,3 +158,16 @@ def test_only_earlier_outputs_are_replaced(home, name):
     with pytest.raises(DeclaimError):
         declaim.narrate(home / "a.toml")
     assert {path: path.read_bytes() for path in home.iterdir() if path.exists()} == before
+
+
+def test_music_and_finishing_are_saved(home, monkeypatch):
+    monkeypatch.chdir(home)
+    Path("a.txt").write_text("[Theme music]\n\nIt rained.")
+    assert run("say", "La la.", "-o", "tune.wav") == 0
+    options = "--music tune.wav --music-level -25 --peak -3 --room-tone --head-silence 0"
+    options += " --tail-silence 1.5 --clip theme=tune.wav --save-project a.toml"
+    assert run("narrate", "a.txt", "-o", "a.wav", *options.split()) == 0
+    assert run("narrate", "a.toml", "-o", "again.wav") == 0
+    assert Path("a.wav").read_bytes() == Path("again.wav").read_bytes()
+    saved = {"music": "tune.wav", "music_level": -25, "peak": -3, "room_tone": True}
+    assert load_project(Path("a.toml")).options == saved | {"head_silence": 0, "tail_silence": 1.5}

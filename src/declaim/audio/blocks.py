@@ -1,7 +1,7 @@
-"""Helpers for audio that arrives as a stream of blocks."""
+"""Helpers for audio that arrives in blocks, of shape (samples,) or, in stereo, (samples, 2)."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -34,10 +34,26 @@ def regroup(blocks: Iterable[Floats], size: int = BLOCK_SIZE) -> Iterator[Floats
         if count >= size:
             joined = np.concatenate(held) if len(held) > 1 else block
             count %= size
-            yield from joined[: len(joined) - count].reshape(-1, size)
+            yield from joined[: len(joined) - count].reshape(-1, size, *block.shape[1:])
             held = [joined[-count:]] if count else []
     if count:
         yield np.concatenate(held)
+
+
+def channels_of(block: Floats) -> Floats:
+    """Shape (channels, samples)."""
+    return np.ascontiguousarray(np.atleast_2d(block.T))
+
+
+def join(blocks: Sequence[Floats]) -> Floats:
+    """End to end. Beside a stereo block, a mono one sounds in both channels."""
+    if any(block.ndim > 1 for block in blocks):
+        blocks = [x if x.ndim > 1 else np.stack([x, x], axis=1) for x in blocks]
+    return np.concatenate(blocks) if blocks else np.zeros(0, np.float32)
+
+
+def silence(count: int) -> Floats:
+    return np.zeros(count, np.float32)
 
 
 def multiply(rows: Floats, matrix: Floats) -> Floats:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from declaim.audio.blocks import multiply, regroup
+from declaim.audio.blocks import channels_of, join, multiply, regroup
 from declaim.core.speech import Floats
 
 Doubles = NDArray[np.float64]
@@ -51,7 +51,9 @@ class Cascade:
             leap = leap @ leap
 
     def __call__(self, samples: Floats) -> Floats:
-        """Filter shape (samples,), starting from rest."""
+        """Filter each channel, starting from rest."""
+        if samples.ndim > 1:
+            return np.stack([self(channel) for channel in channels_of(samples)], axis=1)
         rows = np.append(samples, np.zeros(-len(samples) % _ROW, np.float32)).reshape(-1, _ROW)
         states = multiply(rows, self._samples_to_state)
         for step, leap in enumerate(self._leaps):
@@ -64,6 +66,6 @@ class Cascade:
         """Filter a stream. The input that the filter still remembers stands in for its state."""
         memory = np.zeros(_ROW << len(self._leaps), np.float32)
         for block in regroup(blocks):
-            samples = np.concatenate([memory, block])
+            samples = join([memory, block])
             yield self(samples)[len(memory) :]
             memory = samples[len(block) :]

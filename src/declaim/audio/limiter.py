@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from declaim.audio.blocks import multiply, split
+from declaim.audio.blocks import channels_of, join, multiply, silence, split
 from declaim.audio.filters import Cascade, biquad
 from declaim.core.speech import Floats
 
@@ -35,20 +35,19 @@ def limit(blocks: Iterable[Floats], sample_rate: int, ceiling_db: float) -> Iter
     """
     limiter = _Limiter(sample_rate, ceiling_db)
     margin = limiter.margin * _FRAME
-    held = np.zeros(margin, np.float32)
+    held = silence(margin)
     for block in split(blocks):
-        held = np.concatenate([held, block])
+        held = join([held, block])
         ready = len(held) // _FRAME * _FRAME - 2 * margin
         if ready > 0:
             yield limiter.apply(held[: ready + 2 * margin])
             held = held[ready:]
     if rest := len(held) - margin:
-        yield limiter.apply(np.pad(held, (0, margin + -rest % _FRAME)))[:rest]
+        yield limiter.apply(join([held, silence(margin + -rest % _FRAME)]))[:rest]
 
 
 def limit_clip(samples: Floats, sample_rate: int, ceiling_db: float) -> Floats:
-    """Limit a whole clip of shape (samples,)."""
-    return np.concatenate([np.zeros(0, np.float32), *limit([samples], sample_rate, ceiling_db)])
+    return join(list(limit([samples], sample_rate, ceiling_db)))
 
 
 def disperse(blocks: Iterable[Floats], sample_rate: int) -> Iterator[Floats]:
@@ -66,18 +65,18 @@ class PeakMeter:
 
     def __init__(self, floor_db: float) -> None:
         self._peak = 10 ** (floor_db / 20)
-        self._held: Floats = np.zeros(2 * _FRAME, np.float32)
+        self._held = silence(2 * _FRAME)
 
     def add(self, block: Floats) -> None:
         for piece in split([block]):
-            held = np.concatenate([self._held, piece])
+            held = join([self._held, piece])
             whole = len(held) // _FRAME * _FRAME
             self._peak = max(self._peak, float(_frame_peaks(held[:whole], self._peak).max()))
             self._held = held[whole - 2 * _FRAME :]
 
     @property
     def db(self) -> float:
-        tail = np.pad(self._held, (0, 2 * _FRAME + -len(self._held) % _FRAME))
+        tail = join([self._held, silence(2 * _FRAME + -len(self._held) % _FRAME)])
         return 20 * math.log10(max(self._peak, _frame_peaks(tail, self._peak).max()))
 
 
@@ -92,21 +91,19 @@ class _Limiter:
         """Frames of context that `apply` needs on each side."""
 
     def apply(self, samples: Floats) -> Floats:
-        """Limit a whole number of frames, and return them without the margins."""
+        """Limit a whole number of frames, all channels alike, and leave out the margins."""
         inner = slice(self.margin, -self.margin)
-        frames = samples.reshape(-1, _FRAME)[inner]
+        kept = samples[self.margin * _FRAME : -self.margin * _FRAME]
         peaks = _frame_peaks(samples, self._ceiling)
         if peaks.max() <= self._ceiling:
-            return frames.flatten()
+            return kept.copy()
         cuts: Floats = np.asarray(1 - self._ceiling / np.maximum(peaks, self._ceiling), np.float32)
         # Widened before it is smoothed, a cut is at its full depth on both edges of its frame.
         cuts = _widen(cuts, self._half_ramp, self._half_ramp + 1 + self._hold)
         gains = (1 - np.convolve(cuts, self._ramp, "same")).astype(np.float32)
         starts, slopes = gains[inner], np.diff(gains, append=gains[-1])[inner]
         lines = np.stack([np.ones(_FRAME), np.arange(_FRAME) / _FRAME]).astype(np.float32)
-        limited = multiply(np.stack([starts, slopes], axis=1), lines)
-        limited *= frames
-        return limited.ravel()
+        return (kept.T * multiply(np.stack([starts, slopes], axis=1), lines).ravel()).T
 
 
 def _widen(values: Floats, before: int, after: int) -> Floats:
@@ -121,6 +118,8 @@ def _widen(values: Floats, before: int, after: int) -> Floats:
 
 def _frame_peaks(samples: Floats, ceiling: float) -> Floats:
     """Shape (frames,): the true peak of each inner frame that comes near the ceiling, else 0."""
+    if samples.ndim > 1:
+        return np.asarray(np.max([_frame_peaks(x, ceiling) for x in channels_of(samples)], axis=0))
     loud = (np.abs(samples) > _NEAR_CEILING * ceiling).view(np.uint64)
     loud[:-1] |= loud[1:] & np.uint64(0xFF)  # A peak may lie just before the next frame's sample.
     near: NDArray[np.uint64] = loud[0::4] | loud[1::4] | loud[2::4] | loud[3::4]

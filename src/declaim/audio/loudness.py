@@ -1,11 +1,11 @@
-"""Integrated loudness by ITU-R BS.1770-4, for one channel, in constant memory."""
+"""Integrated loudness by ITU-R BS.1770-4, for mono or stereo, in constant memory."""
 
 import math
 from functools import cache
 
 import numpy as np
 
-from declaim.audio.blocks import BLOCK_SIZE, split
+from declaim.audio.blocks import BLOCK_SIZE, join, split
 from declaim.audio.filters import Cascade, Doubles, biquad
 from declaim.core.speech import Floats
 
@@ -55,7 +55,7 @@ class LoudnessMeter:
         return _level(self._powers[first:].sum() / self._counts[first:].sum())
 
     def _ungated(self) -> float:
-        rest = self._filter(np.concatenate(self._pending))[self._hop :]
+        rest = self._filter(join(self._pending))[self._hop :]
         energy = self._last_hops.sum() * self._hop + float(np.square(rest).sum())
         level = _level(energy / max(1, len(self._last_hops) * self._hop + len(rest)))
         return level if level > _ABSOLUTE_GATE else -math.inf
@@ -64,7 +64,7 @@ class LoudnessMeter:
         count, self._waiting = divmod(self._waiting, self._hop)
         if not count:
             return
-        samples = np.concatenate(self._pending)
+        samples = join(self._pending)
         self._pending = [samples[count * self._hop :]]
         hops = self._filter(samples)[self._hop : (count + 1) * self._hop].reshape(count, -1)
         powers = np.append(self._last_hops, np.einsum("ij,ij->i", hops, hops) / self._hop)

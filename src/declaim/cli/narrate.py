@@ -19,9 +19,10 @@ from declaim.cli.terminal import Status, progress_bar, tell, tell_problems
 from declaim.core.inputs import STANDARD_INPUT, read_standard_input
 from declaim.errors import UsageError
 from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
+from declaim.narration.music import DEFAULT_MUSIC_DB
 from declaim.narration.options import Options
 from declaim.output.encoding import FORMATS
-from declaim.output.mastering import DEFAULT_LUFS
+from declaim.output.mastering import DEFAULT_LUFS, DEFAULT_PEAK_DB
 from declaim.output.report import Report
 from declaim.project.api import is_project, narrate
 from declaim.project.file import load_project
@@ -40,11 +41,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     scripts = parser.add_argument_group("scripts and stories")
     add_cast_options(scripts)
-    add_assignments(scripts, "--clip", "NAME=FILE", "audio for [clip NAME]", dest="clips")
+    add_assignments(scripts, "--clip", "NAME=FILE", "audio for [clip NAME] or a cue", dest="clips")
 
     audio = parser.add_argument_group("audio")
     add = audio.add_argument
     add("--loudness", type=float, metavar="LUFS", help=f"default: {DEFAULT_LUFS:g}")
+    add("--peak", type=float, metavar="DB", help=f"true-peak limit; default: {DEFAULT_PEAK_DB:g}")
+    add("--room-tone", action="store_true", help="faint noise in place of digital silence")
+    add("--head-silence", type=float, metavar="SECONDS", help="before each file's first sound")
+    add("--tail-silence", type=float, metavar="SECONDS", help="after its last")
+    add("--music", type=Path, metavar="FILE", help="plays under the speech")
+    add(
+        "--music-level", type=float, metavar="DB", help=f"default: {DEFAULT_MUSIC_DB:g} from speech"
+    )
     add_encoding_options(audio)
     add("--title", help="default: the document's")
     add("--author", help="default: the document's")

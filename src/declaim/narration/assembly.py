@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, tee
+from pathlib import Path
 
+from declaim.audio.loudness import LoudnessMeter
 from declaim.core.script import Phrase, Script
 from declaim.core.speech import Floats
 from declaim.narration.jobs import Job
+from declaim.narration.music import Music
 from declaim.narration.options import SPEAKING, WRITING, Options, Progress
 from declaim.narration.reporting import Reporter
 from declaim.narration.selection import chapter_title
@@ -28,6 +31,7 @@ class Assembler:
     options: Options
     encoding: Encoding
     sample_rate: int
+    music: Music | None
     spool: Spool
     reporter: Reporter
     progress: Progress
@@ -56,25 +60,51 @@ class Assembler:
     def _write_file(
         self, segments: Iterable[Segment], job: Job, encoding: Encoding, progress: Progress
     ) -> None:
-        timeline = Timeline(self.spool, self.sample_rate, self.options.delivery.speed)
+        timeline = Timeline(self.spool, self.sample_rate, self.options)
         with ExitStack() as stack:
             subtitles = None
             if job.subtitles:  # They replace an earlier file only once the audio has.
                 writer = open_subtitles(job.subtitles, word_times=self.options.word_times)
                 subtitles = stack.enter_context(writer)
             indices = self._lay_out(segments, timeline, subtitles)
-            lufs = master(
-                lambda: _blocks_with_progress(timeline, progress),
-                self.sample_rate,
-                timeline.lufs,
-                self.options.loudness,
-                job.audio,
-                replace(encoding, chapters=timeline.chapters),
-            )
+            lufs = self._master(timeline, job.audio, encoding, progress)
         if job.podcast_chapters:
             write_podcast_chapters(job.podcast_chapters, timeline.chapters)
         marks = dict(zip(indices, timeline.chapters, strict=True))
         self.reporter.add_file(job.audio, marks, timeline.seconds, lufs)
+
+    def _master(
+        self, timeline: Timeline, path: Path, encoding: Encoding, progress: Progress
+    ) -> float:
+        """Mix, level and encode. Return the file's loudness."""
+        options, music, lufs = self.options, self.music, timeline.lufs
+
+        def read_blocks() -> Iterator[Floats]:
+            blocks, seconds, done = timeline.blocks(), timeline.seconds, 0
+            if music:
+                blocks = music.under(
+                    blocks, timeline.lufs, timeline.sounds, seconds, options.music_level
+                )
+            for block in blocks:
+                yield block
+                done += len(block)
+                progress(WRITING, min(1.0, done / self.sample_rate / seconds))
+
+        if music:
+            meter = LoudnessMeter(self.sample_rate)
+            for block in read_blocks():
+                meter.add(block)
+            lufs = meter.lufs
+        return master(
+            read_blocks,
+            self.sample_rate,
+            lufs,
+            options.loudness,
+            path,
+            replace(encoding, chapters=timeline.chapters, channels=music.channels if music else 1),
+            peak_db=options.peak,
+            room_tone=options.room_tone,
+        )
 
     def _lay_out(
         self, segments: Iterable[Segment], timeline: Timeline, subtitles: SubtitleWriter | None
@@ -120,11 +150,3 @@ def _by_chapter(segments: Iterable[Segment]) -> Iterator[tuple[int, Iterator[Seg
         return chapter
 
     return groupby(segments, latest_with_sound)
-
-
-def _blocks_with_progress(timeline: Timeline, progress: Progress) -> Iterator[Floats]:
-    done = 0
-    for block in timeline.blocks():
-        yield block
-        done += len(block)
-        progress(WRITING, min(1.0, done / timeline.sample_rate / timeline.seconds))

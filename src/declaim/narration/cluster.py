@@ -189,6 +189,7 @@ def _convert(options: Options, file: Callable[[Any], Any], voice: Callable[[Any]
         cast={name: voice(choice) for name, choice in options.cast.items()},
         lexicon=file(options.lexicon),
         cover=file(options.cover),
+        music=file(options.music),
         clips={name: file(path) for name, path in options.clips.items()},
     )
 

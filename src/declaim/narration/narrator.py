@@ -15,9 +15,11 @@ from declaim.narration.assembly import Assembler
 from declaim.narration.casting import Casting, check_cast, names_in
 from declaim.narration.earlier_outputs import check_replaceable, remove_stale_chapters
 from declaim.narration.jobs import Job, check_distinct
+from declaim.narration.music import Music
 from declaim.narration.options import Options, Progress
 from declaim.narration.reporting import Reporter
 from declaim.narration.selection import require_words, select_chapters
+from declaim.narration.sound_cues import tie_cues
 from declaim.narration.verification import Verifier
 from declaim.output.encoding import is_usable_cover
 from declaim.output.formats.base import Encoding
@@ -47,13 +49,13 @@ class Narrator:
         self._casting = Casting(options)
 
     def warm_up(self) -> None:
-        """Load the voices and recognisers, so that a fault in them is told once, not per file."""
+        """Load the voices, recognisers and music, so that a fault is told once, not per file."""
         self._casting.load_chosen()
-        _ = self._verifier
+        _ = self._verifier, self._music
 
     def read(self, source: Path) -> Script:
         options = self.options
-        return parse_document(
+        script = parse_document(
             options.read(source),
             source,
             speakers=tuple(options.cast),
@@ -61,6 +63,7 @@ class Narrator:
             read_as=options.read_as,
             characters=options.characters,
         )
+        return tie_cues(script, options.clips)
 
     def cast(self, script: Script) -> dict[str | None, Voice]:
         return self._casting.cast(script)
@@ -126,7 +129,9 @@ class Narrator:
         scheduler = Scheduler(options.threads or voices[None].threads)
         phrases = require_words(self.phrases(script, voices), str(job.source))
         sample_rate = max(voice.sample_rate for voice in voices.values())
-        if clips:  # Music keeps its highest notes where the output has room for them.
+        if music := self._music:
+            sample_rate = music.sample_rate
+        elif clips:  # Music keeps its highest notes where the output has room for them.
             sample_rate = max(sample_rate, options.encoding.sample_rate or 0)
         reporter = Reporter(script, job.source)
 
@@ -144,13 +149,20 @@ class Narrator:
                     for each in rendered
                 )
             encoding = self._encoding_for(script)
-            assembler = Assembler(script, options, encoding, sample_rate, spool, reporter, progress)
+            assembler = Assembler(
+                script, options, encoding, sample_rate, music, spool, reporter, progress
+            )
             assembler.write(segments, job)
         return reporter.report(voices, verified=options.verify)
 
     @cached_property
     def _verifier(self) -> Verifier | None:
         return Verifier() if self.options.verify else None
+
+    @cached_property
+    def _music(self) -> Music | None:
+        path = self.options.music
+        return Music(Path(path), self.encoding.sample_rate) if path else None
 
     def _encoding_for(self, script: Script) -> Encoding:
         """The user's tags, or else the document's."""

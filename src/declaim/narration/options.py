@@ -11,9 +11,10 @@ from declaim.core.inputs import STANDARD_INPUT, read_input
 from declaim.core.speech import Delivery
 from declaim.documents.loading import parse_kinds
 from declaim.errors import UsageError
+from declaim.narration.music import DEFAULT_MUSIC_DB
 from declaim.narration.selection import parse_chapters
 from declaim.output.formats.base import Encoding
-from declaim.output.mastering import DEFAULT_LUFS
+from declaim.output.mastering import DEFAULT_LUFS, DEFAULT_PEAK_DB
 from declaim.render.voice import LOADING_OPTIONS, Voice
 from declaim.text.lexicon import Lexicon
 
@@ -24,6 +25,13 @@ Progress: TypeAlias = Callable[[str, float], None]
 
 SPEAKING = "Speaking"
 WRITING = "Writing"
+_RANGES = {
+    "loudness": (-40, -10, "LUFS"),
+    "peak": (-12, 0, "dB"),
+    "head_silence": (0, 60, "seconds"),
+    "tail_silence": (0, 60, "seconds"),
+    "music_level": (-40, -6, "dB"),
+}
 _CAST_SETTING = re.compile(r"(speed|pitch)\s*=\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*")
 
 
@@ -48,6 +56,12 @@ class Options:
     """The document that is named "-", which the command line has read from standard input."""
 
     loudness: float = DEFAULT_LUFS
+    peak: float = DEFAULT_PEAK_DB
+    room_tone: bool = False
+    head_silence: float | None = None
+    tail_silence: float | None = None
+    music: StrPath | None = None
+    music_level: float = DEFAULT_MUSIC_DB
     encoding: Encoding = field(default_factory=Encoding)
     cover: StrPath | None = None
     split_chapters: bool = False
@@ -79,8 +93,12 @@ class Options:
         parse_kinds(self.keep)
         if self.chapters is not None:
             parse_chapters(str(self.chapters))
-        if not -40 <= self.loudness <= -10:
-            raise UsageError(f"loudness {self.loudness:g} is out of range; choose -40 to -10 LUFS")
+        for name, (least, most, unit) in _RANGES.items():
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise UsageError(
+                    f"{name.replace('_', ' ')} {value:g} is out of range; "
+                    f"choose {least} to {most} {unit}"
+                )
         if self.word_times and not self.subtitles:
             raise UsageError("--word-times times the words of subtitles; add --subtitles FILE.vtt")
         if self.split_chapters and self.podcast_chapters:
@@ -106,7 +124,7 @@ class Options:
     @property
     def inputs(self) -> list[Path]:
         """The files that these options read."""
-        named = (self.lexicon, self.cover, *self.clips.values())
+        named = (self.lexicon, self.cover, self.music, *self.clips.values())
         return [Path(name) for name in named if isinstance(name, str | PathLike)]
 
 

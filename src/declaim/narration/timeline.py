@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
+from declaim.audio.blocks import silence
 from declaim.audio.loudness import LoudnessMeter
 from declaim.audio.resampling import resample
 from declaim.core.cancelling import check_cancelled
 from declaim.core.speech import Floats
+from declaim.narration.music import LEAD_IN_SECONDS, LEAD_OUT_SECONDS, Sound
+from declaim.narration.options import Options
 from declaim.output.formats.base import ChapterMark
 from declaim.render.spool import Spool
 from declaim.render.stored_take import StoredTake
@@ -21,10 +22,12 @@ TAIL_SECONDS = 0.4
 class Timeline:
     """Counts in samples, so that times cannot drift from the audio, and meters as it grows."""
 
-    def __init__(self, spool: Spool, sample_rate: int, speed: float) -> None:
+    def __init__(self, spool: Spool, sample_rate: int, options: Options) -> None:
         self.sample_rate = sample_rate
+        self.sounds: list[Sound] = []
+        self._options = options
         self._spool = spool
-        self._speed = speed
+        self._speed = options.delivery.speed
         self._meter = LoudnessMeter(sample_rate)
         self._events: list[str | int] = []  # A key in the spool, or a count of silent samples.
         self._length = 0
@@ -51,23 +54,29 @@ class Timeline:
 
     def begin_chapter(self, title: str) -> None:
         if self._chapters:
-            self._add_silence(self._pause - LEAD_SECONDS)
+            self._add_silence((self._pause - LEAD_SECONDS) / self._speed)
             self._pause = 0.0
         self._chapters.append((title, self.seconds))
         self._pause = max(self._pause, LEAD_SECONDS)
 
     def play(self, key: str, stored: StoredTake) -> float:
         """Add the take that the spool holds under `key`, and return its start in seconds."""
-        self._add_silence(self._pause)
+        is_speech, rest = len(stored.take.word_times) > 0, self._pause / self._speed
+        if not self.sounds:
+            rest = self._edge(self._options.head_silence, rest, LEAD_IN_SECONDS * is_speech)
+        self._add_silence(rest)
         self._pause = 0.0
         start, samples = self.seconds, self._samples_of(stored)
         self._events.append(key)
         self._meter.add(samples)
         self._length += len(samples)
+        self.sounds.append(Sound(start, self.seconds, is_speech))
         return start
 
     def finish(self) -> None:
-        self._add_silence(max(self._pause, TAIL_SECONDS))
+        rest = max(self._pause, TAIL_SECONDS) / self._speed
+        for_music = LEAD_OUT_SECONDS * self.sounds[-1].is_speech
+        self._add_silence(self._edge(self._options.tail_silence, rest, for_music))
 
     def blocks(self) -> Iterator[Floats]:
         for event in self._events:
@@ -76,8 +85,12 @@ class Timeline:
             else:
                 yield from self._silence(event)
 
+    def _edge(self, asked: float | None, usual: float, for_music: float) -> float:
+        """The seconds of silence at one end of the file."""
+        return max(usual, for_music if self._options.music else 0) if asked is None else asked
+
     def _add_silence(self, seconds: float) -> None:
-        count = round(seconds / self._speed * self.sample_rate)
+        count = round(seconds * self.sample_rate)
         if count > 0:
             self._events.append(count)
             self._length += count
@@ -88,7 +101,7 @@ class Timeline:
     def _silence(self, count: int) -> Iterator[Floats]:
         size = 5 * self.sample_rate
         for start in range(0, count, size):
-            yield np.zeros(min(size, count - start), np.float32)
+            yield silence(min(size, count - start))
 
     def _samples_of(self, stored: StoredTake) -> Floats:
         return resample(stored.take.samples, stored.sample_rate, self.sample_rate)

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from declaim.audio.blocks import in_background, regroup
+from declaim.audio.blocks import in_background, join, regroup
 from declaim.audio.limiter import PeakMeter, disperse, limit, limit_clip
 from declaim.audio.loudness import LoudnessMeter, loudness
 from declaim.audio.resampling import resample, resample_blocks
+from declaim.audio.room_tone import with_room_tone
 from declaim.core.files import atomic_output
 from declaim.core.speech import Floats
 from declaim.errors import OutputError
@@ -22,9 +23,9 @@ from declaim.output.encoding import choose_format, encode
 from declaim.output.formats.base import Encoding, Format, Lossy
 
 DEFAULT_LUFS = -16.0
-TRUE_PEAK_DB = -1.0
+DEFAULT_PEAK_DB = -1.0
 
-_CEILING_DB = TRUE_PEAK_DB - 0.25
+_MARGIN_DB = 0.25
 """Meters and decoders differ a little from each other."""
 _TOLERANCE_LU = 0.3
 _MOST_LIMITING_DB = 1.5
@@ -42,6 +43,9 @@ def master(
     target_lufs: float,
     path: Path,
     options: Encoding,
+    *,
+    peak_db: float = DEFAULT_PEAK_DB,
+    room_tone: bool = False,
 ) -> float:
     """Level, limit and encode, whole or not at all. Return the file's loudness in LUFS.
 
@@ -51,24 +55,29 @@ def master(
     audio_format, rate = choose_format(path, sample_rate, options)
     lossy = audio_format.lossy
     aim_lufs = target_lufs + (lossy.loss_db if lossy else 0)
+    limit_db = peak_db - _MARGIN_DB
     with atomic_output(path) as temporary:
         excerpt = _Excerpt(read_blocks(), sample_rate, rate, measured_lufs)
-        ceiling_db = _CEILING_DB - (_headroom_db(lossy, excerpt.programme_seconds) if lossy else 0)
+        ceiling_db = limit_db - (_headroom_db(lossy, excerpt.programme_seconds) if lossy else 0)
         excerpt.disperse_if_needed(aim_lufs, ceiling_db)
         for attempts_left in reversed(range(_MOST_ATTEMPTS)):
             gain_db, reachable = excerpt.gain_for(aim_lufs, ceiling_db)
             louder = (block * _factor(gain_db) for block in read_blocks())
             source = disperse(louder, sample_rate) if excerpt.dispersed else louder
-            blocks = limit(resample_blocks(source, sample_rate, rate), rate, ceiling_db)
-            lufs, peak_db = _encode_and_measure(audio_format, temporary, blocks, rate, options)
+            source = with_room_tone(source, sample_rate) if room_tone else source
+            source = resample_blocks(source, sample_rate, rate, options.channels)
+            blocks = limit(source, rate, ceiling_db)
+            lufs, peak = _encode_and_measure(
+                audio_format, temporary, blocks, rate, options, limit_db
+            )
             miss = target_lufs - lufs if reachable and math.isfinite(lufs) else 0
-            if peak_db > _CEILING_DB:
-                ceiling_db -= peak_db - _CEILING_DB + 0.5
+            if peak > limit_db:
+                ceiling_db -= peak - limit_db + 0.5
             elif abs(miss) <= _TOLERANCE_LU or not attempts_left:
                 return lufs
             aim_lufs += miss
         raise OutputError(
-            f"cannot keep the peaks of {path} under {TRUE_PEAK_DB:g} dB; "
+            f"cannot keep the peaks of {path} under {peak_db:g} dB; "
             "choose a higher bitrate or a lower loudness"
         )
 
@@ -79,13 +88,18 @@ def _headroom_db(lossy: Lossy, seconds: float) -> float:
 
 
 def _encode_and_measure(
-    audio_format: Format, path: Path, blocks: Iterable[Floats], rate: int, options: Encoding
+    audio_format: Format,
+    path: Path,
+    blocks: Iterable[Floats],
+    rate: int,
+    options: Encoding,
+    limit_db: float,
 ) -> tuple[float, float]:
     """The file's loudness and true peak. A lossless file's peak is the limiter's own."""
-    meter, peaks = LoudnessMeter(rate), PeakMeter(floor_db=_CEILING_DB - 0.01)
+    meter, peaks = LoudnessMeter(rate), PeakMeter(floor_db=limit_db - 0.01)
     if audio_format.lossy:
         encode(audio_format, path, blocks, rate, options)
-        for block in _metered(audio_format.lossy.read(path, rate), meter):
+        for block in _metered(audio_format.lossy.read(path, options.channels), meter):
             peaks.add(block)
     else:
         encode(audio_format, path, _metered(blocks, meter), rate, options)
@@ -156,7 +170,7 @@ def _spread_pieces(blocks: Iterable[Floats], size: int) -> tuple[Floats, int]:
             kept.append(piece.copy())
             if len(kept) > _EXCERPT_PIECES:
                 kept, stride = kept[::2], stride * 2
-    return np.concatenate([np.zeros(0, np.float32), *kept]), stride
+    return join(kept), stride
 
 
 def _factor(decibels: float) -> np.float32:

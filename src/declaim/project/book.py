@@ -140,6 +140,7 @@ class Book:
         language = options.language
         read_with: list[object] = [project.sources, project.opening, project.closing, language]
         read_with += [set(options.cast), options.keep, options.read_as, options.characters]
+        read_with += [set(options.clips)]
         if read_with != self._read_with:
             self._source = join_sources(project, list(map(self._read, self.sources)))
             self.chapter_names = chapter_names(self._source)

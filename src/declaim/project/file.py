@@ -22,7 +22,7 @@ MAX_FILE_BYTES = 5 * MEGABYTE
 MAX_SOURCES = 1000
 MAX_PAUSE_SECONDS = 60
 
-INPUT_OPTIONS = ("lexicon", "cover")
+INPUT_OPTIONS = ("lexicon", "cover", "music")
 OUTPUT_OPTIONS = ("report", "subtitles", "podcast_chapters")
 VOICE_OPTIONS = ("voice", "vocoder")
 RUN_OPTIONS = ("scheduler", "threads", "device", "cache")
@@ -36,6 +36,7 @@ OPTION_TYPES: dict[str, Any] = {
     },
     **dict.fromkeys((*VOICE_OPTIONS, *INPUT_OPTIONS, *OUTPUT_OPTIONS), str),
     **dict.fromkeys(("language", "read_as", "title", "author"), str),
+    **dict.fromkeys(("head_silence", "tail_silence"), float),
     **{"keep": tuple[str, ...], "guard": bool, "sample_rate": int, "bitrate": int},
 }
 _TYPE_NAMES = {str: "text in quotation marks", bool: "true or false", int: "a whole number"}

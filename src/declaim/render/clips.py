@@ -32,7 +32,8 @@ def check_clips(given: Collection[str], inserted: Collection[str]) -> None:
     for name in given:
         if name.casefold() not in known:
             raise UsageError(
-                f"the script inserts no clip {name!r}; put the line [clip {name}] where it belongs"
+                f"the script inserts no clip {name!r}; put the line [clip {name}] where it "
+                "belongs, or name the clip after a cue such as [Theme music]"
             )
 
 

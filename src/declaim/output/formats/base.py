@@ -33,6 +33,8 @@ class Encoding:
     sample_rate: int | None = None
     bitrate: int | None = None
     """Kilobits a second."""
+    channels: int = 1
+    """Those of the blocks: 1 or 2."""
     title: str | None = None
     author: str | None = None
     comment: str = SYNTHETIC
@@ -49,7 +51,7 @@ class Lossy:
 
     bitrates: Callable[[int], Sequence[int]]
     read: Callable[[Path, int], Iterator[Floats]]
-    """Decodes a file that was written at the given sample rate."""
+    """Decodes a file that was written with the given number of channels."""
     overshoot_db: float
     """How far it may raise the true peak of half an hour of speech, at its default bitrate."""
     loss_db: float

@@ -21,7 +21,7 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
     tags = _block(_COMMENTS, vorbis_comments(options))
     if options.cover:
         tags += _block(_PICTURE, picture(options.cover))
-    with encoder(path, bytes(len(tags)), sample_rate, _SETTINGS) as write:
+    with encoder(path, bytes(len(tags)), sample_rate, options.channels, _SETTINGS) as write:
         for block in regroup(blocks):
             write(block)
     # The opening moves to the front, the tags follow it, and the encoder's own become padding.

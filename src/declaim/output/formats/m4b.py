@@ -40,22 +40,24 @@ def _bitrates(sample_rate: int) -> range:
     return range(16, 6 * sample_rate // 1000 + 1)  # A frame holds at most 6 bits a sample.
 
 
-def _default_bitrate(sample_rate: int) -> int:
-    return 96 if sample_rate >= 32000 else 64 if sample_rate >= 16000 else 40
+def _default_bitrate(sample_rate: int, channels: int = 1) -> int:
+    mono = 96 if sample_rate >= 32000 else 64 if sample_rate >= 16000 else 40
+    return mono * (channels + 1) // 2
 
 
 def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
     is_book = path.suffix.lower() == ".m4b"
     # Titles reach ffmpeg in a file, never as arguments.
     path.with_name("tags").write_bytes("".join(_metadata(options, is_book)).encode())
-    inputs = f"-f f32le -ar {sample_rate} -ac 1 -i pipe:0 -f ffmetadata -i tags"
+    inputs = f"-f f32le -ar {sample_rate} -ac {options.channels} -i pipe:0 -f ffmetadata -i tags"
     streams = "-map 0:a -map_metadata 1 -map_chapters 1"
     if options.cover:
         path.with_name("cover").write_bytes(options.cover)
         reader = "png_pipe" if cover_type(options.cover) == "image/png" else "jpeg_pipe"
         inputs += f" -f {reader} -i cover"
         streams += " -map 2:v -c:v copy -disposition:v attached_pic"
-    codec = f"{_CODEC} -b:a {options.bitrate or _default_bitrate(sample_rate)}k -flags +bitexact"
+    bitrate = options.bitrate or _default_bitrate(sample_rate, options.channels)
+    codec = f"{_CODEC} -b:a {bitrate}k -flags +bitexact"
     # Some players prefer the Nero list of chapters even where it is cut short.
     flags = "+faststart" + "+disable_chpl" * (len(options.chapters) > _MOST_NERO_CHAPTERS)
     container = f"-f ipod -movflags {flags} -fflags +bitexact"
@@ -102,11 +104,12 @@ def _stream(sample_rate: int) -> Iterator[Encode]:
             reader.join()
 
 
-def _read(path: Path, sample_rate: int) -> Iterator[Floats]:
+def _read(path: Path, channels: int) -> Iterator[Floats]:
     arguments = ["-i", f"file:{path.name}", "-map", "0:a", "-f", "f32le", "pipe:1"]
     with _ffmpeg(arguments, path.parent, feed=False) as pipe:
         while data := pipe.read(4 * BLOCK_SIZE):
-            yield np.frombuffer(data, "<f4", len(data) // 4)
+            samples = np.frombuffer(data, "<f4", len(data) // 4)
+            yield samples.reshape(-1, channels) if channels > 1 else samples
 
 
 def _metadata(options: Encoding, is_book: bool) -> Iterator[str]:

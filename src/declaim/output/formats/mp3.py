@@ -15,7 +15,7 @@ _MPEG_1 = (32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320)
 _MPEG_2 = (8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160)
 _MPEG_2_5 = _MPEG_2[:8]
 _INFO = b"Info"
-_INFO_START = 25
+_INFO_START = 40
 """The tag of LAME's information frame stands within this many bytes of the frame's start."""
 
 
@@ -23,13 +23,16 @@ def _bitrates(sample_rate: int) -> Sequence[int]:
     return _MPEG_1 if sample_rate >= 32000 else _MPEG_2 if sample_rate >= 16000 else _MPEG_2_5
 
 
-def _default_bitrate(sample_rate: int) -> int:
-    return 128 if sample_rate >= 32000 else 80 if sample_rate >= 16000 else 48
+def _default_bitrate(sample_rate: int, channels: int) -> int:
+    mono, stereo = (
+        (128, 192) if sample_rate >= 32000 else (80, 128) if sample_rate >= 16000 else (48, 64)
+    )
+    return stereo if channels > 1 else mono
 
 
-def _settings(sample_rate: int, bitrate: int | None = None) -> Settings:
+def _settings(sample_rate: int, bitrate: int | None = None, channels: int = 1) -> Settings:
     lowest, *_, highest = _bitrates(sample_rate)
-    bitrate = bitrate or _default_bitrate(sample_rate)
+    bitrate = bitrate or _default_bitrate(sample_rate, channels)
     # libsndfile spreads the bitrates over levels from 0 to just under 1, and rounds down.
     level = max(0, (highest - bitrate - 0.5) / (highest - lowest))
     settings = {"format": "MP3", "subtype": "MPEG_LAYER_III", "bitrate_mode": "CONSTANT"}
@@ -38,11 +41,12 @@ def _settings(sample_rate: int, bitrate: int | None = None) -> Settings:
 
 def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
     """A stretch's first frame borrows no bits from earlier ones, so frames can just be joined."""
-    settings, frame = _settings(sample_rate, options.bitrate), _frame_samples(sample_rate)
+    settings = _settings(sample_rate, options.bitrate, options.channels)
+    frame = _frame_samples(sample_rate)
     tag, count = id3_tag(options), 0
     with (
         path.open("wb") as file,
-        encoded_stretches(path, blocks, sample_rate, frame, settings, options.threads) as stretches,
+        encoded_stretches(path, blocks, sample_rate, frame, settings, options) as stretches,
     ):
         file.write(tag)
         for stretch in stretches:

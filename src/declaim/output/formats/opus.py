@@ -16,7 +16,7 @@ from declaim.output.formats.stretches import Stretch, encoded_stretches
 
 _BITRATES = range(6, 257)
 _DEFAULT_BITRATE = 64
-"""At 48 the encoder turns to its speech mode, which is much slower and overshoots more."""
+"""For each channel. At 48 the encoder's speech mode is much slower and overshoots more."""
 
 _PACKETS_A_SECOND = 50
 _PACKET_SAMPLES = 48000 // _PACKETS_A_SECOND
@@ -38,16 +38,17 @@ class _OggPage(NamedTuple):
     body: bytes
 
 
-def _settings(bitrate: int | None = None) -> Settings:
-    level = (_BITRATES[-1] - (bitrate or _DEFAULT_BITRATE)) / (_BITRATES[-1] - _BITRATES[0])
+def _settings(bitrate: int | None = None, channels: int = 1) -> Settings:
+    each = max(bitrate / channels, _BITRATES[0]) if bitrate else _DEFAULT_BITRATE
+    level = (_BITRATES[-1] - each) / (_BITRATES[-1] - _BITRATES[0])
     return {"format": "OGG", "subtype": "OPUS", "compression_level": level}
 
 
 def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
-    settings, frame = _settings(options.bitrate), sample_rate // _PACKETS_A_SECOND
+    settings, frame = _settings(options.bitrate, options.channels), sample_rate // _PACKETS_A_SECOND
     with (
         path.open("wb") as file,
-        encoded_stretches(path, blocks, sample_rate, frame, settings, options.threads) as stretches,
+        encoded_stretches(path, blocks, sample_rate, frame, settings, options) as stretches,
     ):
         # libsndfile draws the serial number from the clock and takes few tags.
         pages = _joined(stretches)

@@ -19,7 +19,7 @@ _QUEUED_BLOCKS = 16
 
 @contextmanager
 def encoder(
-    path: Path, lead: bytes, sample_rate: int, settings: Settings
+    path: Path, lead: bytes, sample_rate: int, channels: int, settings: Settings
 ) -> Iterator[Callable[[Floats], None]]:
     """Write `lead`, and yield a function that queues a block to be encoded after it."""
     import soundfile
@@ -34,7 +34,7 @@ def encoder(
         # The encoder has a thread of its own. That uses another core, and Ctrl-C is not lost, as
         # it would be in a callback from C on the main thread.
         with (
-            soundfile.SoundFile(sink, "w", sample_rate, 1, **settings) as sound,
+            soundfile.SoundFile(sink, "w", sample_rate, channels, **settings) as sound,
             in_background(_QUEUED_BLOCKS) as submit,
         ):
             yield lambda block: submit(partial(write, block))
@@ -58,7 +58,7 @@ def stream(sample_rate: int, settings: Settings) -> Iterator[Encode]:
         yield encode
 
 
-def decode(path: Path, sample_rate: int) -> Iterator[Floats]:
+def decode(path: Path, channels: int) -> Iterator[Floats]:
     import soundfile
 
     class Forwards(soundfile.SoundFile):  # type: ignore[misc]

@@ -15,6 +15,7 @@ import numpy as np
 
 from declaim.audio.blocks import BLOCK_SIZE, regroup
 from declaim.core.speech import Floats
+from declaim.output.formats.base import Encoding
 from declaim.output.formats.sndfile import Settings, encoder
 
 _SHORTEST_SECONDS = 30
@@ -36,7 +37,7 @@ def encoded_stretches(
     sample_rate: int,
     frame: int,
     settings: Settings,
-    threads: int,
+    options: Encoding,
 ) -> closing[Generator[Stretch, None, None]]:
     """In order, each a scratch file beside `path`. `frame` is the codec's, in samples."""
 
@@ -44,11 +45,13 @@ def encoded_stretches(
         under_way: deque[tuple[ExitStack, Path, int]] = deque()
         with ExitStack() as encoders:
             for number, pieces in groupby(_numbered(blocks, sample_rate, frame), itemgetter(0)):
-                if len(under_way) == threads:
+                if len(under_way) == options.threads:
                     yield from _finished(*under_way.popleft())
                 scratch, size = path.with_name(f"stretch-{number}"), 0
                 held = encoders.enter_context(ExitStack())
-                write = held.enter_context(encoder(scratch, b"", sample_rate, settings))
+                write = held.enter_context(
+                    encoder(scratch, b"", sample_rate, options.channels, settings)
+                )
                 for _, piece in pieces:
                     write(piece)
                     size += len(piece)
@@ -82,6 +85,7 @@ def _numbered(
 
 def _pause_in(block: Floats, frame: int) -> int:
     """Where a frame starts with enough silence on both sides; 0 if none does."""
-    peaks = np.abs(block[: len(block) // frame * frame]).reshape(-1, frame).max(axis=1)
+    whole = np.abs(block[: len(block) // frame * frame])
+    peaks = whole.reshape(-1, frame * block.size // len(block)).max(axis=1)
     start = (peaks < _SILENCE).tobytes().find(b"\1" * 2 * _SILENT_FRAMES)
     return (start + _SILENT_FRAMES) * frame if start >= 0 else 0

@@ -11,16 +11,16 @@ from declaim.output.formats.base import ENCODER, Encode, Encoding, Format, stora
 from declaim.output.formats.id3 import id3_tag
 
 _LARGEST_SIZE = 0xFFFFFFFF
-_PCM, _MONO, _WIDTH = 1, 1, 2
+_PCM, _WIDTH = 1, 2
 
 
 def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
     tags = _tags(options)
     with path.open("wb") as file:
-        file.write(header(sample_rate, 0, tags))
-        size = sum(file.write(to_pcm16(block).data) for block in split(blocks))
+        file.write(header(sample_rate, 0, tags, options.channels))
+        size = sum(file.write(to_pcm16(block).tobytes()) for block in split(blocks))
         file.seek(0)
-        file.write(header(sample_rate, size, tags))
+        file.write(header(sample_rate, size, tags, options.channels))
 
 
 def encode_pcm(samples: Floats, is_last: bool) -> bytes:
@@ -48,19 +48,22 @@ def _stream_header(sample_rate: int, data_size: int | None) -> bytes:
     return b"RIFF" + _size(sizes[0]) + b"WAVE" + _layout(sample_rate) + b"data" + _size(sizes[1])
 
 
-def _layout(sample_rate: int) -> bytes:
-    layout = (_PCM, _MONO, sample_rate, sample_rate * _WIDTH, _WIDTH, 8 * _WIDTH)
+def _layout(sample_rate: int, channels: int = 1) -> bytes:
+    frame = channels * _WIDTH
+    layout = (_PCM, channels, sample_rate, sample_rate * frame, frame, 8 * _WIDTH)
     return _chunk(b"fmt ", struct.pack("<HHIIHH", *layout))
 
 
-def header(sample_rate: int, data_size: int, tags: bytes = b"") -> bytes:
+def header(sample_rate: int, data_size: int, tags: bytes = b"", channels: int = 1) -> bytes:
     """All that comes before the samples. Its length does not depend on `data_size`."""
-    chunks = _layout(sample_rate) + tags + b"data"
+    chunks = _layout(sample_rate, channels) + tags + b"data"
     room = _chunk(b"JUNK", bytes(28))
     size = len(b"WAVE" + room + chunks) + 4 + data_size
     if size < _LARGEST_SIZE:
         return b"RIFF" + _size(size) + b"WAVE" + room + chunks + _size(data_size)
-    sizes = _chunk(b"ds64", struct.pack("<QQQI", size, data_size, data_size // _WIDTH, 0))
+    sizes = _chunk(
+        b"ds64", struct.pack("<QQQI", size, data_size, data_size // _WIDTH // channels, 0)
+    )
     return b"RF64" + _size(_LARGEST_SIZE) + b"WAVE" + sizes + chunks + _size(_LARGEST_SIZE)
 
 

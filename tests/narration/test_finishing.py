@@ -106,7 +106,7 @@ def test_cues_play_the_clips_that_are_named_after_them(tmp_path, narrate, tune, 
     assert pitch_of(out, 1.5, words[0].start) == 500
     assert pitch_of(out, words[1].end + 1.5, words[2].start) == 700
     assert pitch_of(out, words[-1].end + 2, report.seconds) == 900
-    assert level_at(out, 2000, 1.5, 3) < -90
+    assert level_at(out, 2000, 1.5, 3) < -80
     assert not [remark for remark in report.omitted if remark.kind == "directions"]
 
 

@@ -21,7 +21,7 @@ from declaim.errors import UsageError
 from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
 from declaim.narration.music import DEFAULT_MUSIC_DB
 from declaim.narration.options import Options
-from declaim.output.encoding import FORMATS
+from declaim.output.encoding import FORMATS, READ_ALONG
 from declaim.output.mastering import DEFAULT_LUFS, DEFAULT_PEAK_DB
 from declaim.output.report import Report
 from declaim.project.api import is_project, narrate
@@ -33,7 +33,7 @@ _NOT_OPTIONS = ("files", "output", "format")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="documents, a project, or - for stdin")
-    add("-o", "--output", metavar="OUT", help="an audio file, or a folder for many")
+    add("-o", "--output", metavar="OUT", help="audio, a read-along .epub, or a folder for many")
     add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
     add_format_option(parser)
     add_keep_option(parser)
@@ -111,7 +111,7 @@ def _is_folder(arguments: argparse.Namespace) -> bool:
     output, is_many = Path(arguments.output), len(arguments.files) > 1
     if arguments.output.endswith(("/", os.sep)):
         return True
-    if output.suffix.lower() not in FORMATS:
+    if output.suffix.lower() not in (*FORMATS, READ_ALONG):
         return is_many or bool(arguments.format) or output.is_dir()
     if is_many or arguments.format:
         raise UsageError(

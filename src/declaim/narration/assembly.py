@@ -1,14 +1,17 @@
 """A Script to finished files: speak in a spool, measure, then level and encode."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate, groupby, tee
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from declaim.audio.loudness import LoudnessMeter
+from declaim.core.files import atomic_output
 from declaim.core.script import Phrase, Script
-from declaim.core.speech import Floats
+from declaim.core.speech import Floats, TimedWord
 from declaim.narration.jobs import Job
 from declaim.narration.music import Music
 from declaim.narration.options import SPEAKING, WRITING, Options, Progress
@@ -16,11 +19,17 @@ from declaim.narration.reporting import Reporter
 from declaim.narration.selection import chapter_title
 from declaim.narration.timeline import Timeline
 from declaim.output.chapters import write_podcast_chapters
-from declaim.output.formats.base import ONE_CHAPTER, Encoding
+from declaim.output.formats.base import ONE_CHAPTER, ChapterMark, Encoding
 from declaim.output.mastering import master
-from declaim.output.subtitles import SubtitleWriter, open_subtitles
+from declaim.output.subtitles import open_subtitles
 from declaim.render.segments import Segment
 from declaim.render.spool import Spool
+
+if TYPE_CHECKING:
+    from declaim.output.epub.book import ReadAlong
+
+_Listener = Callable[[Phrase, Sequence[TimedWord]], None]
+"""Is told each phrase with the times of its words."""
 
 
 @dataclass
@@ -62,16 +71,32 @@ class Assembler:
     ) -> None:
         timeline = Timeline(self.spool, self.sample_rate, self.options)
         with ExitStack() as stack:
-            subtitles = None
+            listeners: list[_Listener] = []
             if job.subtitles:  # They replace an earlier file only once the audio has.
                 writer = open_subtitles(job.subtitles, word_times=self.options.word_times)
-                subtitles = stack.enter_context(writer)
-            indices = self._lay_out(segments, timeline, subtitles)
-            lufs = self._master(timeline, job.audio, encoding, progress)
+                listeners.append(partial(stack.enter_context(writer).add, self.script.text))
+            if job.is_read_along:
+                book = self._open_book(job, encoding)
+                marks = self._lay_out(segments, timeline, [*listeners, book.add])
+                with atomic_output(job.audio) as temporary:
+                    audio = temporary.with_suffix(".mp3")
+                    lufs = self._master(timeline, audio, encoding, progress)
+                    book.write(temporary, audio, marks)
+            else:
+                marks = self._lay_out(segments, timeline, listeners)
+                lufs = self._master(timeline, job.audio, encoding, progress)
         if job.podcast_chapters:
             write_podcast_chapters(job.podcast_chapters, timeline.chapters)
-        marks = dict(zip(indices, timeline.chapters, strict=True))
         self.reporter.add_file(job.audio, marks, timeline.seconds, lufs)
+
+    def _open_book(self, job: Job, encoding: Encoding) -> "ReadAlong":
+        from declaim.output.epub.book import ReadAlong
+
+        source = (
+            self.options.read(job.source) if self.options.piped or job.source.is_file() else b""
+        )
+        cover = encoding.cover if self.options.cover else None
+        return ReadAlong(self.script, source, replace(self.options.encoding, cover=cover), encoding)
 
     def _master(
         self, timeline: Timeline, path: Path, encoding: Encoding, progress: Progress
@@ -107,9 +132,9 @@ class Assembler:
         )
 
     def _lay_out(
-        self, segments: Iterable[Segment], timeline: Timeline, subtitles: SubtitleWriter | None
-    ) -> list[int]:
-        """Fill the timeline, and return the indices of the chapters that made any sound."""
+        self, segments: Iterable[Segment], timeline: Timeline, listeners: list[_Listener]
+    ) -> dict[int, ChapterMark]:
+        """Fill the timeline, and return the chapters that made any sound, by their index."""
         indices: list[int] = []
         for segment in segments:
             phrase = segment.phrase
@@ -122,13 +147,13 @@ class Assembler:
                 start = timeline.play(segment.key, stored)
                 if phrase.words:
                     words = self.reporter.add_speech(segment, stored, start)
-                    if subtitles is not None:
-                        subtitles.add(self.script.text, phrase, words)
+                    for listener in listeners:
+                        listener(phrase, words)
             timeline.pause(phrase.pause_after)
             self._done = self._fraction_through(phrase)
             self._show_speaking()
         timeline.finish()
-        return indices
+        return dict(zip(indices, timeline.chapters, strict=True))
 
     def _fraction_through(self, phrase: Phrase) -> float:
         chapter_start = self.script.chapters[phrase.chapter].paragraphs[0].span[0]

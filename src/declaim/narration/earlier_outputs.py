@@ -10,7 +10,7 @@ from declaim.errors import OutputError
 from declaim.narration.jobs import Job
 from declaim.narration.options import Options
 from declaim.narration.selection import parse_chapters
-from declaim.output.encoding import FORMATS
+from declaim.output.encoding import FORMATS, READ_ALONG
 from declaim.output.formats.base import ONE_CHAPTER, SYNTHETIC
 from declaim.output.report import Report
 
@@ -55,7 +55,7 @@ def remove_stale_chapters(job: Job, options: Options, report: Report) -> None:
 
 
 def _is_output(path: Path) -> bool:
-    if path.suffix.lower() in FORMATS:
+    if path.suffix.lower() in (*FORMATS, READ_ALONG):
         return _has_comment(path, SYNTHETIC)
     opening = _OPENINGS.get(path.suffix.lower())
     return bool(opening and re.match(opening, _start(path, 200)))

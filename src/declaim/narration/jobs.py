@@ -9,7 +9,7 @@ from typing import Self
 from declaim.core.files import check_writable
 from declaim.errors import DeclaimError, UsageError
 from declaim.narration.options import Options, StrPath
-from declaim.output.encoding import check_output
+from declaim.output.encoding import READ_ALONG, check_output, choose_format
 from declaim.output.formats.base import Encoding
 from declaim.output.report import Report
 from declaim.output.subtitles import check_subtitles
@@ -35,6 +35,10 @@ class Job:
         return [path for path in paths if path]
 
     @property
+    def is_read_along(self) -> bool:
+        return self.audio.suffix.lower() == READ_ALONG
+
+    @property
     def size(self) -> int:
         """A rough measure of the work, above zero."""
         try:
@@ -54,7 +58,13 @@ class Job:
     def check(self, options: Options, encoding: Encoding) -> None:
         """Refuse outputs that cannot or must not be written."""
         check_distinct(self.outputs, [self.source, *options.inputs])
-        check_output(self.audio, encoding)
+        if not self.is_read_along:
+            check_output(self.audio, encoding)
+        elif options.split_chapters:
+            raise UsageError("an EPUB holds all the chapters; leave out --split-chapters")
+        else:
+            choose_format(self.audio.with_suffix(".mp3"), 0, encoding)
+            check_writable(self.audio)
         if self.subtitles:
             check_subtitles(self.subtitles, word_times=options.word_times)
         for path in (self.podcast_chapters, self.report):

@@ -27,6 +27,8 @@ FORMATS = {
     ".m4b": M4B,
     ".m4a": M4B,
 }
+READ_ALONG = ".epub"
+"""A book that holds an MP3 file. Only a narration has the times that it needs."""
 STREAMS: dict[str, tuple[str, OpenStream]] = {
     "mp3": ("audio/mpeg", MP3.stream),
     "opus": ("audio/ogg", OPUS.stream),

@@ -60,6 +60,12 @@ class Archive:
                 f"the archive is broken at {name}; download or save it again"
             ) from error
 
+    def files(self) -> dict[str, bytes]:
+        """Every file by its name, pictures and all."""
+        self._allowance = MAX_FILE_BYTES
+        names = (entry.filename for entry in self._zip.infolist() if not entry.is_dir())
+        return {name.replace("\\", "/"): self.read(name) for name in names}
+
     def names(self, pattern: str) -> list[str]:
         """The names that match a pattern such as "word/header*.xml"."""
         return sorted(fnmatch.filter(self._zip.namelist(), pattern))

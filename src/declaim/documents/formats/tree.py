@@ -138,7 +138,7 @@ def parse_xml(text: str) -> Element:
     parser.EntityDeclHandler = check_entity
     parser.SkippedEntityHandler = refuse_unknown
     try:
-        parser.Parse(_with_declaration_first(_without_html_entities(text)), True)
+        parser.Parse(mend_xml(text), True)
     except expat.ExpatError as error:
         inside = f" inside <{stack[-1].tag}> from line {stack[-1].line}" if stack[1:] else ""
         raise MalformedXmlError(
@@ -168,6 +168,6 @@ def _without_html_entities(text: str) -> str:
     return _REFERENCE_OR_CDATA.sub(numbered, text)
 
 
-def _with_declaration_first(text: str) -> str:
-    """XML allows no blank line above `<?xml`. Moving them below it keeps the line numbers."""
-    return re.sub(r"\A(\s+)(<\?xml[^>]*>)", r"\2\1", text)
+def mend_xml(text: str) -> str:
+    """Without HTML's entities, and with no blank line above `<?xml`. Line numbers are kept."""
+    return re.sub(r"\A(\s+)(<\?xml[^>]*>)", r"\2\1", _without_html_entities(text))

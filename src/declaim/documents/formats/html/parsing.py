@@ -46,7 +46,7 @@ def parse_xhtml(text: str) -> Element:
 
 def parse_html(text: str) -> Element:
     """Return a nameless element that holds `html`."""
-    text = _protect_words(text)
+    text = protect_words(text)
     document = turbohtml.parse(text, allow_declarative_shadow_roots=False)
     page = Element("", children=_convert(document, -2, 1))  # `html` and `body` do not count.
     for error in document.errors:
@@ -72,7 +72,7 @@ def _convert(parent: turbohtml.Node, depth: int, line: int) -> list[Element | st
     return children
 
 
-def _protect_words(text: str) -> str:
+def protect_words(text: str) -> str:
     """Mend the slips of a writer's markup at which the standard throws words away."""
     closed = {tag.lower() for tag in _END_TAG.findall(text)}
 

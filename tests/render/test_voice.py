@@ -1,4 +1,6 @@
+import asyncio
 import json
+import operator
 import threading
 from concurrent.futures import CancelledError
 
@@ -62,6 +64,28 @@ def test_the_seed_changes_the_sound_and_not_the_length(voice):
 def test_pieces_start_and_end_in_silence(voice):
     for piece in voice.stream(TEXT):
         assert piece.samples[0] == piece.samples[-1] == 0
+
+
+def test_text_in_pieces_is_spoken_as_the_whole_is_and_before_it_ends(voice):
+    letters = iter(TEXT)
+    stream, whole = voice.stream(letters), voice.say(TEXT)
+    first = next(stream)
+    assert operator.length_hint(letters) == len(TEXT) - TEXT.index("Will")
+    speech = declaim.Speech.joined([first, *stream])
+    assert speech.words == whole.words
+    np.testing.assert_array_equal(speech.samples, whole.samples)
+
+
+def test_async_code_gets_the_same_speech(voice):
+    async def tokens():
+        for token in TEXT.split():
+            yield f"{token} "
+
+    async def heard(text):
+        return declaim.Speech.joined([speech async for speech in voice.astream(text, speed=2)])
+
+    for text in (tokens(), TEXT, [TEXT[:9], "", TEXT[9:]]):
+        assert asyncio.run(heard(text)).words == voice.say(TEXT, speed=2).words
 
 
 def test_a_scripts_long_pause_comes_in_short_pieces(voice):

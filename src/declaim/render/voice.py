@@ -1,8 +1,9 @@
 """The public `Voice`: a speaker of a loaded model, which turns text into speech."""
 
 import hashlib
-from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import AsyncIterable, AsyncIterator, Generator, Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from itertools import tee
 from os import PathLike
 
@@ -15,11 +16,13 @@ from declaim.engine.synthesizer import Synthesizer, load_synthesizer
 from declaim.errors import NothingToSayError, UsageError
 from declaim.render.scheduler import Scheduler, Task, thread_count
 from declaim.render.speech import Speech, split_pauses
+from declaim.text.arriving import ArrivingText
 from declaim.text.lexicon import Lexicon, as_lexicon
 from declaim.text.reader import plain_script, read_script
 from declaim.voices import default_voice, find_vocoder, find_voice
 from declaim.voices.speakers import Speaker
 
+LexiconChoice = Lexicon | str | PathLike[str] | None
 LOADING_OPTIONS = ("vocoder", "threads", "device", "guard", "language")
 """The keyword arguments of `load_voice`."""
 
@@ -79,7 +82,7 @@ class Voice:
         speed: float = 1.0,
         pitch: float = 0.0,
         seed: int = 0,
-        lexicon: Lexicon | str | PathLike[str] | None = None,
+        lexicon: LexiconChoice = None,
     ) -> Speech:
         """Speak plain text. Words that could not be spoken are in the result's `problems`."""
         return Speech.joined(
@@ -88,38 +91,81 @@ class Voice:
 
     def stream(
         self,
-        text: str | Script,
+        text: str | Script | Iterable[str],
         *,
         speed: float = 1.0,
         pitch: float = 0.0,
         seed: int = 0,
-        lexicon: Lexicon | str | PathLike[str] | None = None,
+        lexicon: LexiconChoice = None,
     ) -> Iterator[Speech]:
-        """Speak plain text or a Script a phrase at a time, each piece with the pause after it."""
+        """Speak plain text or a Script a phrase at a time, each piece with the pause after it.
+
+        Text may come as strings that are cut anywhere, such as a language model's. Each sentence
+        is then spoken as soon as it is certain.
+        """
         delivery = Delivery(speed, pitch, seed)
         self.check(delivery)
-        phrases, again = tee(split_pauses(self.read(text, lexicon), speed))
-        return (
-            Speech.of(phrase, take, self.sample_rate, pause=phrase.pause_after / speed)
-            for phrase, take in zip(again, self.takes(phrases, delivery), strict=True)
-        )
+        if isinstance(text, str | Script):
+            return self._speak(self.read(text, lexicon), delivery)
+        readings = self.arriving_text(lexicon).read(text)
+        return (speech for phrases in readings for speech in self._speak(phrases, delivery))
 
-    def read(
-        self, text: str | Script, lexicon: Lexicon | str | PathLike[str] | None = None
-    ) -> Iterator[Phrase]:
+    async def astream(
+        self,
+        text: str | Script | Iterable[str] | AsyncIterable[str],
+        *,
+        speed: float = 1.0,
+        pitch: float = 0.0,
+        seed: int = 0,
+        lexicon: LexiconChoice = None,
+    ) -> AsyncIterator[Speech]:
+        """`stream` for async code. Its work is done on other threads than the event loop's."""
+        from asyncio import to_thread
+
+        delivery = Delivery(speed, pitch, seed)
+        self.check(delivery)
+
+        async def streams() -> AsyncIterator[Iterator[Speech]]:
+            if not isinstance(text, AsyncIterable):
+                yield await to_thread(self.stream, text, **asdict(delivery), lexicon=lexicon)
+                return
+            arriving = await to_thread(self.arriving_text, lexicon)
+            async for piece in text:
+                if phrases := await to_thread(arriving.add, piece):
+                    yield self._speak(phrases, delivery)
+            yield self._speak(await to_thread(arriving.finish), delivery)
+
+        async for stream in streams():
+            while speech := await to_thread(next, stream, None):
+                yield speech
+
+    def read(self, text: str | Script, lexicon: LexiconChoice = None) -> Iterator[Phrase]:
         """The phrases that it would speak. Text with no word in it is refused at once."""
-        phrases, peek = tee(
-            read_script(
-                plain_script(text) if isinstance(text, str) else text,
-                as_lexicon(lexicon),
-                max_phones=self.synthesizer.max_phones,
-                language=self.text_language,
-                voice_languages={None: self.language},
-            )
-        )
+        script = plain_script(text) if isinstance(text, str) else text
+        phrases, peek = tee(self._read(script, as_lexicon(lexicon)))
         if not any(phrase.words for phrase in peek):
             raise NothingToSayError("there is nothing to say in the text; give it some words")
         return phrases
+
+    def arriving_text(self, lexicon: LexiconChoice = None) -> ArrivingText:
+        """A reader of text that comes in pieces. Having no word at all is no error there."""
+        return ArrivingText(partial(self._read, lexicon=as_lexicon(lexicon)))
+
+    def _read(self, script: Script, lexicon: Lexicon | None) -> Iterator[Phrase]:
+        return read_script(
+            script,
+            lexicon,
+            max_phones=self.synthesizer.max_phones,
+            language=self.text_language,
+            voice_languages={None: self.language},
+        )
+
+    def _speak(self, phrases: Iterable[Phrase], delivery: Delivery) -> Iterator[Speech]:
+        phrases, again = tee(split_pauses(phrases, delivery.speed))
+        return (
+            Speech.of(phrase, take, self.sample_rate, pause=phrase.pause_after / delivery.speed)
+            for phrase, take in zip(again, self.takes(phrases, delivery), strict=True)
+        )
 
     def takes(self, phrases: Iterable[Phrase], delivery: Delivery) -> Generator[Take, None, None]:
         """One take for each phrase, in order, made on its threads a little ahead of the reader."""

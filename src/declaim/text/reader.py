@@ -22,9 +22,10 @@ def read_text(
     return read_script(plain_script(text), lexicon, max_phones=max_phones, language=language)
 
 
-def plain_script(text: str) -> Script:
-    """A string as paragraphs, with no search for chapters, speakers or cues."""
-    edges = [0, *(edge for blank in _BLANK_LINE.finditer(text) for edge in blank.span()), len(text)]
+def plain_script(text: str, start: int = 0) -> Script:
+    """A string from `start` on as paragraphs, with no search for chapters, speakers or cues."""
+    blanks = _BLANK_LINE.finditer(text, start)
+    edges = [start, *(edge for blank in blanks for edge in blank.span()), len(text)]
     paragraphs = tuple(map(Paragraph, zip(edges[::2], edges[1::2], strict=True)))
     return Script(text, (Chapter("", paragraphs),))
 

@@ -138,13 +138,13 @@ def test_models_and_voices_are_listed(client, server):
     [
         ({"voice": "nobody"}, 400, "voice"),
         ({"voice": str(find_voice(None).folder)}, 400, "voice"),
-        ({"input": "?!"}, 400, "input"),
-        ({"input": "a" * 4097}, 413, "input"),
-        ({"input": "a" * 200_000}, 413, None),
+        ({"input": "Привет"}, 400, "input"),
+        ({"input": "a" * 100_001}, 413, "input"),
+        ({"input": "a" * 1_000_000}, 413, None),
         ({"input": "777,777,777,777 " * 250, "speed": 0.25}, 413, "input"),
         ({"speed": 5}, 400, "speed"),
         ({"response_format": "midi"}, 400, "response_format"),
-        ({"extra_body": {"stream": True}}, 400, "stream"),
+        ({"extra_body": {"stream": "often"}}, 400, "stream"),
     ],
 )
 def test_mistakes_get_openais_errors(client, fields, status, param):

@@ -83,6 +83,38 @@ def test_ssml_is_obeyed_and_not_read_out(server):
     assert audio_in(exchange(server, ([ssml], "audio-stop"))[0]) == spoken("Good day.")
 
 
+def as_home_assistant_streams(text, size):
+    chunks = [SynthesizeChunk(text[at : at + size]) for at in range(0, len(text), size)]
+    voice = SynthesizeVoice("clara")
+    return [SynthesizeStart(voice), *chunks, Synthesize(text, voice), SynthesizeStop()]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n<speak>Good <sub alias='day'>dy</sub>.\n\nGo home.</speak>",
+        "Good day. [pause 0.5s] Go home.",
+        "Good day.\n\n```sh\nls\n\npwd\n```\n\nGo [home](https://example.com).",
+    ],
+)
+def test_home_assistants_markup_is_not_read_out(server, text):
+    answers = exchange(
+        server,
+        ([Synthesize(text)], "audio-stop"),
+        *((as_home_assistant_streams(text, size), "synthesize-stopped") for size in (2, 1000)),
+    )
+    for answer in answers:
+        assert [event.type for event in answer].count("audio-start") == 1
+        assert audio_in(answer).replace(b"\0", b"") == spoken("Good day. Go home.").replace(
+            b"\0", b""
+        )
+
+
+def test_a_stream_with_no_word_that_can_be_spoken_gets_an_error(server):
+    turn = (as_home_assistant_streams("Привет. Как дела. ", 3), "synthesize-stopped")
+    assert [event.type for event in exchange(server, turn)[0]] == ["error", "synthesize-stopped"]
+
+
 def test_a_stream_may_open_with_words_that_cannot_be_spoken(server):
     chunks = [SynthesizeChunk("Привет. Как дела. Да "), SynthesizeChunk("\n\nGood day.")]
     turn = ([SynthesizeStart(), *chunks, SynthesizeStop()], "synthesize-stopped")
@@ -100,7 +132,7 @@ def test_mistakes_get_an_error_and_the_connection_goes_on(server):
     mistakes = [
         Synthesize("Hi.", SynthesizeVoice("../x")),
         Event("synthesize", {"text": 3}),
-        Synthesize("a" * 20_001),
+        Synthesize("a" * 100_001),
         Synthesize("Привет"),
         Event("synthesize", {"text": f"<speak>Go{LONG_BREAK * 50}</speak>", "text_format": "ssml"}),
     ]
@@ -108,4 +140,5 @@ def test_mistakes_get_an_error_and_the_connection_goes_on(server):
         server, *(([each], "error") for each in mistakes), ([Synthesize("?")], "audio-stop")
     )
     assert [len(answer) for answer in errors] == [1] * len(mistakes)
-    assert [event.type for event in silent] == ["audio-start", "audio-stop"]
+    assert [event.type for event in silent] == ["audio-start", *["audio-chunk"] * 3, "audio-stop"]
+    assert not any(audio_in(silent))

@@ -1,8 +1,11 @@
 """`declaim serve`: the OpenAI speech API, a web page, and the Wyoming protocol."""
 
 import argparse
+import logging
 import os
+import re
 import socket
+from contextlib import nullcontext
 
 from declaim.cli.speaking import add_voice_options, delivery_from, loading_from
 from declaim.cli.terminal import Status, tell
@@ -19,11 +22,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--wyoming-port", type=_port, metavar="N", help="also serve Home Assistant, as on 10200")
     add("--host", default=_LOOPBACK, help="the interface (default: this machine alone)")
     add("--api-key", metavar="KEY", help="what HTTP clients must send (default: DECLAIM_API_KEY)")
+    origin = "let that page or extension call /v1, as in https://example.com"
+    add("--allow-origin", type=_origin, action="append", default=[], metavar="ORIGIN", help=origin)
+    add("--access-log", action="store_true", help="tell each request, without its text")
+    add("--no-zeroconf", action="store_true", help="do not announce the Wyoming port on a network")
     add("--add-voice", action="append", default=[], metavar="FOLDER", help="serve this voice too")
     add_voice_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from declaim.server.access_log import LOG
+    from declaim.server.discovery import announced
     from declaim.server.gate import is_loopback
     from declaim.server.running import listen, serve
     from declaim.server.service import Service
@@ -53,14 +62,27 @@ def run(arguments: argparse.Namespace) -> int:
     for scheme, listener in {"http": http, "tcp": wyoming}.items():
         if listener:
             print(_address(scheme, listener), flush=True)
-    tell("serving; Ctrl-C stops")
-    serve(service, http, wyoming, api_key)
+    if arguments.access_log:
+        LOG.addHandler(handler := logging.StreamHandler())
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        LOG.setLevel(logging.INFO)
+    host, port = wyoming.getsockname()[:2] if wyoming else (_LOOPBACK, 0)
+    with nullcontext() if is_loopback(host) or arguments.no_zeroconf else announced(host, port):
+        tell("serving; Ctrl-C stops")
+        serve(service, http, wyoming, api_key, arguments.allow_origin)
     return Status.DONE
 
 
 def _address(scheme: str, listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def _origin(text: str) -> str:
+    """As a browser writes it."""
+    if not re.fullmatch(r"[a-z][\w+.-]*://[\w.:\[\]-]+", origin := text.lower().removesuffix("/")):
+        raise argparse.ArgumentTypeError(f"{text!r} is no origin; write one as https://example.com")
+    return origin
 
 
 def _port(text: str) -> int:

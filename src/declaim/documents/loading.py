@@ -20,7 +20,7 @@ _BY_SUFFIX = {
 }
 _PROLOG = r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*){0,5}"
 _HTML_OPENING = re.compile(_PROLOG + r"<(?:!doctype html|html)[\s>]", re.I)
-_SSML_OPENING = re.compile(_PROLOG + r"<speak[\s>]")
+SSML_OPENING = re.compile(_PROLOG + r"<speak[\s/>]")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Word file, or one encrypted with a password",
     b"{\\rtf": "an RTF file",
@@ -162,7 +162,7 @@ def _read_packed(data: bytes, suffix: str, writer: Writer) -> Manuscript:
 
 def _format_of(text: str, suffix: str) -> str | None:
     """None for plain text, which may or may not be a script."""
-    if _SSML_OPENING.match(text):
+    if SSML_OPENING.match(text):
         return "ssml"
     return _BY_SUFFIX.get(suffix) or ("html" if _HTML_OPENING.match(text) else None)
 

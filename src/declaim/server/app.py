@@ -1,5 +1,6 @@
 """The HTTP application."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +13,25 @@ from starlette.types import ASGIApp
 
 import declaim
 from declaim.errors import DeclaimError, NothingToSayError
+from declaim.server.access_log import with_access_log
 from declaim.server.documents import document_routes
 from declaim.server.gate import Gate
 from declaim.server.http import error_response
 from declaim.server.limits import Refusal
 from declaim.server.narrations import Narrations
 from declaim.server.openai_api import openai_routes
+from declaim.server.reference import reference_routes
 from declaim.server.service import Service
 
 _PAGE = Path(__file__).with_name("page")
 
 
-def make_app(service: Service, narrations: Narrations, api_key: str | None) -> ASGIApp:
+def make_app(
+    service: Service, narrations: Narrations, api_key: str | None, origins: Collection[str] = ()
+) -> ASGIApp:
     app = FastAPI(openapi_url=None)  # Its own pages of docs load scripts from outside.
-    app.include_router(openai_routes(service))
+    app.include_router(api := openai_routes(service))
+    app.include_router(reference_routes(api))
     app.include_router(document_routes(service, narrations))
     app.mount("/page", StaticFiles(directory=_PAGE))
     for kind in (DeclaimError, HTTPException, RequestValidationError):
@@ -39,7 +45,7 @@ def make_app(service: Service, narrations: Narrations, api_key: str | None) -> A
     async def health() -> dict[str, Any]:
         return {"status": "ok", "version": declaim.__version__, "requests": service.listeners.taken}
 
-    return Gate(app, api_key)
+    return with_access_log(Gate(app, api_key, origins))
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

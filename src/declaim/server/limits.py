@@ -5,13 +5,14 @@ from contextlib import contextmanager
 
 from declaim.errors import DeclaimError
 
-SPEECH_CHARACTERS = 4096
-"""The longest input of a speech request, as in OpenAI's own service."""
-WYOMING_CHARACTERS = 20_000
-JSON_BYTES = 128_000
+SPEECH_CHARACTERS = 100_000
+"""A long chapter."""
+JSON_BYTES = 1_000_000
 UPLOAD_BYTES = 50_000_000
 SPEECH_SECONDS = 3600
-"""The longest text at the usual speed takes a third of this."""
+"""Or, if that is more, a second for each `SLOW_CHARACTERS_A_SECOND`."""
+SLOW_CHARACTERS_A_SECOND = 7
+"""Half of the usual speed."""
 DOCUMENT_CHARACTERS = 1_500_000
 DOCUMENT_SECONDS = 30 * 3600
 PARSING_BYTES = 250_000_000
@@ -56,7 +57,7 @@ def check_duration(seconds: float, most: int) -> None:
         raise Refusal(413, message, "audio_too_long", "input")
 
 
-def check_length(text: str, most: int) -> None:
-    if len(text) > most:
-        message = f"the text has over {most:,} characters; send it in parts"
+def check_length(characters: int) -> None:
+    if characters > SPEECH_CHARACTERS:
+        message = f"the text has over {SPEECH_CHARACTERS:,} characters; send it in parts"
         raise Refusal(413, message, "string_above_max_length", "input")

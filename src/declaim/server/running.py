@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import socket
+from collections.abc import Collection
 from contextlib import closing, suppress
 
 import uvicorn
@@ -29,7 +30,11 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(
-    service: Service, http: socket.socket, wyoming: socket.socket | None, api_key: str | None
+    service: Service,
+    http: socket.socket,
+    wyoming: socket.socket | None,
+    api_key: str | None,
+    origins: Collection[str] = (),
 ) -> None:
     """Until Ctrl-C or SIGTERM. Streams under way are cut off, and results are deleted."""
     # Cutting a stream off is how its client learns that it is not whole.
@@ -37,8 +42,8 @@ def serve(
         lambda record: "without completing" not in record.msg
     )
     with suppress(KeyboardInterrupt), closing(Narrations()) as narrations:
-        app = make_app(service, narrations, api_key)
-        # An access log would hold the names of users' documents.
+        app = make_app(service, narrations, api_key, origins)
+        # Its own access log would hold the names of users' documents.
         config = uvicorn.Config(
             app, log_level="error", access_log=False, ws="none", timeout_graceful_shutdown=5
         )

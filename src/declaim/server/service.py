@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from declaim.audio.resampling import resample
 from declaim.core.script import Phrase, Remark, Script, primary_language
 from declaim.core.speech import Delivery, Take, TimedWord, possible_speed
-from declaim.errors import VoiceError
+from declaim.errors import NothingToSayError, VoiceError
 from declaim.languages.detection import identify
 from declaim.languages.en.samples import WARM_UP
 from declaim.narration.options import Options
@@ -21,6 +21,8 @@ from declaim.render.speech import Speech, split_pauses
 from declaim.render.voice import Voice, load_voice
 from declaim.server import limits
 from declaim.server.limits import Capacity, Refusal
+from declaim.server.voice_names import own_names
+from declaim.text import read_script
 from declaim.text.lexicon import as_lexicon
 from declaim.text.pauses import after_mark
 from declaim.voices import Card, default_voice, find_voice, list_voices
@@ -28,30 +30,18 @@ from declaim.voices.finding import find_blend
 from declaim.voices.speakers import is_blend
 
 Result = TypeVar("Result")
+Voices = Mapping[str | None, Voice]
+"""By speaker. The voice under None also speaks for those who have none."""
 
-OPENAI_VOICES = {
-    "alloy": "clara",
-    "ash": "miles",
-    "ballad": "edmund",
-    "cedar": "russ",
-    "coral": "hazel",
-    "echo": "owen",
-    "fable": "alfie",
-    "marin": "nora",
-    "nova": "ruth",
-    "onyx": "amos",
-    "sage": "tess",
-    "shimmer": "ivy",
-    "verse": "felix",
-}
+_MOMENT_SECONDS = 0.25
 _FEWEST_PHONES_IN_A_PART = 20
 _LONG_OPENING_PHONES = 70
-_PIECE_BYTES = 1 << 18
+PIECE_BYTES = 1 << 18
 """Each piece is copied several times on its way to a client."""
 
 
 class Piece(NamedTuple):
-    """Encoded speech. A phrase's first piece has its length, and its words timed from 0."""
+    """Encoded speech. A phrase's first piece has its length, its words and its problems."""
 
     data: bytes
     seconds: float
@@ -67,16 +57,16 @@ class Service:
         bundled = [(card.name, card) for card in list_voices() if card.kind == "voice"]
         self.cards: dict[str, Card] = {}
         """Each served voice by its name in lower case, the default first."""
-        self._choices: dict[str, str] = {}
+        self.choices: dict[str, str] = {}
         for choice, card in (*named, *bundled):
             self.cards.setdefault(card.name.lower(), card)
-            self._choices.setdefault(card.name.lower(), choice)
+            self.choices.setdefault(card.name.lower(), choice)
         self.default = next(iter(self.cards))
         self.options, self.delivery = options, options.delivery
         self.lexicon = as_lexicon(options.lexicon)
         self.listeners = Capacity(limits.LISTENERS, "requests")
         self.closing = asyncio.Event()
-        self._scheduler = Scheduler(options.threads)
+        self.scheduler = Scheduler(options.threads)
         self._loaded: dict[str, Voice] = {}
         self._blended: Voice | None = None
         self._loading = threading.Lock()
@@ -90,10 +80,10 @@ class Service:
         name = (asked or "default").strip().lower()
         if name == "default" and not (self.options.voice or self.options.language):
             name = self._first_speaking(language or await asyncio.to_thread(identify, text))
+        if name not in self.cards:
+            name = self.default if name == "default" else own_names(name)
         if name not in self.cards and is_blend(name):
             return await asyncio.to_thread(self._blend, name)
-        if name not in self.cards:
-            name = {**OPENAI_VOICES, "default": self.default}.get(name, "")
         if name not in self.cards:
             message = f"there is no such voice; choose one of {', '.join(self.cards)}"
             raise Refusal(400, message, "invalid_value", "voice")
@@ -103,23 +93,25 @@ class Service:
         """A request's speed multiplies the server's own."""
         return replace(self.delivery, speed=possible_speed(self.delivery.speed * speed))
 
-    async def read(self, voice: Voice, text: str | Script, speed: float) -> list[Phrase]:
-        """The text's phrases, unless they ask for too much audio."""
+    async def read(self, voices: Voices, script: Script, speed: float) -> list[Phrase]:
+        """The script's phrases, unless they ask for too much audio."""
 
         def read() -> list[Phrase]:
-            phrases, seconds = [], 0.0
-            for phrase in voice.read(text, self.lexicon):
-                seconds += estimated_seconds(phrase.words, possible_speed(phrase.speed * speed))
-                seconds += phrase.pause_after / speed
-                limits.check_duration(seconds, limits.SPEECH_SECONDS)
-                phrases.append(phrase)
-            return phrases
+            phrases = read_script(
+                script,
+                self.lexicon,
+                max_phones=min(voice.synthesizer.max_phones for voice in voices.values()),
+                language=voices[None].text_language,
+                voice_languages={speaker: voice.language for speaker, voice in voices.items()},
+            )
+            slowest = min(voice.speed for voice in voices.values())
+            return within_limits(phrases, len(script.text), possible_speed(speed * slowest))
 
-        return await self._run(read)
+        return await self.run(read)
 
     async def speak(
         self,
-        voice: Voice,
+        voices: Voices,
         phrases: Sequence[Phrase],
         delivery: Delivery,
         encode: Encode,
@@ -127,26 +119,38 @@ class Service:
     ) -> AsyncGenerator[Piece, None]:
         """Nothing is made until the reader asks for it, so a listener who leaves costs no more."""
 
-        def finish(phrase: Phrase, take: Take) -> Piece:
-            speech = Speech.of(phrase, take, voice.sample_rate, phrase.pause_after / delivery.speed)
+        def voice_of(phrase: Phrase) -> Voice:
+            return voices.get(phrase.speaker, voices[None])
+
+        def finish(phrase: Phrase, take: Take, start: float) -> Piece:
+            own_rate = voice_of(phrase).sample_rate
+            speech = Speech.of(phrase, take, own_rate, phrase.pause_after / delivery.speed)
             # Speech starts and ends in silence, so each piece can be resampled alone.
-            samples = resample(speech.samples, voice.sample_rate, sample_rate).clip(-1, 1)
+            samples = resample(speech.samples, own_rate, sample_rate).clip(-1, 1)
             data = encode(samples, phrase is phrases[-1])
-            return Piece(data, speech.seconds, speech.words, speech.problems)
+            words = (
+                replace(word, start=round(start + word.start, 3), end=round(start + word.end, 3))
+                for word in speech.words
+            )
+            return Piece(data, speech.seconds, tuple(words), speech.problems)
 
         phrases = list(split_pauses([*_opening(phrases[0]), *phrases[1:]], delivery.speed))
-        tasks = (voice.task(phrase, delivery) for phrase in phrases)
-        with closing(self._scheduler.schedule(tasks, live=True)) as takes:
+        tasks = (voice_of(phrase).task(phrase, delivery) for phrase in phrases)
+        with closing(self.scheduler.schedule(tasks, live=True)) as takes:
+            heard = 0.0
             for phrase in phrases:
                 # No name holds the take, so a listener who stalls keeps only its bytes in memory.
-                piece = await self._run(finish, phrase, await asyncio.wrap_future(next(takes)))
-                yield piece._replace(data=piece.data[:_PIECE_BYTES])
-                for at in range(_PIECE_BYTES, len(piece.data), _PIECE_BYTES):
-                    yield Piece(piece.data[at : at + _PIECE_BYTES], 0, (), ())
+                piece = await self.run(
+                    finish, phrase, await asyncio.wrap_future(next(takes)), heard
+                )
+                heard += piece.seconds
+                yield piece._replace(data=piece.data[:PIECE_BYTES])
+                for at in range(PIECE_BYTES, len(piece.data), PIECE_BYTES):
+                    yield Piece(piece.data[at : at + PIECE_BYTES], 0, (), ())
 
-    async def _run(self, work: Callable[..., Result], *arguments: object) -> Result:
+    async def run(self, work: Callable[..., Result], *arguments: object) -> Result:
         """Run short work on a thread. A cancelled caller waits for it, as it uses their encoder."""
-        future = self._scheduler.run(partial(work, *arguments))
+        future = self.scheduler.run(partial(work, *arguments))
         try:
             return await asyncio.wrap_future(future)
         except asyncio.CancelledError:
@@ -174,8 +178,30 @@ class Service:
     def _load(self, name: str) -> Voice:
         with self._loading:
             if name not in self._loaded:
-                self._loaded[name] = load_voice(self._choices[name], **self.options.loading)
+                self._loaded[name] = load_voice(self.choices[name], **self.options.loading)
         return self._loaded[name]
+
+
+def never_empty(phrases: list[Phrase]) -> list[Phrase]:
+    """Text with no word is a moment of silence, since one error stops a client's whole reply."""
+    if any(phrase.words for phrase in phrases):
+        return phrases
+    if any(phrase.problems for phrase in phrases):
+        raise NothingToSayError("none of the text can be spoken; write it in Latin letters")
+    pause = max(sum(phrase.pause_after for phrase in phrases), _MOMENT_SECONDS)
+    return [Phrase("", (0, 0), (), pause_after=pause)]
+
+
+def within_limits(phrases: Iterable[Phrase], characters: int, speed: float) -> list[Phrase]:
+    """The phrases of a text of that length, unless they ask for too much audio."""
+    most = max(limits.SPEECH_SECONDS, characters // limits.SLOW_CHARACTERS_A_SECOND)
+    kept, seconds = [], 0.0
+    for phrase in phrases:
+        seconds += estimated_seconds(phrase.words, possible_speed(phrase.speed * speed))
+        seconds += phrase.pause_after / speed
+        limits.check_duration(seconds, most)
+        kept.append(phrase)
+    return kept
 
 
 def _opening(phrase: Phrase) -> list[Phrase]:

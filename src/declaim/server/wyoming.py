@@ -2,10 +2,10 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Coroutine
 from contextlib import aclosing, suppress
 from functools import partial
-from pathlib import Path
 from typing import cast
 
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
@@ -17,18 +17,22 @@ from wyoming.tts import SynthesizeStopped
 
 import declaim
 from declaim.core.script import Phrase
-from declaim.documents import parse_document
-from declaim.errors import DeclaimError, NothingToSayError
+from declaim.documents.message import parse_message
+from declaim.errors import DeclaimError
 from declaim.output.formats.wav import encode_pcm
 from declaim.render.voice import Voice
 from declaim.server import limits
+from declaim.server.access_log import log_request
 from declaim.server.limits import Refusal
-from declaim.server.service import Service
+from declaim.server.service import Service, never_empty, within_limits
 
 _CHUNK_BYTES = 4096
 _WIDTH = 2
 _SECONDS_BETWEEN_CHECKS = 0.25
-_MAY_HOLD_A_SENTENCE = re.compile(r"[.!?…]\S{0,3}\s+\w+\s|\n\s*\n\s*\S")
+_MARKUP = re.compile(r"[\[`#|<]")
+"""The reader of prose passes over Markdown's other signs."""
+_LONG_CHUNK = 1000
+"""A chunk of more characters than this is a whole message, which is cheaper to read at once."""
 
 
 class _BoundedReader:
@@ -44,55 +48,70 @@ class _BoundedReader:
 
 
 class _Answer:
-    """One answer: text that may still be arriving, and the audio that goes back for it."""
+    """One answer: text that may still be arriving, and the audio that goes back for it.
+
+    Prose is spoken a sentence at a time. From a sign of markup on, the text is held until its
+    paragraph is whole, or all of it if it is SSML.
+    """
 
     def __init__(self, service: Service, writer: asyncio.StreamWriter, voice: Voice, is_ssml: bool):
         self._service, self._writer, self._voice, self._is_ssml = service, writer, voice, is_ssml
-        self._text, self._has_started = "", False
+        self._prose, self._held = voice.arriving_text(service.lexicon), ""
+        self._length = 0
+        self._opening: list[Phrase] | None = []
+        """The phrases that wait for a first word; None once the audio has started."""
 
-    async def add(self, text: str) -> None:
-        """Speak every sentence but the last, which may go on: "Dr." ends none."""
-        checked, self._text = len(self._text), self._text + text
-        limits.check_length(self._text, limits.WYOMING_CHARACTERS)
-        if self._is_ssml or not _MAY_HOLD_A_SENTENCE.search(self._text, max(0, checked - 40)):
-            return
-        phrases = await self._read()
-        starts = [at for at, each in enumerate(phrases) if at and each.words and not each.resumes]
-        if starts:
-            self._text = self._text[phrases[starts[-1]].span[0] :]
-            await self._speak(phrases[: starts[-1]])
+    async def add(self, text: str, is_whole: bool = False) -> None:
+        self._length += len(text)
+        limits.check_length(self._length)
+        if is_whole:
+            self._held = text
+        else:
+            await self._take(text)
 
     async def finish(self) -> None:
-        await self._speak(await self._read(is_whole=True))
+        reading = self._read(self._held) if self._held else self._service.run(self._prose.finish)
+        await self._speak(await reading, is_last=True)
         await _send(self._writer, AudioStop())
 
-    async def _read(self, is_whole: bool = False) -> list[Phrase]:
-        """Text with no word in it is silence, but words that cannot be spoken are an error."""
-        service, script = self._service, None
-        try:
-            if self._is_ssml:
-                script = parse_document(self._text.encode(errors="replace"), Path("speech.ssml"))
-            return await service.read(self._voice, script or self._text, service.delivery.speed)
-        except NothingToSayError:
-            text = script.text if script else "" if self._is_ssml else self._text
-            if is_whole and any(map(str.isalnum, text)):
-                raise
-            return []
+    async def _take(self, text: str) -> None:
+        service = self._service
+        if not (self._is_ssml or self._held or len(text) > _LONG_CHUNK or _MARKUP.search(text)):
+            await self._speak(await service.run(self._prose.add, text))
+            return
+        self._held += self._prose.unsaid + text
+        self._prose = self._voice.arriving_text(service.lexicon)
+        if "\n" not in text or self._is_ssml or self._held.lstrip().startswith("<"):
+            return
+        blocks, _, rest = self._held.replace("\r\n", "\n").rpartition("\n\n")
+        if blocks and blocks.count("```") % 2 == 0:
+            await self._speak(await self._read(blocks))
+            self._held = ""
+            await self._take(rest)
 
-    async def _speak(self, phrases: list[Phrase]) -> None:
-        service, voice = self._service, self._voice
-        layout = (voice.sample_rate, _WIDTH, 1)
+    async def _read(self, text: str) -> list[Phrase]:
+        service = self._service
+        script = await service.run(lambda: parse_message(text, is_ssml=self._is_ssml))
+        return await service.read({None: self._voice}, script, service.delivery.speed)
+
+    async def _speak(self, phrases: list[Phrase], is_last: bool = False) -> None:
+        service, rate = self._service, self._voice.sample_rate
+        if self._opening is not None:
+            self._opening += phrases
+            may_start = is_last or any(phrase.words for phrase in phrases)
+            phrases = never_empty(self._opening) if may_start else []
+        if not within_limits(phrases, self._length, service.delivery.speed):
+            return
         with service.listeners.take():
-            if not self._has_started:
-                self._has_started = True
-                await _send(self._writer, AudioStart(*layout))
-            if not phrases:
-                return
-            pieces = service.speak(voice, phrases, service.delivery, encode_pcm, voice.sample_rate)
+            if self._opening is not None:
+                self._opening = None
+                await _send(self._writer, AudioStart(rate, _WIDTH, 1))
+            pieces = service.speak({None: self._voice}, phrases, service.delivery, encode_pcm, rate)
             async with aclosing(pieces):
                 async for data, *_ in pieces:
                     for at in range(0, len(data), _CHUNK_BYTES):
-                        await _send(self._writer, AudioChunk(*layout, data[at : at + _CHUNK_BYTES]))
+                        chunk = AudioChunk(rate, _WIDTH, 1, data[at : at + _CHUNK_BYTES])
+                        await _send(self._writer, chunk)
 
 
 class _Conversation:
@@ -102,7 +121,7 @@ class _Conversation:
         self._stream: _Answer | None = None
 
     async def handle(self, event: Event) -> None:
-        send = partial(_send, self._writer)
+        send, outcome, started = partial(_send, self._writer), "ok", time.monotonic()
         try:
             match event.type:
                 case "describe":
@@ -112,7 +131,7 @@ class _Conversation:
                 # Within a stream, the whole text is sent again for servers that cannot stream.
                 case "synthesize" if not self._is_streaming:
                     answer = await self._begin(event)
-                    await answer.add(_text_of(event))
+                    await answer.add(_text_of(event), is_whole=True)
                     await answer.finish()
                 case "synthesize-start":
                     self._is_streaming = True
@@ -122,8 +141,11 @@ class _Conversation:
                 case "synthesize-stop" if self._stream:
                     await self._stream.finish()
         except DeclaimError as error:
-            self._stream = None
+            self._stream, outcome = None, "error"
             await send(_error(error))
+        if event.type in ("describe", "synthesize", "synthesize-stop") or outcome != "ok":
+            peer = self._writer.get_extra_info("peername")
+            log_request(peer, f"Wyoming {event.type}", outcome, started)
         if event.type == "synthesize-stop":
             self._is_streaming, self._stream = False, None
             await send(SynthesizeStopped())
@@ -181,7 +203,7 @@ async def _send(writer: asyncio.StreamWriter, message: Eventable) -> None:
 def _text_of(event: Event) -> str:
     if not isinstance(text := event.data.get("text"), str):
         raise Refusal(400, f"{event.type} needs a text", "invalid_value")
-    return text
+    return text.encode(errors="replace").decode()
 
 
 def _error(error: DeclaimError) -> Error:

@@ -42,7 +42,7 @@ def apply_cues(manuscript: Manuscript, is_script: bool) -> None:
     for block in manuscript.blocks:
         for piece in _cut_at_clips(manuscript, block):
             if not piece.clip:
-                piece.add_hints(_pauses(manuscript, piece, is_script))
+                piece.add_hints(pauses_in(manuscript, piece, is_script))
             _add(manuscript, blocks, piece)
     manuscript.blocks = blocks
 
@@ -64,7 +64,7 @@ def _cut_at_clips(manuscript: Manuscript, block: Block) -> Iterator[Block]:
     yield from [block] if start == block.start else manuscript.part(block, start, block.end)
 
 
-def _pauses(manuscript: Manuscript, block: Block, is_script: bool) -> Iterator[Hint]:
+def pauses_in(manuscript: Manuscript, block: Block, is_script: bool) -> Iterator[Hint]:
     for match in BRACKETED.finditer(manuscript.text, block.start, block.end):
         is_square = bool(match[1])
         cue = one_line(match[1] or match[2])

@@ -1,0 +1,31 @@
+"""One line for each request. It names the route and never the address, which may hold a title."""
+
+import logging
+import time
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LOG = logging.getLogger("declaim.access")
+
+
+def log_request(client: tuple[str, int] | None, what: str, outcome: object, started: float) -> None:
+    milliseconds = 1000 * (time.monotonic() - started)
+    LOG.info("%s %s %s %.0f ms", client[0] if client else "-", what, outcome, milliseconds)
+
+
+def with_access_log(app: ASGIApp) -> ASGIApp:
+    async def logged(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_noted(message: Message) -> None:
+            nonlocal status
+            status = message.get("status", status)
+            await send(message)
+
+        status, started = "-", time.monotonic()
+        try:
+            await app(scope, receive, send_noted)
+        finally:
+            if scope["type"] == "http":
+                route = getattr(scope.get("route"), "path", "-")
+                log_request(scope["client"], f"{scope['method']} {route}", status, started)
+
+    return logged

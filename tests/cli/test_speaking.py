@@ -38,6 +38,34 @@ def test_say_writes_audio_and_nothing_else(capsys):
     assert capsys.readouterr() == ("", "")
 
 
+@pytest.mark.parametrize("name", ["wav", "flac", "mp3", "opus"])
+def test_say_streams_to_a_pipe(name, capsysbinary):
+    options = [] if name == "wav" else ["--format", name]
+    assert main(["say", "Hello there. Go home.", "-o", "-", *options]) == 0
+    assert main(["say", "Hello there. Go home.", "-o", "file.wav"]) == 0
+    samples, rate = soundfile.read(io.BytesIO(capsysbinary.readouterr().out))
+    assert len(samples) / rate == pytest.approx(soundfile.info("file.wav").duration, abs=0.15)
+    assert names_here() == ["file.wav"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["-o a.wav --format mp3", "-o - --bitrate 64", "-o - --format opus --sample-rate 22050"],
+)
+def test_say_refuses_what_a_stream_cannot_be(options, capsysbinary):
+    assert main(["say", "Hello.", *options.split()]) == 2
+    assert not capsysbinary.readouterr().out
+
+
+def test_a_wildcard_that_no_shell_has_expanded_names_its_files(capsys):
+    for name in ("b.txt", "a [1].txt", "c.md"):
+        Path(name).write_text("Yes.")
+    assert main(["narrate", "*.txt", "-o", "out", "--format", "wav"]) == 0
+    assert sorted(path.name for path in Path("out").glob("*.wav")) == ["a [1].wav", "b.wav"]
+    assert main(["narrate", "*.pdf", "-o", "none.wav"]) == 1
+    assert "*.pdf" in capsys.readouterr().err
+
+
 def test_say_names_what_it_could_not_speak(capsys):
     assert main(["say", "The sign read 東京駅.", "-o", "sign.wav"]) == 3
     assert "東京駅" in capsys.readouterr().err

@@ -7,8 +7,10 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from glob import glob
 from importlib import import_module
 from keyword import iskeyword
+from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 import declaim
@@ -83,11 +85,23 @@ def _run(argv: list[str]) -> int:
             description=f"{command.summary[0].upper()}{command.summary[1:]}.",
         )
         module.add_arguments(parser)
-        return int(module.run(parser.parse_intermixed_args(argv[1:])))
+        arguments = parser.parse_intermixed_args(argv[1:])
+        for key, value in vars(arguments).items():
+            if isinstance(value, list):
+                setattr(arguments, key, [found for each in value for found in _expanded(each)])
+        return int(module.run(arguments))
     except ModuleNotFoundError as error:
         if command.extra is None or (error.name or "declaim").startswith("declaim"):
             raise
         raise missing_extra(f"`declaim {name}` needs {error.name}", command.extra) from error
+
+
+def _expanded(value: object) -> Sequence[object]:
+    """The files that a path with * or ? stands for, since Windows's shells leave that to us."""
+    if not isinstance(value, Path) or os.path.lexists(value):
+        return [value]
+    pattern = str(value).replace("[", "[[]")
+    return sorted(map(Path, glob(pattern))) or [value]  # noqa: PTH207  (It may be absolute.)
 
 
 def _overview() -> argparse.ArgumentParser:

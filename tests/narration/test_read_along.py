@@ -120,7 +120,7 @@ def test_an_epub_keeps_its_pages_and_only_gains_spans(tmp_path, old_book, voice)
         ("slept,at the café & inn.", "slept"),
         ("Boat", "boat"),
         ("Gull", "gull"),
-        ("cod", "cod"),
+        ("cod", "catch"),
         ("Chapter 2", "chapter"),
         ("We left & slept.", "we"),
         ("It was late.", "it"),

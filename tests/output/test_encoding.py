@@ -1,5 +1,6 @@
 import shutil
 import struct
+import subprocess
 import sys
 import zlib
 
@@ -228,3 +229,25 @@ def test_stretches_join_as_if_one_encoder_had_made_them(
     source = resample(np.tile(buzz / 4, 4), RATE, rate)
     assert np.std(joined[: len(source)] - source) < 1.15 * np.std(whole[: len(source)] - source)
     assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+@needs_ffmpeg
+def test_aac_from_several_encoders_keeps_its_time_and_its_sound(tmp_path, monkeypatch, buzz):
+    source, path, errors = np.tile(buzz / 4, 3), tmp_path / "a.m4a", []
+    monkeypatch.setattr(stretches, "_SHORTEST_SECONDS", 1)
+    for threads in (1, 2):
+        write_audio(path, [source], RATE, Encoding(threads=threads))
+        decoded = read_audio(path, RATE)
+        assert 0 <= len(decoded) - len(source) < 1024
+        errors.append(np.std(decoded[: len(source)] - source) / np.std(source))
+    assert errors[0] != errors[1] < 1.15 * errors[0] < 0.4
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize(("rate", "channels"), [(RATE, 1), (RATE, 2), (44100, 1), (44100, 2)])
+def test_decoders_find_an_mp3s_exact_length(tmp_path, sound, rate, channels):
+    samples, path = np.stack([sound] * 2, axis=1) if channels > 1 else sound, tmp_path / "a.mp3"
+    write_audio(path, [samples], rate, Encoding(channels=channels))
+    command = ["ffmpeg", "-v", "error", "-i", path, "-ac", "1", "-f", "s16le", "-"]
+    assert len(subprocess.run(command, capture_output=True).stdout) == 2 * len(sound)
+    assert soundfile.info(path).frames == len(sound)

@@ -5,6 +5,7 @@ and made up; what the codec does is allowed for, and then checked by decoding th
 """
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -99,18 +100,18 @@ def _encode_and_measure(
     meter, peaks = LoudnessMeter(rate), PeakMeter(floor_db=limit_db - 0.01)
     if audio_format.lossy:
         encode(audio_format, path, blocks, rate, options)
-        for block in _metered(audio_format.lossy.read(path, options.channels), meter):
-            peaks.add(block)
+        deque(_metered(audio_format.lossy.read(path, options.channels), meter, peaks), maxlen=0)
     else:
         encode(audio_format, path, _metered(blocks, meter), rate, options)
     return meter.lufs, peaks.db
 
 
-def _metered(blocks: Iterable[Floats], meter: LoudnessMeter) -> Iterator[Floats]:
+def _metered(blocks: Iterable[Floats], *meters: LoudnessMeter | PeakMeter) -> Iterator[Floats]:
     """The same samples, measured on another thread."""
-    with in_background(depth=4) as submit:
+    with in_background(depth=8) as submit:
         for block in regroup(blocks):
-            submit(partial(meter.add, block))
+            for meter in meters:
+                submit(partial(meter.add, block))
             yield block
 
 

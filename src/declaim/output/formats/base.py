@@ -42,7 +42,7 @@ class Encoding:
     """A JPEG or PNG image."""
     chapters: tuple[ChapterMark, ...] = ()
     threads: int = 1
-    """How many encoders run side by side. The file is the same for any number."""
+    """How many encoders run side by side. Only AAC's bytes depend on it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,14 +8,16 @@ import subprocess
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, cast
 
 import numpy as np
 
-from declaim.audio.blocks import BLOCK_SIZE, split
+from declaim.audio.blocks import BLOCK_SIZE, in_background
 from declaim.audio.ffmpeg import ffmpeg_command
 from declaim.core.speech import Floats
 from declaim.errors import OutputError
@@ -28,7 +30,10 @@ from declaim.output.formats.base import (
     milliseconds,
     storable,
 )
+from declaim.output.formats.sndfile import QUEUED_BLOCKS
+from declaim.output.formats.stretches import cut_at_pauses
 
+_FRAME = 1024
 _MOST_NERO_CHAPTERS = 255
 _AUDIOBOOK = "2"
 _FIRST_BYTES_SECONDS = 0.3
@@ -49,23 +54,63 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
     is_book = path.suffix.lower() == ".m4b"
     # Titles reach ffmpeg in a file, never as arguments.
     path.with_name("tags").write_bytes("".join(_metadata(options, is_book)).encode())
-    inputs = f"-f f32le -ar {sample_rate} -ac {options.channels} -i pipe:0 -f ffmetadata -i tags"
+    # The encoder's first frame precedes the audio, and the file tells players to skip it.
+    inputs = f"-itsoffset {-_FRAME / sample_rate:.6f} -f aac -i pipe:0 -f ffmetadata -i tags"
     streams = "-map 0:a -map_metadata 1 -map_chapters 1"
     if options.cover:
         path.with_name("cover").write_bytes(options.cover)
         reader = "png_pipe" if cover_type(options.cover) == "image/png" else "jpeg_pipe"
         inputs += f" -f {reader} -i cover"
         streams += " -map 2:v -c:v copy -disposition:v attached_pic"
-    bitrate = options.bitrate or _default_bitrate(sample_rate, options.channels)
-    codec = f"{_CODEC} -b:a {bitrate}k -flags +bitexact"
     # Some players prefer the Nero list of chapters even where it is cut short.
     flags = "+faststart" + "+disable_chpl" * (len(options.chapters) > _MOST_NERO_CHAPTERS)
     container = f"-f ipod -movflags {flags} -fflags +bitexact"
-    arguments = f"{inputs} {streams} {codec} {container}".split()
+    arguments = f"{inputs} {streams} -c:a copy {container}".split()
     arguments += ["-brand", "M4B " if is_book else "M4A ", "-y", f"file:{path.name}"]
-    with _ffmpeg(arguments, path.parent, feed=True) as pipe:
-        for block in split(blocks):
-            pipe.write(block.astype("<f4").tobytes())
+    stretches = _encode_side_by_side(path.parent, blocks, sample_rate, options)
+    with ExitStack() as stack:
+        pipe = stack.enter_context(_ffmpeg(arguments, path.parent, feed=True))
+        files = {name: stack.enter_context(name.open("rb")) for name in dict(stretches)}
+        for number, (name, count) in enumerate(stretches, 1):
+            pipe.writelines(
+                islice(_frames(files[name]), count if number < len(stretches) else None)
+            )
+
+
+def _encode_side_by_side(
+    folder: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding
+) -> list[tuple[Path, int]]:
+    """Each stretch's file and its number of frames there.
+
+    ffmpeg is slow to start, so one process for each thread takes stretches in turn.
+    """
+    bitrate = options.bitrate or _default_bitrate(sample_rate, options.channels)
+    source = f"-f f32le -ar {sample_rate} -ac {options.channels} -i pipe:0"
+    arguments = f"{source} {_CODEC} -b:a {bitrate}k -flags +bitexact -f adts -y".split()
+    encoders, stretches = {}, []
+    with ExitStack() as stack:
+        for number, pieces in cut_at_pauses(blocks, sample_rate, _FRAME):
+            name, size = f"frames-{number % options.threads}", 0
+            if name not in encoders:
+                pipe = stack.enter_context(_ffmpeg([*arguments, name], folder, feed=True))
+                encoders[name] = pipe, stack.enter_context(in_background(QUEUED_BLOCKS))
+            pipe, submit = encoders[name]
+            for piece in pieces:
+                submit(partial(_feed, pipe, piece))
+                size += len(piece)
+            stretches.append((folder / name, size // _FRAME))
+    return stretches
+
+
+def _feed(pipe: IO[bytes], samples: Floats) -> None:
+    with suppress(BrokenPipeError):  # The process's own status says why it ended.
+        pipe.write(samples.astype("<f4").tobytes())
+
+
+def _frames(file: IO[bytes]) -> Iterator[bytes]:
+    """ADTS frames, whose length is in bits 30 to 42."""
+    while header := file.read(6):
+        yield header + file.read((int.from_bytes(header) >> 5 & 0x1FFF) - len(header))
 
 
 @contextmanager

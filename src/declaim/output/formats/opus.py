@@ -4,6 +4,7 @@ import struct
 import zlib
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -11,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 from declaim.core.speech import Floats
 from declaim.output.formats.base import Encoding, Format, Lossy
 from declaim.output.formats.comments import picture, vorbis_comments
-from declaim.output.formats.sndfile import Settings, decode, stream
+from declaim.output.formats.sndfile import Settings, decode, encoder, stream
 from declaim.output.formats.stretches import Stretch, encoded_stretches
 
 _BITRATES = range(6, 257)
@@ -46,9 +47,12 @@ def _settings(bitrate: int | None = None, channels: int = 1) -> Settings:
 
 def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
     settings, frame = _settings(options.bitrate, options.channels), sample_rate // _PACKETS_A_SECOND
+    start = partial(
+        encoder, lead=b"", sample_rate=sample_rate, channels=options.channels, settings=settings
+    )
     with (
         path.open("wb") as file,
-        encoded_stretches(path, blocks, sample_rate, frame, settings, options) as stretches,
+        encoded_stretches(path, blocks, sample_rate, frame, start, options.threads) as stretches,
     ):
         # libsndfile draws the serial number from the clock and takes few tags.
         pages = _joined(stretches)

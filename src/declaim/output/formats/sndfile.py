@@ -14,7 +14,8 @@ from declaim.output.formats.base import Encode
 Settings = dict[str, str | float]
 """Arguments of `soundfile.SoundFile`."""
 
-_QUEUED_BLOCKS = 16
+QUEUED_BLOCKS = 16
+"""What an encoder's thread may hold: a whole stretch, so that the next one can start."""
 
 
 @contextmanager
@@ -35,7 +36,7 @@ def encoder(
         # it would be in a callback from C on the main thread.
         with (
             soundfile.SoundFile(sink, "w", sample_rate, channels, **settings) as sound,
-            in_background(_QUEUED_BLOCKS) as submit,
+            in_background(QUEUED_BLOCKS) as submit,
         ):
             yield lambda block: submit(partial(write, block))
             submit(sound.close)

@@ -4,8 +4,8 @@ In silence a codec has nothing to remember, so the frames of separate encoders j
 """
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -15,8 +15,6 @@ import numpy as np
 
 from declaim.audio.blocks import BLOCK_SIZE, regroup
 from declaim.core.speech import Floats
-from declaim.output.formats.base import Encoding
-from declaim.output.formats.sndfile import Settings, encoder
 
 _SHORTEST_SECONDS = 30
 _SILENT_FRAMES = 4
@@ -27,6 +25,7 @@ _SILENCE = 1e-5
 
 class Stretch(NamedTuple):
     file: BinaryIO
+    samples: int
     frames: int | None
     """The number of frames before the encoder's padding; None for the last, which is kept whole."""
 
@@ -36,38 +35,45 @@ def encoded_stretches(
     blocks: Iterable[Floats],
     sample_rate: int,
     frame: int,
-    settings: Settings,
-    options: Encoding,
+    encoder: Callable[[Path], AbstractContextManager[Callable[[Floats], None]]],
+    threads: int,
 ) -> closing[Generator[Stretch, None, None]]:
-    """In order, each a scratch file beside `path`. `frame` is the codec's, in samples."""
+    """In order, each a scratch file beside `path`. `frame` is the codec's, in samples.
+
+    `encoder` opens a file, and yields a function that queues a block for another thread.
+    """
 
     def stretches() -> Generator[Stretch, None, None]:
         under_way: deque[tuple[ExitStack, Path, int]] = deque()
         with ExitStack() as encoders:
-            for number, pieces in groupby(_numbered(blocks, sample_rate, frame), itemgetter(0)):
-                if len(under_way) == options.threads:
-                    yield from _finished(*under_way.popleft())
+            for number, pieces in cut_at_pauses(blocks, sample_rate, frame):
+                if len(under_way) == threads:
+                    yield from finished(*under_way.popleft(), is_last=False)
                 scratch, size = path.with_name(f"stretch-{number}"), 0
                 held = encoders.enter_context(ExitStack())
-                write = held.enter_context(
-                    encoder(scratch, b"", sample_rate, options.channels, settings)
-                )
-                for _, piece in pieces:
+                write = held.enter_context(encoder(scratch))
+                for piece in pieces:
                     write(piece)
                     size += len(piece)
-                under_way.append((held, scratch, size // frame))
+                under_way.append((held, scratch, size))
             while under_way:
-                held, scratch, frames = under_way.popleft()
-                yield from _finished(held, scratch, frames if under_way else None)
+                yield from finished(*under_way.popleft(), is_last=not under_way)
+
+    def finished(held: ExitStack, scratch: Path, size: int, is_last: bool) -> Iterator[Stretch]:
+        held.close()
+        with scratch.open("rb") as file:
+            yield Stretch(file, size, None if is_last else size // frame)
+        scratch.unlink()
 
     return closing(stretches())
 
 
-def _finished(held: ExitStack, scratch: Path, frames: int | None) -> Iterator[Stretch]:
-    held.close()
-    with scratch.open("rb") as file:
-        yield Stretch(file, frames)
-    scratch.unlink()
+def cut_at_pauses(
+    blocks: Iterable[Floats], sample_rate: int, frame: int
+) -> Iterator[tuple[int, Iterator[Floats]]]:
+    """Each stretch's number and samples. All but the last are a whole number of frames."""
+    for number, pieces in groupby(_numbered(blocks, sample_rate, frame), itemgetter(0)):
+        yield number, map(itemgetter(1), pieces)
 
 
 def _numbered(

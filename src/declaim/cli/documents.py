@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from declaim.cli.options import add_assignments
 from declaim.cli.terminal import tell
+from declaim.core.inputs import TEXT_FORMATS
 from declaim.core.script import Kind, Remark
-from declaim.documents.loading import TEXT_FORMATS
 
 DECORATION = "symbols"
 """The kind of emoji and ornaments, which have no words to keep."""

@@ -19,7 +19,6 @@ from declaim.cli.options import add_encoding_options
 from declaim.cli.speaking import add_voice_options, delivery_from, text_from, voice_from
 from declaim.cli.terminal import Status, tell, tell_problems
 from declaim.core.speech import Floats
-from declaim.documents import parse_plain_text
 from declaim.errors import UsageError
 from declaim.languages.detection import identify
 from declaim.output.encoding import STREAMS, check_output, choose_format, write_audio
@@ -56,7 +55,11 @@ def run(arguments: argparse.Namespace) -> int:
     text = text_from(arguments)
     if os.path.isfile(text):  # noqa: PTH113  (A Path raises for a long text.)
         tell(f"saying the name {text}; to hear what is in that file, use `declaim narrate`")
-    script = parse_plain_text(text, read_as=arguments.read_as) if arguments.read_as else None
+    script = None
+    if arguments.read_as:
+        from declaim.documents import parse_plain_text
+
+        script = parse_plain_text(text, read_as=arguments.read_as)
     if not (arguments.voice or arguments.language):
         arguments.voice = default_voice(script.language if script else identify(text))
     voice = voice_from(arguments)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from declaim.errors import DocumentError
 
+TEXT_FORMATS = ("markdown", "html", "ssml", "script", "text")
 STANDARD_INPUT = Path("-")
 """What the command line calls it. Only a command reads it, and only once."""
 MEGABYTE = 1_000_000

@@ -5,14 +5,13 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from declaim.core.inputs import STANDARD_INPUT, decode_text, read_input
+from declaim.core.inputs import STANDARD_INPUT, TEXT_FORMATS, decode_text, read_input
 from declaim.core.script import DIALOGUE, Kind, Script
 from declaim.documents.formats.plain import read_plain
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.assembly import assemble, interpret
 from declaim.errors import DocumentError, NothingToSayError, UsageError
 
-TEXT_FORMATS = ("markdown", "html", "ssml", "script", "text")
 _BY_SUFFIX = {
     **dict.fromkeys(".md .markdown .mdown .mkd .mdx .rmd .qmd".split(), "markdown"),
     **dict.fromkeys(".html .htm .xhtml".split(), "html"),

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
@@ -45,8 +46,10 @@ class Synthesizer:
         self.identity = identity
         """All that determines its sound, for the cache's keys."""
         self.card, self.vocoder_card = model.card, vocoder.card
-        self.acoustic = _load_acoustic_model(model, device, guard)
-        self.vocoder = load_vocoder(vocoder, device)
+        with ThreadPoolExecutor(1) as other:
+            loading = other.submit(load_vocoder, vocoder, device)
+            self.acoustic = _load_acoustic_model(model, device, guard)
+        self.vocoder = loading.result()
         self.alphabet, self.sample_rate = model.card.alphabet(), model.card.mel.sample_rate
         self.checked_by = self.acoustic.checked_by
         self.max_phones = model.card.max_phones if guard else UNCUT

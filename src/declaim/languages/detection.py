@@ -57,6 +57,8 @@ def identify(text: str) -> str | None:
     words, small_words = _WORD.findall(text), _small_words(text)
     in_dictionary = sum(look_up(word.lower()) is not None for word in words)
     seems_english = in_dictionary >= 0.8 * len(words)
+    if seems_english and len(words) < 3:  # Too few to show any language, so no table is loaded.
+        return None
     signs = {code: len(small_words & listed) for code, listed in _function_words().items()}
     if seems_english and signs[ENGLISH] >= max(signs.values()):
         return ENGLISH if len(words) >= _FEWEST_WORDS and signs[ENGLISH] > 1 else None
@@ -85,6 +87,8 @@ def passages_in_other_languages(text: str, span: Span, main: str) -> Iterator[Pa
 
 def _other_language(text: str, expected: str) -> str | None:
     """A supported language whose small words far outnumber those of the one expected."""
+    if len(text.split()) < _FEWEST_WORDS:
+        return None
     found, lists = _small_words(text), _function_words()
     own = found & lists.get(expected, frozenset())
     rivals = [
@@ -92,9 +96,7 @@ def _other_language(text: str, expected: str) -> str | None:
         for code, listed in lists.items()
         if len((found & listed) - own) >= max(2, 3 * len(own - listed))
     ]
-    if not rivals or len(text.split()) < _FEWEST_WORDS:
-        return None
-    code = identify(text)
+    code = identify(text) if rivals else None
     return code if code in rivals else None
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import AsyncIterable, AsyncIterator, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import tee
@@ -18,7 +19,7 @@ from declaim.render.scheduler import Scheduler, Task, thread_count
 from declaim.render.speech import Speech, split_pauses
 from declaim.text.arriving import ArrivingText
 from declaim.text.lexicon import Lexicon, as_lexicon
-from declaim.text.reader import plain_script, read_script
+from declaim.text.reader import plain_script, read_script, spoken_words
 from declaim.voices import default_voice, find_vocoder, find_voice
 from declaim.voices.speakers import Speaker
 
@@ -44,7 +45,11 @@ def load_voice(
     threads = thread_count(threads)
     stored = find_voice(name or default_voice(language))
     chosen = find_vocoder(vocoder) if vocoder else stored.own_vocoder()
-    synthesizer = load_synthesizer(stored, chosen.fitted_to(stored.card), device, guard)
+    # A language's rules take as long to load as the networks do, which leave the interpreter free.
+    # If they fail here, they fail again when a text is read.
+    with ThreadPoolExecutor(1) as other:
+        other.submit(spoken_words, "Ready.", language=language or stored.card.speaker.language)
+        synthesizer = load_synthesizer(stored, chosen.fitted_to(stored.card), device, guard)
     return replace(Voice.of(stored.card.speaker, synthesizer, threads), text_language=language)
 
 

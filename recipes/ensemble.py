@@ -1,7 +1,8 @@
 """Makes the shared model and its vocoder: `python -m recipes.ensemble --material FOLDER`.
 
 Run it again to carry on where it stopped. Naming stages runs only those, on whatever has been
-recorded so far; every speaker has a part among the first that are recorded.
+recorded so far. Kokoro speaks the opening parts, which hold every speaker. The mel head learns
+from those, and sketches the next six times as fast. Only the spoken ones teach texture.
 """
 
 import argparse
@@ -12,6 +13,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from declaim.render.level import set_level
+from declaim.training.alignment import Alignment
+from declaim.training.features import load_features
 from declaim.training.hardware import prepare_process
 from declaim.training.loop import Budget
 from declaim.training.plan import Plan
@@ -24,12 +27,12 @@ from declaim.voices.finding import BUNDLED, SHARED_MODEL, find
 from declaim.voices.speakers import Speaker
 from declaim.voices.writing import atomic_folder
 from recipes.corpora import add_folders
-from recipes.ensemble_recording import record_parts, recorded
+from recipes.ensemble_recording import planned_parts, record_parts, recorded, train_mel_head
 from recipes.speakers import DESCRIPTIONS, LANGUAGES, SPEAKERS
 from recipes.voices import KOKORO_DATA
 from recipes.widening import widen
 
-STAGES = ("record", "acoustic", "vocoder", "bundle")
+STAGES = ("record", "sketch", "acoustic", "vocoder", "bundle")
 _LICENCE = (
     "MIT, and CMU ARCTIC's, in NOTICE; these are weights, and not the original data. "
     "Teachers: Kokoro-82M, Apache-2.0; Piper's voice, MIT; LJ Speech, public domain."
@@ -57,6 +60,19 @@ def train_vocoder(plan: Plan, material: Material, start: Stored) -> None:
     card = replace(start.own_vocoder().card, name=f"{SHARED_MODEL}-vocoder")
     with atomic_folder(plan.output) as folder:
         Stages(plan, ProcessGroup(), material, start).make_vocoder(card, folder, plan.budget)
+
+
+def with_samples(material: Material) -> list[Alignment]:
+    return [each for each in material.alignments if len(load_features(each.clip.features).pcm)]
+
+
+def taught(material: Material) -> list[Alignment]:
+    """What Kokoro spoke whole. It is scarce, so the acoustic model meets it twice as often."""
+    return [
+        each
+        for each in with_samples(material)
+        if all(SPEAKERS[name].hours for name in each.clip.speakers or ())
+    ]
 
 
 def bundle(acoustic: Path, vocoder: Path, material: Path, speech: str) -> None:
@@ -89,6 +105,8 @@ def main() -> None:
     add(
         "--from", dest="start", default=SHARED_MODEL, help="a duration voice (default: %(default)s)"
     )
+    add("--spoken", type=int, default=45, metavar="PARTS", help="default: %(default)s")
+    add("--parts", type=int, default=180, help="spoken and sketched (default: %(default)s)")
     add("--minutes", type=float, default=120, help="for each of the two models")
     add("--device", default="cpu")
     add("--batch-scale", type=int, default=1)
@@ -98,22 +116,30 @@ def main() -> None:
     logging.basicConfig(format="%(message)s", level=logging.INFO)
     prepare_process(1)
     stages, work = given.stages or STAGES, given.work / SHARED_MODEL
+    corpus = work / "corpus"
 
     def plan(stage: str) -> Plan:
         (work / f"{stage}.training").mkdir(exist_ok=True)
         settings = {name: getattr(given, name) for name in ("device", "batch_scale", "adversarial")}
         budget = Budget(seconds=60 * given.minutes)
-        return Plan(work / "corpus", work / stage, work / f"{stage}.training", budget, **settings)
+        return Plan(corpus, work / stage, work / f"{stage}.training", budget, **settings)
+
+    def record(count: int, sketch: bool) -> None:
+        parts = enumerate(planned_parts(given.material, corpus)[:count])
+        chosen = [index for index, part in parts if part[0].words[0].language in given.languages]
+        record_parts(given.material, corpus, chosen, sketch, os.cpu_count() or 1, given.device)
 
     if "record" in stages:
-        processes = os.cpu_count() or 1
-        record_parts(given.material, work / "corpus", given.languages, processes, given.device)
-    material, start = recorded(work / "corpus"), find(given.start)
+        record(given.spoken, sketch=False)
+    if "sketch" in stages:
+        train_mel_head(corpus, given.device)
+        record(given.parts, sketch=True)
+    material, start = recorded(corpus), find(given.start)
     if "acoustic" in stages:
         wide = start if start.card.takes_speaker else widen(start, work / "widened")
-        train_acoustic(plan("acoustic"), material, wide)
+        train_acoustic(plan("acoustic"), Material(material.alignments + taught(material)), wide)
     if "vocoder" in stages:
-        train_vocoder(plan("vocoder"), material, start)
+        train_vocoder(plan("vocoder"), Material(with_samples(material)), start)
     if "bundle" in stages:
         frames = sum(
             sum(each.silences) + sum(map(sum, each.phones)) for each in material.alignments

@@ -5,39 +5,58 @@ Each part is kept as it is finished, so a stopped run carries on. Only features 
 
 import multiprocessing
 import pickle
-from collections.abc import Collection
-from functools import partial
+from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
+from safetensors.torch import load_model, save_model
+
+from declaim.audio.mel import mel_spectrogram
 from declaim.audio.resampling import resample
 from declaim.core.files import atomic_output
 from declaim.errors import AudioError
 from declaim.training.alignment import Transcribed, align_clips, judge_alignments
 from declaim.training.features import BASE_MEL, analyse, cache_features, save_features
 from declaim.training.hardware import on_device, prepare_process
+from declaim.training.loop import Budget, Trainer
+from declaim.training.monitor import Unwatched
 from declaim.training.preparation import Material
 from recipes.ensemble_corpus import Line, Part, plan_parts
 from recipes.speakers import SPEAKERS
+from recipes.teachers.kokoro import Kokoro, load_kokoro
+from recipes.teachers.mel_head import MelHead, MelHeadObjective, save_inputs
+
+_HEAD_FILE = "mel-head.safetensors"
+_HEAD_STEPS = 1500
 
 
-def record_parts(
-    material: Path, folder: Path, languages: Collection[str], processes: int, device: str
-) -> None:
+def planned_parts(material: Path, folder: Path) -> list[Part]:
     (folder / "features").mkdir(parents=True, exist_ok=True)
     if not (script := folder / "script.pickle").exists():
         with atomic_output(script) as unfinished:
             unfinished.write_bytes(pickle.dumps(plan_parts(material)))
-    parts = {
-        folder / f"{index:04}.part": part
-        for index, part in enumerate(pickle.loads(script.read_bytes()))
-    }
-    missing = [
-        (path, part)
-        for path, part in parts.items()
-        if part[0].words[0].language in languages and not path.exists()
-    ]
+    return list(pickle.loads(script.read_bytes()))
+
+
+def record_parts(
+    material: Path, folder: Path, chosen: Sequence[int], sketch: bool, processes: int, device: str
+) -> None:
+    """Record the `chosen` parts that are missing. With `sketch`, the mel head finishes Kokoro's."""
+    parts = planned_parts(material, folder)
+    paths = {folder / f"{index:04}.part": parts[index] for index in chosen}
+    missing = [(path, part) for path, part in paths.items() if not path.exists()]
     with multiprocessing.get_context("spawn").Pool(processes, prepare_process, (1,)) as pool:
-        pool.starmap(partial(_record_part, material, device), missing, chunksize=1)
+        pool.starmap(partial(_record_part, material, sketch, device), missing, chunksize=1)
+
+
+def train_mel_head(folder: Path, device: str) -> None:
+    """On every clip that Kokoro has spoken whole."""
+    with on_device(device):
+        objective = MelHeadObjective(sorted((folder / "features").glob("*.inputs")))
+        trainer = Trainer(objective, folder / "mel-head.checkpoint", seed=0)
+        head = trainer.train(Budget(steps=_HEAD_STEPS), Unwatched())
+    save_model(head, str(folder / _HEAD_FILE))
 
 
 def recorded(folder: Path) -> Material:
@@ -46,12 +65,17 @@ def recorded(folder: Path) -> Material:
     return Material([alignment for part in parts for alignment in part])
 
 
-def _record_part(material: Path, device: str, path: Path, part: Part) -> None:
+def _record_part(material: Path, sketch: bool, device: str, path: Path, part: Part) -> None:
     clips = []
     for index, line in enumerate(part):
         name = f"{path.stem}-{index:03}"
+        features = path.with_name("features") / name
         try:
-            features = _features(line, material, path.with_name("features") / name, device)
+            if isinstance(line.source, Path):
+                features = cache_features(material / line.source, features.parent)
+            else:
+                with on_device(device):
+                    _read(line, features, _mel_head(path.parent) if sketch else None)
         except AudioError:
             continue
         clips.append(Transcribed(name, features, line.words, line.speakers))
@@ -61,13 +85,25 @@ def _record_part(material: Path, device: str, path: Path, part: Part) -> None:
     print(f"Part {path.stem}: kept {len(alignments)} of {len(part)} clips", flush=True)
 
 
-def _features(line: Line, material: Path, path: Path, device: str) -> Path:
-    from recipes.teachers.kokoro import Kokoro, load_kokoro
-
-    if isinstance(line.source, Path):
-        return cache_features(material / line.source, path.parent)
+def _read(line: Line, path: Path, head: MelHead | None) -> None:
     voices = {SPEAKERS[name].teacher: share for name, share in line.speakers.items()}
-    with on_device(device):
-        samples = load_kokoro().speak(line.source, voices)
-    save_features(analyse(resample(samples, Kokoro.sample_rate, BASE_MEL.sample_rate)), path)
-    return path
+    decoding = load_kokoro().decode(str(line.source), voices)
+    if head:
+        save_features(head.sketch(decoding), path)
+        return
+    samples = resample(load_kokoro().generate(decoding), Kokoro.sample_rate, BASE_MEL.sample_rate)
+    features = analyse(samples)
+    save_features(features, path)
+    # The analysis trimmed some frames and changed the level, so its start is found by the mel.
+    whole, count = mel_spectrogram(samples, BASE_MEL), len(features.mel)
+    misfits = [
+        np.std(whole[at : at + count] - features.mel) for at in range(len(whole) - count + 1)
+    ]
+    save_inputs(decoding, int(np.argmin(misfits)), path)
+
+
+@cache
+def _mel_head(folder: Path) -> MelHead:
+    head = MelHead()
+    load_model(head, folder / _HEAD_FILE)
+    return head.eval()

@@ -6,6 +6,7 @@ import tarfile
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnx
@@ -27,6 +28,7 @@ MAX_SYMBOLS = 510
 
 # Where the graph is cut, on either side of the decoder and the generator.
 _FRAMES = "/decoder/decoder/Concat_output_0"
+_PITCH = "/encoder/Reshape_output_0"
 _SOURCE = f"{NODES}Concat_3_output_0"
 _SPECTRUM = f"{NODES}conv_post/Conv_output_0"
 
@@ -38,6 +40,17 @@ def download_kokoro() -> Path:
     return Path(hf_hub_download(_REPOSITORY, "onnx/model.onnx"))
 
 
+class Decoding(NamedTuple):
+    """All that Kokoro's waveform generator is given."""
+
+    features: NDArray[np.float32]
+    """(frames, 512)"""
+    hz: NDArray[np.float32]
+    """(frames,), near zero where there is no pitch."""
+    timbre: NDArray[np.float32]
+    """(128,)"""
+
+
 class Kokoro:
     """Speaks Kokoro's own symbols, on one thread and on PyTorch's default device.
 
@@ -45,20 +58,27 @@ class Kokoro:
     that is several times as fast as the published graph.
     """
 
-    sample_rate = 24000
+    sample_rate, frame_rate = 24000, 80
 
     def __init__(self) -> None:
         torch.set_num_threads(1)
         model = onnx.load(download_kokoro())
         extractor = Extractor(model)
-        front = extractor.extract_model(["input_ids", "style", "speed"], [_FRAMES, _SOURCE])
+        front = extractor.extract_model(["input_ids", "style", "speed"], [_FRAMES, _PITCH])
+        source = extractor.extract_model([_PITCH], [_SOURCE])
         back = extractor.extract_model([_SPECTRUM], ["waveform"])
-        self._front, self._back = (_session(part.SerializeToString()) for part in (front, back))
+        self._front, self._source, self._back = (
+            _session(part.SerializeToString()) for part in (front, source, back)
+        )
         self._decoder, self._generator = Decoder(model), Generator(model)
         self._ids = _symbol_ids()
 
     def speak(self, symbols: str, voices: Mapping[str, float]) -> NDArray[np.float32]:
         """`voices` gives the share of each voice in a mixture, such as `{"af_heart": 1}`."""
+        return self.generate(self.decode(symbols, voices))
+
+    def decode(self, symbols: str, voices: Mapping[str, float]) -> Decoding:
+        """The first seventh of the work of speaking."""
         if not 0 < len(symbols) <= MAX_SYMBOLS:
             raise ValueError(f"Kokoro reads 1 to {MAX_SYMBOLS} symbols, not {len(symbols)}")
         style = np.sum(
@@ -69,9 +89,14 @@ class Kokoro:
             "style": style[None],
             "speed": np.ones(1, np.float32),
         }
-        frames, source = (torch.tensor(each[0]) for each in self._front.run(None, inputs))
-        timbre = torch.tensor(style[:128])
-        spectrum = self._generator(self._decoder(frames, timbre).T, source.T.contiguous(), timbre)
+        frames, hz = self._front.run(None, inputs)
+        features = self._decoder(torch.tensor(frames[0]), torch.tensor(style[:128]))
+        return Decoding(features.T.cpu().numpy(), hz[0], style[:128])
+
+    def generate(self, decoding: Decoding) -> NDArray[np.float32]:
+        (source,) = self._source.run(None, {_PITCH: decoding.hz[None]})
+        inputs = decoding.features, source[0].T.copy(), decoding.timbre
+        spectrum = self._generator(*map(torch.tensor, inputs))
         (samples,) = self._back.run(None, {_SPECTRUM: spectrum.T[None].contiguous().cpu().numpy()})
         return np.asarray(samples, np.float32).ravel()
 

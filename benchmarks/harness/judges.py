@@ -47,9 +47,9 @@ class Judges:
         use_threads(self._threads)
         if name in TITLES:
             return (RECOGNISERS.get(name) or PREDICTORS[name])()
-        from benchmarks.harness.networks import Audiobox, SpeakerEncoder
+        from benchmarks.harness.networks import Audiobox, Resemblyzer
 
-        return {"Audiobox": Audiobox, "Resemblyzer": SpeakerEncoder}[name]()
+        return {"Audiobox": Audiobox, "Resemblyzer": Resemblyzer}[name]()
 
     def _verdicts(
         self,

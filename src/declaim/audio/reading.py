@@ -17,9 +17,9 @@ _THROUGH_FFMPEG = {".m4a": "mov", ".m4b": "mov", ".mp4": "mov", ".aac": "aac", "
 EXTENSIONS = (*".wav .flac .mp3 .ogg .oga .opus .aif .aiff .caf".split(), *_THROUGH_FFMPEG)
 
 
-def read_audio(path: Path, sample_rate: int) -> Floats:
-    """Read a file of any rate and channel count as shape (samples,) at `sample_rate`."""
-    channels, rate = read_channels(path)
+def read_audio(path: Path, sample_rate: int, seconds: int | None = None) -> Floats:
+    """Read a file, or its first `seconds`, as shape (samples,) at `sample_rate`."""
+    channels, rate = read_channels(path, seconds)
     return resample(mixed_down(channels), rate, sample_rate)
 
 
@@ -27,15 +27,17 @@ def mixed_down(channels: Floats) -> Floats:
     return channels[:, 0] if channels.shape[1] == 1 else channels.mean(axis=1)
 
 
-def read_channels(path: Path) -> tuple[Floats, int]:
+def read_channels(path: Path, seconds: int | None = None) -> tuple[Floats, int]:
     """A file's own (samples, channels), and their rate."""
     import soundfile
 
     try:
         path.open("rb").close()  # libsndfile does not say why it cannot open a file.
         name = path if sys.platform == "win32" else os.fsencode(path)
-        source = _decoded(path) if path.suffix.lower() in _THROUGH_FFMPEG else name
-        channels, rate = soundfile.read(source, dtype="float32", always_2d=True)
+        source = _decoded(path, seconds) if path.suffix.lower() in _THROUGH_FFMPEG else name
+        with soundfile.SoundFile(source) as file:
+            rate = file.samplerate
+            channels = file.read(seconds * rate if seconds else -1, "float32", always_2d=True)
     except OSError as error:
         reason = str(error.strerror).lower()
         raise AudioError(f"cannot read {path}: {reason}; check the name") from error
@@ -48,9 +50,10 @@ def read_channels(path: Path) -> tuple[Floats, int]:
     return channels, rate
 
 
-def _decoded(path: Path) -> io.BytesIO:
+def _decoded(path: Path, seconds: int | None) -> io.BytesIO:
     """The format is named, so that a playlist in disguise cannot make FFmpeg fetch other files."""
     ffmpeg = ffmpeg_command(f"reading {path} needs", "convert it to WAV")
     source = ["-f", _THROUGH_FFMPEG[path.suffix.lower()], "-i", f"file:{path}"]
-    command = [*ffmpeg, *source, "-vn", "-c:a", "pcm_f32be", "-f", "au", "-"]
+    limit = ["-t", str(seconds)] if seconds else []
+    command = [*ffmpeg, *source, *limit, "-vn", "-c:a", "pcm_f32be", "-f", "au", "-"]
     return io.BytesIO(subprocess.run(command, capture_output=True).stdout)

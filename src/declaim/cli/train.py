@@ -1,11 +1,13 @@
-"""`declaim train`: a voice or a vocoder from recordings and their transcripts."""
+"""`declaim train`: a voice or a vocoder from recordings, with or without transcripts."""
 
 import argparse
+import json
 import logging
 import math
 import time
 from pathlib import Path
 
+from declaim.audio.reading import EXTENSIONS
 from declaim.cli.options import positive_integer
 from declaim.cli.terminal import Status
 from declaim.core.script import DEFAULT_LANGUAGE
@@ -15,12 +17,24 @@ from declaim.languages.registry import load_language
 _DEFAULT_MINUTES = 30
 _MODELS = ["tacotron2", "transformer", "source-filter", "wavenet", "hifi-gan"]
 
+_STAGES = {
+    "Listening": (0.0, 0.05),
+    "Transcribing": (0.05, 0.2),
+    "Checking": (0.2, 0.25),
+    "Training the acoustic model": (0.25, 0.6),
+    "Training the vocoder model": (0.6, 0.97),
+    "Done": (1.0, 1.0),
+}
+"""About how much of a run is done when each begins and ends."""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("dataset", type=Path, metavar="DATASET", help="a folder of recordings, or a list of them")
+    add("sources", type=Path, nargs="+", metavar="SOURCE", help="recordings, or one dataset")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="the folder to make")
-    add("--language", default=DEFAULT_LANGUAGE, metavar="CODE", help="default: %(default)s")
+    add("--language", metavar="CODE", help=f"default: {DEFAULT_LANGUAGE}")
+    add("--text", type=Path, metavar="FILE", help="what is said in the recordings, if it is known")
+    add("--consent", choices=["own", "agreed"], help="the voice is yours, or its speaker agreed")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--minutes", type=float, metavar="N", help=f"in all (default: {_DEFAULT_MINUTES})")
     add("--steps", type=positive_integer, metavar="N", help="training steps, in all stages")
@@ -45,6 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("the run").add_argument
     add("--work", type=Path, metavar="FOLDER", help="features and checkpoints (FOLDER.training)")
+    add("--progress", action="store_true", help="print progress as JSON lines")
     add("--seed", type=int, default=0, metavar="N", help="the seed of all randomness")
     add("--threads", type=positive_integer, metavar="N", help="default: one a core")
     add("--device", default="cpu", help="cpu (the default), cuda or mps")
@@ -58,6 +73,14 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"--minutes {arguments.minutes} is out of range; choose a number above 0")
     if arguments.seed < 0:
         raise UsageError(f"--seed {arguments.seed} is out of range; choose 0 or more")
+    sources, language = arguments.sources, load_language(arguments.language or DEFAULT_LANGUAGE)
+    others = [path for path in sources if path.suffix.lower() not in EXTENSIONS or path.is_dir()]
+    if others and (len(sources) > 1 or arguments.text):
+        raise UsageError(
+            f"{others[0]} is not a recording; give one dataset alone, "
+            "or recordings with any text of them as --text FILE"
+        )
+    from declaim.training.datasets.recordings import Recordings
     from declaim.training.hardware import check_device, prepare_process
     from declaim.training.loop import Budget
     from declaim.training.plan import NEAREST, Plan
@@ -68,9 +91,10 @@ def run(arguments: argparse.Namespace) -> int:
     check_device(arguments.device)
     output, start = arguments.output.resolve(), arguments.start or NEAREST
     seconds = 60 * (arguments.minutes or _DEFAULT_MINUTES)
-    as_given = "model attention preset mel data licence seed device adversarial batch_scale"
+    as_given = "model attention preset mel data licence consent seed device adversarial batch_scale"
+    recordings = Recordings(tuple(sources), arguments.text, arguments.language and language.code)
     plan = Plan(
-        arguments.dataset,
+        others[0] if others else recordings,
         output,
         arguments.work or output.with_name(f"{output.name}.training"),
         Budget(steps=arguments.steps) if arguments.steps else Budget(seconds=seconds),
@@ -78,7 +102,8 @@ def run(arguments: argparse.Namespace) -> int:
         vocoder=find_vocoder(arguments.vocoder) if arguments.vocoder else None,
         mels_from=find_voice(arguments.mels_from) if arguments.mels_from else None,
         durations_from=find_voice(arguments.durations_from) if arguments.durations_from else None,
-        language=load_language(arguments.language).code,
+        language=language.code,
+        progress=_print_progress if arguments.progress else lambda stage, done: None,
         **{name: getattr(arguments, name) for name in as_given.split()},
     )
     prepare_process(arguments.threads)
@@ -86,6 +111,12 @@ def run(arguments: argparse.Namespace) -> int:
         logging.basicConfig(format="%(message)s")
         logging.getLogger("declaim").setLevel(logging.INFO if group.is_leader else logging.ERROR)
         train(plan, group, started)
-    if group.is_leader:
+    if group.is_leader and not arguments.progress:
         print(output)
+    plan.progress("Done", 1)
     return Status.DONE
+
+
+def _print_progress(stage: str, done: float) -> None:
+    start, end = _STAGES[stage]
+    print(json.dumps({"stage": stage, "done": round(start + done * (end - start), 3)}), flush=True)

@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 from itertools import groupby
 from operator import add
 
+from declaim.evaluation.judging import require
 from declaim.evaluation.normaliser import normalise
 
 
@@ -50,6 +51,7 @@ def word_errors(reference: str, heard: str, language: str = "en") -> WordErrors:
 
 def differences(written: Sequence[str], heard: Sequence[str]) -> list[Mismatch]:
     """Where two lists of words differ, by an alignment of fewest edits."""
+    require("jiwer")
     import jiwer
 
     (chunks,) = jiwer.process_words(" ".join(written), " ".join(heard)).alignments

@@ -52,6 +52,15 @@ class Whisper(Recogniser):
     def __init__(self) -> None:
         self._processor, self._model = _load("openai/whisper-base", "AutoModelForSpeechSeq2Seq")
 
+    def language_of(self, samples: Floats, sample_rate: int) -> str:
+        """The code of the language that is spoken in the first 30 seconds."""
+        token = self._model.detect_language(self._mels([to_judges_rate(samples, sample_rate)]))
+        return str(self._processor.decode(token[0]).strip("<|>"))
+
+    def _mels(self, windows: list[Floats]) -> Any:
+        mels = self._processor(windows, sampling_rate=RATE, return_tensors="pt").input_features
+        return mels.to(self._model.dtype)
+
     def _hear(self, windows: list[Floats], language: str) -> list[str]:
         token = f"<|{primary_language(language)}|>"
         if token not in self._model.generation_config.lang_to_id:
@@ -59,10 +68,9 @@ class Whisper(Recogniser):
         texts = []
         for start in range(0, len(windows), self._BATCH):
             batch = windows[start : start + self._BATCH]
-            mels = self._processor(batch, sampling_rate=RATE, return_tensors="pt").input_features
             budget = self._TOKENS_A_SECOND * (1 + max(map(len, batch)) // RATE)
             tokens = self._model.generate(
-                mels.to(self._model.dtype),
+                self._mels(batch),
                 language=token,
                 task="transcribe",
                 max_new_tokens=min(budget, self._MOST_TOKENS),
@@ -106,7 +114,7 @@ def split_at_pauses(samples: Floats, longest: int) -> list[Floats]:
 
 def _load(repository: str, model_class: str) -> tuple[Any, Any]:
     """The processor and the model of a repository on Hugging Face."""
-    for package in ("torch", "transformers", "jiwer"):
+    for package in ("torch", "transformers"):
         require(package)
     import transformers
 

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -21,14 +22,17 @@ _SECONDS_BETWEEN_LINES = 20
 class Monitor:
     """Watches one stage. `later` is how long the stages after it take, as a multiple of it."""
 
-    def __init__(self, stage: str, spec: MelSpec, folder: Path, later: float) -> None:
-        self._stage, self._spec, self._later = stage, spec, later
+    def __init__(
+        self, stage: str, spec: MelSpec, folder: Path, later: float, show: Callable[[float], None]
+    ) -> None:
+        self._stage, self._spec, self._later, self._show = stage, spec, later, show
         self._board = SummaryWriter(str(folder))
         self._history: dict[str, list[float]] = defaultdict(list)
         self._first: tuple[float, float] | None = None
         self._told_at = time.monotonic()
 
     def stepped(self, step: int, progress: float, losses: dict[str, float]) -> None:
+        self._show(progress)
         now = time.monotonic()
         self._first = since, start = self._first or (now, progress)
         for name, value in losses.items():

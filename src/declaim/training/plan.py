@@ -1,6 +1,7 @@
 """What a training run is asked to do, and the checks on it that come before any work."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from declaim.core.script import DEFAULT_LANGUAGE
 from declaim.errors import TrainingError, UsageError
 from declaim.text.tokens import SYMBOLS
+from declaim.training.datasets.recordings import Recordings
 from declaim.training.loop import Budget
 from declaim.training.presets import new_card
 from declaim.voices import Card, Stored
@@ -35,7 +37,7 @@ _STARTS = {
 class Plan:
     """The options of `declaim train`. None leaves a choice to `start`, or to the defaults."""
 
-    dataset: Path
+    dataset: Path | Recordings
     output: Path
     work: Path
     """Holds features and checkpoints, from which the same plan resumes."""
@@ -54,6 +56,7 @@ class Plan:
     """A voice whose attention gives a duration voice its durations, in place of the aligner."""
     data: str = ""
     licence: str = ""
+    consent: str | None = None
     language: str = DEFAULT_LANGUAGE
     batch_scale: int = 1
     """Makes each batch so many times larger."""
@@ -61,6 +64,14 @@ class Plan:
     """Whether a source-filter vocoder is trained against discriminators too."""
     seed: int = 0
     device: str = "cpu"
+    progress: Callable[[str, float], None] = lambda stage, done: None
+    """Is told the stage, and the share of it that is done."""
+
+    @property
+    def source(self) -> str:
+        """The name of the dataset, or of the recordings."""
+        paths = [self.dataset] if isinstance(self.dataset, Path) else self.dataset.files
+        return ", ".join(path.resolve().name for path in paths)
 
 
 def choose(plan: Plan) -> tuple[Card, list[Stored]]:
@@ -149,11 +160,12 @@ def budget_after_preparing(plan: Plan, seconds: float) -> Budget:
 
 def credited(plan: Plan, card: Card, start: Stored | None) -> Card:
     """The card with its `data` and `licence`, which carry those of the starting weights."""
-    data, licence = f"Recordings in {plan.dataset.resolve().name}.", "Not stated."
+    data, licence = f"Recordings in {plan.source}.", "Not stated."
     if start:
         data += f" Started from {start.card.name}: {start.card.data}"
         licence += f" {start.card.name}: {start.card.licence}"
-    return replace(card, data=plan.data or data, licence=plan.licence or licence)
+    data, licence = plan.data or data, plan.licence or licence
+    return replace(card, data=data, licence=licence, consent=plan.consent)
 
 
 def earlier_start(plan: Plan) -> str | None:
@@ -167,7 +179,7 @@ def record_run(plan: Plan, card: Card, start: Stored | None) -> None:
         "format": _RUN_FORMAT,
         "model": card.architecture,
         "from": start and start.card.name,
-        "dataset": plan.dataset.resolve().name,
+        "dataset": plan.source,
     }
     if (earlier := _earlier_run(plan)) is None:
         (plan.work / "run.json").write_text(json.dumps(run, indent=2) + "\n", encoding="utf-8")

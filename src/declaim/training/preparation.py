@@ -15,7 +15,7 @@ from declaim.training.crops import CachedClip
 from declaim.training.datasets.checking import check_clips
 from declaim.training.datasets.clips import read_dataset
 from declaim.training.datasets.summary import headline
-from declaim.training.features import cache_converted, load_features
+from declaim.training.features import BASE_MEL, cache_converted, load_features
 from declaim.voices import Card
 
 log = logging.getLogger(__name__)
@@ -37,6 +37,11 @@ class Material:
     @property
     def clips(self) -> list[Transcribed]:
         return [alignment.clip for alignment in self.alignments]
+
+    @property
+    def seconds(self) -> float:
+        frames = sum(sum(each.silences) + sum(map(sum, each.phones)) for each in self.alignments)
+        return frames * BASE_MEL.frame_seconds
 
     def split(self) -> tuple[list[Transcribed], list[Transcribed]]:
         """The clips to learn from, and those that are held out to judge by."""

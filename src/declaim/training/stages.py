@@ -5,6 +5,7 @@ import math
 import time
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from torch import nn
 
 from declaim.models.storage import build_model, load_model, save_model
 from declaim.render.level import set_level
+from declaim.training.datasets.recordings import check_enough
 from declaim.training.features import BASE_MEL
 from declaim.training.hardware import on_device
 from declaim.training.loop import Budget, Trainer
@@ -57,7 +59,7 @@ def train(plan: Plan, group: ProcessGroup, started: float) -> None:
     """Carry out a plan, or carry on with it. Its time counts from `started`, a monotonic time."""
     card, starts = choose(plan)
     with group.leader_first():
-        material = prepare(plan.dataset, plan.work / "features", plan.language)
+        material = _material(plan)
         resumed = [each for each in starts if each.card.name == earlier_start(plan)]
         start = nearest(resumed or starts, material.clips) if starts else None
         card = own_card(plan, card, start)
@@ -71,6 +73,16 @@ def train(plan: Plan, group: ProcessGroup, started: float) -> None:
                 log.warning("The voice makes no speech yet; train it for longer")
         else:
             stages.make_vocoder(card, folder, budget)
+
+
+def _material(plan: Plan) -> Material:
+    source = plan.dataset
+    dataset = source if isinstance(source, Path) else source.dataset_in(plan.work, plan.progress)
+    plan.progress("Checking", 0)
+    material = prepare(dataset, plan.work / "features", plan.language)
+    if dataset is not source:
+        check_enough(material.seconds, f"fit their transcripts in {plan.language}")
+    return material
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,8 +167,9 @@ class Stages:
             )
         run = Trainer(objective, self.plan.work / f"{stage}.checkpoint", self.plan.seed, self.group)
         board = self.plan.work / "tensorboard"
+        show = partial(self.plan.progress, f"Training the {stage} model")
         with closing(
-            Monitor(stage, card.mel, board, later) if self.group.is_leader else Unwatched()
+            Monitor(stage, card.mel, board, later, show) if self.group.is_leader else Unwatched()
         ) as watcher:
             model: nn.Module = run.train(budget, watcher)
         objective.calibrate(model)

@@ -13,8 +13,8 @@ from declaim.text.alphabet import READINGS, Alphabet
 from declaim.voices.sizes import DurationSizes, Sizes, parse_sizes, sizes_class
 from declaim.voices.speakers import Speaker, parse_speaker
 
-FORMAT = 3
-"""Format 2 lacks `languages` and `speakers`, and format 1 lacks `reads` too."""
+FORMAT = 4
+"""Format 3 lacks `consent`, format 2 also `languages` and `speakers`, and format 1 `reads` too."""
 CARD_FILE = "voice.json"
 WEIGHTS_FILE = "weights.safetensors"
 VOCODER_FOLDER = "vocoder"
@@ -46,6 +46,8 @@ class Card:
     """Those that its language embedding has learned."""
     speakers: tuple[Speaker, ...] = ()
     """The voices that share this model. One that takes no speaker vector has at most one."""
+    consent: str | None = None
+    """What its maker confirmed: "own" for their own voice, "agreed" if its speaker agreed."""
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each graph and of the weights."""
 

@@ -11,7 +11,10 @@ from declaim.training.datasets.tables import parse_table
 
 _LISTS = (".csv", ".tsv", ".txt", ".psv", ".list")
 _TRANSCRIPTS = (".normalized.txt", ".txt", ".lab")
-_LAYOUTS = "give it a metadata.csv of id|text lines, or put each clip's text beside it as id.txt"
+_LAYOUTS = (
+    "give it a metadata.csv of id|text lines, put each clip's text beside it as id.txt, "
+    "or give `declaim train` the recordings themselves to have them transcribed"
+)
 
 
 @dataclass(frozen=True, slots=True)

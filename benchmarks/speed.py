@@ -1,4 +1,4 @@
-"""Whole-process time and memory, from text to a file, beside Piper and Kokoro; and sizes."""
+"""Whole-process time and memory, from text to a file, beside other programs; and sizes."""
 
 import json
 import os
@@ -10,19 +10,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import soundfile
-
 from benchmarks.harness import stopwatch
 from benchmarks.harness.bench import launch, parser_for
 from benchmarks.harness.installs import print_installs
 from benchmarks.harness.markdown import print_table, print_title
 from benchmarks.harness.material import ADDRESS, BOOK, Material
+from declaim.audio.reading import read_channels
 from declaim.documents import load_document
 from declaim.errors import DeclaimError
 
 _GREETING = "Hello."
 _RUNS, _LONG_RUNS = 5, 3
 """Other load on the machine can sway a single run."""
+_SUFFIXES = {"Declaim, to MP3": ".mp3", "Declaim, to M4B": ".m4b"}
 _KOKORO_SHARE = 30
 """Kokoro reads one part in this many of the text, since all of it would take a quarter hour."""
 
@@ -48,7 +48,12 @@ def _finished(command: Command, suffix: str) -> Iterator[tuple[str, Path]]:
         output = Path(folder, f"speech{suffix}")
         finished = subprocess.run(
             [*command, output],
-            env={**os.environ, "DECLAIM_CACHE": str(Path(folder, "cache"))},
+            # An installed program has its bytecode, so a checkout must be allowed to keep its own.
+            env={
+                **os.environ,
+                "DECLAIM_CACHE": str(Path(folder, "cache")),
+                "PYTHONDONTWRITEBYTECODE": "",
+            },
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -61,12 +66,16 @@ def _finished(command: Command, suffix: str) -> Iterator[tuple[str, Path]]:
 def run_once(command: Command, suffix: str = ".wav") -> Run:
     with _finished([*stopwatch.COMMAND, *command], suffix) as (printed, output):
         wall, cpu, peak = map(float, printed.split())
-        return Run(wall, cpu, peak, soundfile.info(output).duration)
+        samples, rate = read_channels(output)
+        return Run(wall, cpu, peak, len(samples) / rate)
 
 
 def race(commands: Mapping[str, Command], runs: int) -> dict[str, Run]:
     """Each command's median run. They take turns, so that other load falls on all alike."""
-    rounds = [{name: run_once(command) for name, command in commands.items()} for _ in range(runs)]
+    rounds = [
+        {name: run_once(command, _SUFFIXES.get(name, ".wav")) for name, command in commands.items()}
+        for _ in range(runs)
+    ]
     return {
         name: sorted((each[name] for each in rounds), key=lambda run: run.wall_seconds)[runs // 2]
         for name in commands
@@ -118,9 +127,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = parser_for(__doc__)
     add = parser.add_argument
     add("--voice", default="default", metavar="NAME|FOLDER")
+    add("--brief", action="store_true", help="only the greeting, and one run of each format")
+    add("--words", type=int, metavar="N", help="only the address's first N words")
     arguments = parser.parse_args(argv)
     material, python = Material(arguments.data), [sys.executable, "-m"]
-    address = material.path(ADDRESS)
     piper: Command = [*python, "piper", "-m", download_piper()]
 
     def ours(verb: str, source: str | Path, program: str = "declaim") -> Command:
@@ -128,21 +138,34 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     print_title("Speed", ["Each run is a new process with an empty cache and default settings."])
     # The greeting goes first, and so brings every program's files into memory for the long text.
-    greeting = race({"Declaim": ours("say", _GREETING), "Piper": [*piper, _GREETING, "-f"]}, _RUNS)
+    greetings: dict[str, Command] = {
+        "Declaim": ours("say", _GREETING),
+        "Piper": [*piper, _GREETING, "-f"],
+        "espeak-ng": ["espeak-ng", _GREETING, "-w"],
+    }
+    greeting = race(greetings, _RUNS)
     _print_race(f'"{_GREETING}", the median of {_RUNS} runs:', greeting, dict.fromkeys(greeting, 1))
 
-    both: dict[str, Command] = {
-        "Piper": [*piper, "-i", address, "-f"],
-        "Declaim": ours("narrate", address),
-    }
-    results = race(both, _LONG_RUNS)
-    results["Declaim, to MP3"] = run_once(ours("narrate", address), ".mp3")
-    with _one_core():
-        results["Declaim, one core"] = run_once(ours("narrate", address))
-    spoken = address.read_text(encoding="utf-8").split()
-    words = dict.fromkeys(results, len(spoken))
+    spoken = material.path(ADDRESS).read_text(encoding="utf-8").split()[: arguments.words]
     with tempfile.TemporaryDirectory() as folder:
-        text, book = Path(folder, "text.txt"), load_document(material.path(BOOK)).text.split()
+        address, text = Path(folder, "address.txt"), Path(folder, "text.txt")
+        address.write_text(" ".join(spoken), encoding="utf-8")
+        long: dict[str, Command] = {
+            "Piper": [*piper, "-i", address, "-f"],
+            "Declaim": ours("narrate", address),
+            **dict.fromkeys(_SUFFIXES, ours("narrate", address)),
+            "espeak-ng": ["espeak-ng", "-f", address, "-w"],
+        }
+        runs = 1 if arguments.brief else _LONG_RUNS
+        results, words = race(long, runs), dict.fromkeys(long, len(spoken))
+        caption = f"The address, to WAV unless said; the first five are medians of {runs}:"
+        if arguments.brief:
+            _print_race(caption, results, words)
+            return 0
+        with _one_core():
+            results["Declaim, one core"] = run_once(ours("narrate", address))
+        words["Declaim, one core"] = len(spoken)
+        book = load_document(material.path(BOOK)).text.split()
         others: dict[str, tuple[list[str], Command]] = {
             "Declaim, ten times the words, of a novel": (
                 book[: 10 * len(spoken)],
@@ -156,12 +179,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         for name, (chosen, command) in others.items():
             text.write_text(" ".join(chosen), encoding="utf-8")
             results[name], words[name] = run_once(command), len(chosen)
-    _print_race(
-        f"`{address.name}`, to WAV; the first two are medians of {_LONG_RUNS}:", results, words
-    )
-
-    with _finished(ours("narrate", address, "benchmarks.harness.stages"), ".wav") as (printed, _):
-        stages: dict[str, float] = json.loads(printed)
+        _print_race(caption, results, words)
+        with _finished(ours("narrate", address, "benchmarks.harness.stages"), ".wav") as (
+            printed,
+            _,
+        ):
+            stages: dict[str, float] = json.loads(printed)
     rows = [(k, f"{v:.2f}", f"{v / sum(stages.values()):.0%}") for k, v in stages.items()]
     print_table("Where Declaim's time goes:", ["Stage", "CPU s", "Share"], rows)
     print_installs()

@@ -67,9 +67,9 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
     container = f"-f ipod -movflags {flags} -fflags +bitexact"
     arguments = f"{inputs} {streams} -c:a copy {container}".split()
     arguments += ["-brand", "M4B " if is_book else "M4A ", "-y", f"file:{path.name}"]
-    stretches = _encode_side_by_side(path.parent, blocks, sample_rate, options)
     with ExitStack() as stack:
         pipe = stack.enter_context(_ffmpeg(arguments, path.parent, feed=True))
+        stretches = _encode_side_by_side(path.parent, blocks, sample_rate, options)
         files = {name: stack.enter_context(name.open("rb")) for name in dict(stretches)}
         for number, (name, count) in enumerate(stretches, 1):
             pipe.writelines(

@@ -10,6 +10,7 @@ import soundfile
 
 import declaim
 from declaim.audio.loudness import loudness
+from declaim.documents import load_document
 from declaim.errors import (
     DeclaimError,
     NothingToSayError,
@@ -34,6 +35,16 @@ def test_word_times_match_the_audio(narrate, book, tmp_path):
         assert samples[start:end].std() > 0.05
         in_a_word[start - rate // 500 : end + rate // 500] = True
     assert np.abs(samples[~in_a_word]).max() < 0.001
+
+
+def test_a_script_is_narrated_as_its_file_is(tmp_path):
+    (source := tmp_path / "talk.txt").write_text("Host: Hello.\n\nGuest: Hi.\n\nHost: Bye.")
+    script = load_document(source)
+    reports = [declaim.narrate(each, tmp_path / "out.wav") for each in (script, source)]
+    assert reports[0].words == reports[1].words
+    for options in ({"keep": "all"}, {"save_project": tmp_path / "talk.toml"}):
+        with pytest.raises(UsageError):
+            declaim.narrate(script, tmp_path / "out.wav", **options)
 
 
 def test_the_report_file_has_the_designed_fields(narrate, book, tmp_path):

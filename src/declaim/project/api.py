@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from declaim.core.inputs import STANDARD_INPUT
+from declaim.core.script import Script
 from declaim.errors import UsageError
 from declaim.narration import api
 from declaim.narration.options import Progress, StrPath, no_progress
@@ -23,7 +24,7 @@ def is_project(path: Path) -> bool:
 
 
 def narrate(
-    source: StrPath | Sequence[StrPath],
+    source: StrPath | Sequence[StrPath] | Script,
     output: StrPath | None = None,
     *,
     save_project: StrPath | None = None,
@@ -31,12 +32,16 @@ def narrate(
     progress: Progress = no_progress,
     **options: Any,
 ) -> Report:
-    """Narrate a document or a project into an audio file, whose extension picks the format.
+    """Narrate a document, a Script or a project into a file, whose extension picks the format.
 
     `options` are those of the command. A user's mistake raises a DeclaimError, and leaves
     existing files as they were. Words that could not be spoken are in the report's `problems`.
     With `save_project`, several sources make one book.
     """
+    if isinstance(source, Script):
+        if output is None or save_project is not None:
+            raise UsageError("a Script cannot be a project; name an output, and no save_project")
+        return api.narrate(source, output, progress=progress, **options)
     sources, allowed = _paths(source), _paths(allow_folder)
     if len(sources) == 1 and is_project(sources[0]) and not options.get("read_as"):
         home, project = sources[0], file.load_project(sources[0])

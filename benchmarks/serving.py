@@ -6,8 +6,9 @@ import random
 import re
 import time
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -17,7 +18,9 @@ import httpx
 from benchmarks.harness.bench import Bench, launch, run_parts, timed
 from benchmarks.harness.markdown import print_table
 from benchmarks.harness.server import Server, running_server
+from declaim.languages.en.samples import WARM_UP
 from declaim.output.encoding import STREAMS
+from declaim.render.voice import load_voice
 from declaim.server.openai_api import SAMPLE_RATE
 
 _LISTENERS = 20
@@ -54,6 +57,46 @@ def first_audio(bench: Bench, arguments: argparse.Namespace) -> None:
         f"First audio of {len(texts)} texts of 1,500 characters:",
         ["", "Median ms", "Worst ms"],
         rows,
+    )
+
+
+def streamed_text(bench: Bench, arguments: argparse.Namespace) -> None:
+    """`voice.stream` is given a word at a time, with its space before it as a model's tokens are.
+
+    The clock starts at the first token after a sentence, which is the one that shows its end.
+    """
+    voice, waits, cpu_waits, prompt, same = load_voice(), [], [], 0, 0
+    voice.say(WARM_UP)
+    texts = bench.material.alice()
+    for text in texts:
+        sent: list[tuple[int, float, float]] = []
+
+        def tokens(text: str, sent: list[tuple[int, float, float]]) -> Iterator[str]:
+            for token in re.finditer(r"\s*\S+|$", text):
+                sent.append((token.start(), time.perf_counter(), time.process_time()))
+                yield token[0]
+
+        phrases = [phrase for phrase in voice.read(text) if phrase.words]
+        ends = [a.span[1] for a, b in pairwise(phrases) if not b.resumes] + [len(text)]
+        heard = [
+            (speech.words, time.perf_counter(), time.process_time(), sent[-1][0])
+            for speech in voice.stream(tokens(text, sent))
+            if speech.words
+        ]
+        same += [word.word for words, *_ in heard for word in words] == [
+            word.word for phrase in phrases for word in phrase.words
+        ]
+        for start, end in pairwise([0, *ends]):
+            _, wall, cpu, given = next(each for each in heard if each[0][0].span[0] >= start)
+            at, sent_wall, sent_cpu = next(each for each in sent if each[0] >= end)
+            waits.append(1000 * (wall - sent_wall))
+            cpu_waits.append(1000 * (cpu - sent_cpu))
+            prompt += given == at
+    times = [f"{f(each):.0f}" for each in (waits, cpu_waits) for f in (median, max)]
+    print_table(
+        f"First audio after the end of {len(waits)} streamed sentences, in {len(texts)} texts:",
+        ["Median ms", "Worst ms", "Median CPU ms", "Worst CPU ms", "At once", "Texts read alike"],
+        [[*times, prompt, same]],
     )
 
 
@@ -157,4 +200,4 @@ async def _listen(
 
 
 if __name__ == "__main__":
-    launch(lambda: run_parts("Serving", __doc__, [first_audio, listeners, load]))
+    launch(lambda: run_parts("Serving", __doc__, [first_audio, streamed_text, listeners, load]))

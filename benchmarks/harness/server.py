@@ -16,6 +16,8 @@ class Server:
     process: subprocess.Popen[str]
     url: str
     wyoming_url: str
+    studio_url: str
+    """The address that has the token of the library, which is a temporary one by default."""
     log: IO[bytes]
 
     def logged(self) -> str:
@@ -28,14 +30,18 @@ def running_server(*options: str) -> Iterator[Server]:
     command = [sys.executable, "-m", "declaim", "serve", "--port", "0", "--wyoming-port", "0"]
     with (
         tempfile.TemporaryFile("a+b") as log,
+        tempfile.TemporaryDirectory() as library,
         subprocess.Popen(
-            [*command, *options], stdout=subprocess.PIPE, stderr=log, text=True
+            [*command, "--no-browser", "--library", library, *options],
+            stdout=subprocess.PIPE,
+            stderr=log,
+            text=True,
         ) as process,
     ):
         try:
             assert process.stdout
-            urls = [process.stdout.readline().strip() for _ in range(2)]
-            server = Server(process, urls[0], urls[1], log)
+            urls = [process.stdout.readline().strip() for _ in range(3)]
+            server = Server(process, urls[0], urls[1], urls[2], log)
             if not server.url:
                 raise DeclaimError(f"the server did not start: {server.logged()}")
             yield server

@@ -20,8 +20,11 @@ def speech(server, voice, text):
 
 
 def narration(server, voice, text):
-    lines = httpx.post(f"{server.url}/api/narration?voice={voice}", content=text, timeout=120).text
-    return json.loads(lines.splitlines()[-1])["words"]
+    with httpx.Client(base_url=f"{server.url}/guest", timeout=120) as client:
+        ids = {each["name"]: each["id"] for each in client.get("overview").json()["voices"]}
+        query = {"name": "text.txt", "voice": ids.get(voice, "")}
+        added = client.post("projects", params=query, content=text).json()
+        return client.get(f"projects/{added['id']}/speech?at=0").raise_for_status().json()
 
 
 @pytest.fixture

@@ -35,7 +35,7 @@ COMMANDS = {
     "train": Command("train a voice or a vocoder", extra="train"),
     "evaluate": Command("measure a voice's errors, sound and speed", extra="evaluate"),
     "inspect": Command("draw a voice's attention, mels and stop probability", extra="evaluate"),
-    "serve": Command("serve the OpenAI speech API, a web page and Home Assistant", extra="serve"),
+    "serve": Command("serve the studio, the OpenAI speech API and Home Assistant", extra="serve"),
 }
 
 

@@ -1,17 +1,26 @@
-"""`declaim serve`: the OpenAI speech API, a web page, and the Wyoming protocol."""
+"""`declaim serve`: the studio, the OpenAI speech API, and the Wyoming protocol."""
 
 import argparse
 import logging
 import os
 import re
 import socket
-from contextlib import nullcontext
+import sys
+import threading
+import webbrowser
+from contextlib import closing, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_data_path
 
 from declaim.cli.speaking import add_voice_options, delivery_from, loading_from
 from declaim.cli.terminal import Status, tell
-from declaim.errors import UsageError
+from declaim.errors import OutputError, UsageError
 from declaim.narration.options import Options
-from declaim.text.lexicon import as_lexicon
+
+if TYPE_CHECKING:
+    from declaim.server.studio.studio import Studio
 
 _LOOPBACK = "127.0.0.1"
 
@@ -19,6 +28,8 @@ _LOOPBACK = "127.0.0.1"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--port", type=_port, default=8000, metavar="N", help="of HTTP (default: 8000)")
+    add("--library", metavar="FOLDER", help="the studio's projects (default: your data folder)")
+    add("--no-browser", action="store_true", help="do not open the studio")
     add("--wyoming-port", type=_port, metavar="N", help="also serve Home Assistant, as on 10200")
     add("--host", default=_LOOPBACK, help="the interface (default: this machine alone)")
     add("--api-key", metavar="KEY", help="what HTTP clients must send (default: DECLAIM_API_KEY)")
@@ -36,6 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     from declaim.server.gate import is_loopback
     from declaim.server.running import listen, serve
     from declaim.server.service import Service
+    from declaim.server.studio.studio import Studio
 
     api_key, http_host = arguments.api_key or os.environ.get("DECLAIM_API_KEY"), arguments.host
     if not api_key and not is_loopback(http_host):
@@ -50,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
         voice=arguments.voice,
         loading=loading_from(arguments),
         delivery=delivery_from(arguments),
-        lexicon=as_lexicon(arguments.lexicon),
+        lexicon=arguments.lexicon,
         cache=False,
     )
     service = Service(options, arguments.add_voice)
@@ -67,10 +79,37 @@ def run(arguments: argparse.Namespace) -> int:
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         LOG.setLevel(logging.INFO)
     host, port = wyoming.getsockname()[:2] if wyoming else (_LOOPBACK, 0)
-    with nullcontext() if is_loopback(host) or arguments.no_zeroconf else announced(host, port):
+    with (
+        closing(Studio(service)) as studio,
+        nullcontext() if is_loopback(host) or arguments.no_zeroconf else announced(host, port),
+    ):
+        _open_library(studio, arguments, _address("http", http))
         tell("serving; Ctrl-C stops")
-        serve(service, http, wyoming, api_key, arguments.allow_origin)
+        serve(service, http, wyoming, studio, api_key, arguments.allow_origin)
     return Status.DONE
+
+
+def _open_library(studio: "Studio", arguments: argparse.Namespace, address: str) -> None:
+    """Print the address that has the library's token, and open it for a user at a desktop."""
+    folder = Path(arguments.library or user_data_path("declaim", False) / "library").expanduser()
+    try:
+        token = studio.open_library(folder)
+    except OutputError:
+        if arguments.library:
+            raise
+        tell(f"the studio keeps nothing, since {folder} cannot be written; give --library FOLDER")
+        return
+    address = address.replace("//0.0.0.0:", f"//{_LOOPBACK}:").replace("//[::]:", "//[::1]:")
+    print(f"{address}/#token={token.secret}", flush=True)
+    # With no display, `webbrowser` would start a text browser in this terminal.
+    has_desktop = sys.platform in ("win32", "darwin") or {"DISPLAY", "WAYLAND_DISPLAY"} & {
+        *os.environ
+    }
+    if not arguments.no_browser and (
+        "BROWSER" in os.environ or (has_desktop and sys.stdout.isatty())
+    ):
+        opened = f"{address}/#token={token.ticket}"
+        threading.Thread(target=webbrowser.open, args=[opened], daemon=True).start()
 
 
 def _address(scheme: str, listener: socket.socket) -> str:

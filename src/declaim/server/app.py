@@ -14,25 +14,24 @@ from starlette.types import ASGIApp
 import declaim
 from declaim.errors import DeclaimError, NothingToSayError
 from declaim.server.access_log import with_access_log
-from declaim.server.documents import document_routes
 from declaim.server.gate import Gate
 from declaim.server.http import error_response
 from declaim.server.limits import Refusal
-from declaim.server.narrations import Narrations
 from declaim.server.openai_api import openai_routes
 from declaim.server.reference import reference_routes
 from declaim.server.service import Service
+from declaim.server.studio.studio import Studio
 
 _PAGE = Path(__file__).with_name("page")
 
 
 def make_app(
-    service: Service, narrations: Narrations, api_key: str | None, origins: Collection[str] = ()
+    service: Service, studio: Studio, api_key: str | None, origins: Collection[str] = ()
 ) -> ASGIApp:
     app = FastAPI(openapi_url=None)  # Its own pages of docs load scripts from outside.
     app.include_router(api := openai_routes(service))
     app.include_router(reference_routes(api))
-    app.include_router(document_routes(service, narrations))
+    app.include_router(studio.router)
     app.mount("/page", StaticFiles(directory=_PAGE))
     for kind in (DeclaimError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)

@@ -17,12 +17,12 @@ _OPEN_PATHS = re.compile(
     r"|/page/[\w.]+|/results/[\w-]+/[\w.]+"
 )
 """The pages have no secrets, Open WebUI asks for the lists without the key, and a result's address
-is a secret itself: <audio> cannot send a key."""
+is a secret itself: a link cannot send a key."""
 _CONTAINER_HOSTS = ("host.docker.internal", "host.containers.internal")
 """What a container calls this machine, in Docker and in Podman."""
 _HOST = re.compile(r"\[(?P<address>[^\]]+)\](:\d+)?|(?P<name>[^:]+)(:\d+)?")
 _PROTECTIONS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; media-src 'self' blob:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -85,7 +85,8 @@ class Gate:
         has_key = bool(self._key and secrets.compare_digest(given, self._key.encode()))
         scope["is_trusted"] = has_key if self._key else is_local
         is_open = scope["method"] == "GET" and _OPEN_PATHS.fullmatch(scope["path"])
-        if self._key and not (has_key or is_open):
+        is_library = scope["path"].startswith("/library/")  # It asks for a token of its own.
+        if self._key and not (has_key or is_open or is_library):
             return Refusal(401, "the API key is missing or wrong", "invalid_api_key")
         return None
 

@@ -9,6 +9,7 @@ SPEECH_CHARACTERS = 100_000
 """A long chapter."""
 JSON_BYTES = 1_000_000
 UPLOAD_BYTES = 50_000_000
+RECORDING_BYTES = 500_000_000
 SPEECH_SECONDS = 3600
 """Or, if that is more, a second for each `SLOW_CHARACTERS_A_SECOND`."""
 SLOW_CHARACTERS_A_SECOND = 7
@@ -17,8 +18,12 @@ DOCUMENT_CHARACTERS = 1_500_000
 DOCUMENT_SECONDS = 30 * 3600
 PARSING_BYTES = 250_000_000
 """A novel takes under 100 MB, and identifying a language other than English 100 MB more."""
+PARSING_SECONDS = 300
 LISTENERS = 64
 DOCUMENTS = 2
+"""That are parsed at once. Others wait."""
+GUEST_DOCUMENTS = 64
+GUEST_IDLE_SECONDS = 3600
 UPLOAD_SECONDS = 120
 STALLED_SECONDS = 300
 """A client that takes no audio, or sends no event, for this long is dropped."""

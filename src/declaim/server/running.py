@@ -4,15 +4,15 @@ import asyncio
 import logging
 import socket
 from collections.abc import Collection
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import uvicorn
 
 from declaim.errors import DeclaimError
 from declaim.server import limits
 from declaim.server.app import make_app
-from declaim.server.narrations import Narrations
 from declaim.server.service import Service
+from declaim.server.studio.studio import Studio
 from declaim.server.wyoming import converse
 
 _CONNECTIONS = 256
@@ -33,16 +33,17 @@ def serve(
     service: Service,
     http: socket.socket,
     wyoming: socket.socket | None,
+    studio: Studio,
     api_key: str | None,
     origins: Collection[str] = (),
 ) -> None:
-    """Until Ctrl-C or SIGTERM. Streams under way are cut off, and results are deleted."""
+    """Until Ctrl-C or SIGTERM. Streams under way are cut off."""
     # Cutting a stream off is how its client learns that it is not whole.
     logging.getLogger("uvicorn.error").addFilter(
         lambda record: "without completing" not in record.msg
     )
-    with suppress(KeyboardInterrupt), closing(Narrations()) as narrations:
-        app = make_app(service, narrations, api_key, origins)
+    with suppress(KeyboardInterrupt):
+        app = make_app(service, studio, api_key, origins)
         # Its own access log would hold the names of users' documents.
         config = uvicorn.Config(
             app, log_level="error", access_log=False, ws="none", timeout_graceful_shutdown=5

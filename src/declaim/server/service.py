@@ -51,7 +51,7 @@ class Piece(NamedTuple):
 
 class Service:
     def __init__(self, options: Options, added_voices: Sequence[str]) -> None:
-        """`options` has the voice options, with the lexicon loaded. They apply to every request."""
+        """`options` has the voice options, which apply to every request."""
         chosen = (str(options.voice or default_voice(options.language)), *added_voices)
         named = [(choice, find_voice(choice).card) for choice in chosen]
         bundled = [(card.name, card) for card in list_voices() if card.kind == "voice"]
@@ -79,7 +79,7 @@ class Service:
         """The voice to speak a text, whose `language` is identified if it is not known."""
         name = (asked or "default").strip().lower()
         if name == "default" and not (self.options.voice or self.options.language):
-            name = self._first_speaking(language or await asyncio.to_thread(identify, text))
+            name = self.first_speaking(language or await asyncio.to_thread(identify, text))
         if name not in self.cards:
             name = self.default if name == "default" else own_names(name)
         if name not in self.cards and is_blend(name):
@@ -158,7 +158,7 @@ class Service:
                 await asyncio.to_thread(future.exception)
             raise
 
-    def _first_speaking(self, language: str | None) -> str:
+    def first_speaking(self, language: str | None) -> str:
         """The name of the first voice of a language, or else of the default."""
         wanted = primary_language(language or "")
         spoken = {

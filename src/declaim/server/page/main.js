@@ -1,146 +1,126 @@
-import { Transcript } from "./transcript.js";
+/** The page's start, and its two screens: the library, and a document at `#read/ID`. */
+import { givenKey, hasLibrary, loadOverview, overview, Refusal, takeToken, useKey } from "./api.js";
+import { bindComposer, drawComposer } from "./composer.js";
+import { clearControls, drawControls } from "./controls.js";
+import { byId } from "./dom.js";
+import { holdGuestDocument, isGuestDocument, noteGuestStatus } from "./guest.js";
+import { bindKeys } from "./keys.js";
+import { attempt, clearNotices, fail, say } from "./notices.js";
+import { Reader } from "./reader.js";
+import { Session } from "./session.js";
+import { drawShelf } from "./shelf.js";
 
-const get = (id) => document.getElementById(id);
-const transcript = new Transcript(get("transcript"), get("audio"));
-let underWay = null;
+const REFRESH_MILLISECONDS = 2000;
+const key = byId("key", HTMLInputElement);
+/** @type {Session | undefined} */
+let session;
+let visits = 0;
 
-async function ask(path, options = {}) {
-  const key = get("key").value;
-  const response = await fetch(path, { ...options, headers: key ? { Authorization: `Bearer ${key}` } : {} });
-  get("key-form").hidden = response.status !== 401;
-  if (response.status === 401) get("key").focus();
-  if (!response.ok) throw new Error((await response.json()).error.message);
-  return response;
+async function refresh() {
+  const isTokenRight = await loadOverview();
+  drawShelf();
+  if (!isTokenRight)
+    say("The library is locked. Open the address that Declaim printed when it started.", true);
 }
 
-function sendDocument(path, signal) {
-  const [file] = get("file").files;
-  if (!file && !get("text").value.trim()) throw new Error("type some text, or choose a document");
-  const query = new URLSearchParams({ name: file?.name ?? "text.txt", voice: get("voice").value, speed: get("speed").value });
-  return ask(`${path}?${query}`, { method: "POST", body: file ?? get("text").value, signal });
-}
-
-async function* jsonLines(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let pending = "";
-  for (let part; !(part = await reader.read()).done; ) {
-    const [first, ...later] = part.value.split("\n");
-    const lines = [pending + first, ...later];
-    pending = lines.pop();
-    yield* lines.map((line) => JSON.parse(line));
-  }
-}
-
-function say(message, failed = false) {
-  get("status").textContent = message && `${message[0].toUpperCase()}${message.slice(1)}.`;
-  get("status").classList.toggle("failed", failed);
-}
-
-function list(id, texts) {
-  const items = texts.map((textContent) => Object.assign(document.createElement("li"), { textContent }));
-  get(id).replaceChildren(...items);
-}
-
-function showProblems(problems) {
-  list("problems", problems.slice(0, 50).map(({ text, reason }) => `Not spoken: “${text}” (${reason})`));
-}
-
-// Runs one task at a time, with the controls that show and stop it.
-async function attempt(task) {
-  if (underWay) return;
-  const showBusy = (busy) => {
-    if (!busy && document.activeElement === get("cancel")) get("speak").focus();
-    get("cancel").hidden = get("progress").hidden = !busy;
-    get("progress").removeAttribute("value");
-  };
-  underWay = new AbortController();
-  showBusy(true);
-  showProblems([]);
-  say("");
+/** Load the voices, with the key if the server wants one. */
+async function unlock() {
+  if (overview.voices.length) return;
+  if (key.value) useKey(key.value);
   try {
-    await task(underWay.signal);
+    await refresh();
   } catch (error) {
-    const message = error instanceof TypeError ? "the server cannot be reached" : error.message;
-    say(underWay.signal.aborted ? "cancelled" : message, !underWay.signal.aborted);
+    if (!(error instanceof Refusal && error.code === "invalid_api_key")) throw error;
+    const hint = /[‘’“”]/.test(givenKey()) ? " It has a curly quotation mark in it." : "";
+    byId("key-failure").textContent = givenKey() ? `That key is wrong.${hint}` : "";
+    key.ariaInvalid = `${Boolean(givenKey())}`;
+    byId("key-form").hidden = false;
+    key.focus();
+    throw new DOMException("The form asks for the key", "AbortError");
   }
-  underWay = null;
-  showBusy(false);
+  if (document.activeElement?.closest("#key-form")) byId("text").focus();
+  byId("key-form").hidden = true;
+  drawComposer();
 }
 
-async function loadVoices(signal) {
-  const { voices } = await (await ask("v1/audio/voices", { signal })).json();
-  get("voice").replaceChildren(new Option("Automatic", "default"), ...voices.map(({ id }) => new Option(id, id)));
+/** @param {boolean} isReading */
+function showScreen(isReading) {
+  byId("home").hidden = isReading;
+  byId("reader").hidden = !isReading;
+  byId("back").textContent = hasLibrary() ? "Library" : "New text";
 }
 
-async function preview(signal) {
-  const { phrases, more } = await (await sendDocument("api/reading", signal)).json();
-  const spoken = phrases.filter((phrase) => phrase.spoken);
-  list("reading", spoken.map(({ speaker, spoken }) => (speaker ? `${speaker}: ${spoken}` : spoken)));
-  get("reading").hidden = !spoken.length;
-  showProblems(phrases.flatMap((phrase) => phrase.problems));
-  say(more ? "this is how it starts" : spoken.length ? "this is how it will be read" : "there is nothing to say");
+async function goHome() {
+  if (location.hash) history.replaceState(null, "", location.pathname);
+  document.title = "Declaim";
+  showScreen(false);
+  drawComposer();
+  byId(visits > 1 ? "home-title" : "text").focus();
+  if (visits > 1) await attempt(refresh);
 }
 
-async function speak(signal) {
-  const name = (get("file").files[0]?.name ?? "speech").replace(/\.\w+$/, "");
-  get("audio").pause();
-  for await (const line of jsonLines(await sendDocument("api/narration", signal))) {
-    if (line.error) throw new Error(line.error);
-    if (line.stage) {
-      if (!get("status").textContent.startsWith(line.stage)) say(line.stage);
-      get("progress").value = line.done;
-      continue;
-    }
-    get("audio").src = line.files["audio.mp3"];
-    Object.assign(get("get-audio"), { href: line.files["audio.mp3"], download: `${name}.mp3` });
-    Object.assign(get("get-subtitles"), { href: line.files["subtitles.vtt"], download: `${name}.vtt` });
-    transcript.show(line.text, line.words);
-    showProblems(line.problems);
-    get("result").hidden = false;
-    get("reading").hidden = true;
-    say(`${line.words.length.toLocaleString()} words are ready`);
-    get("audio").play().catch(() => {}); // A browser may want another click first.
+/** @param {"play" | "preview"} [way] */
+async function route(way) {
+  const visit = ++visits;
+  session?.close();
+  session = undefined;
+  clearControls();
+  const [, id] = location.hash.match(/^#read\/([a-z0-9-]+)$/) ?? [];
+  if (!id || !(hasLibrary() || isGuestDocument(id))) return goHome();
+  try {
+    const opened = await Session.open(id);
+    if (visit === visits) read(opened, way);
+    else opened.close();
+  } catch (error) {
+    if (visit !== visits) return;
+    await goHome();
+    fail(error);
   }
 }
 
-function showFile() {
-  const hasFile = get("file").files.length > 0;
-  get("text").disabled = hasFile;
-  get("clear").hidden = !hasFile;
+/** @param {Session} opened @param {"play" | "preview"} [way] */
+function read(opened, way) {
+  session = opened;
+  opened.addEventListener("status", () => noteGuestStatus(opened.status));
+  opened.addEventListener("gone", async (event) => {
+    history.replaceState(null, "", location.pathname);
+    await route();
+    fail(/** @type {CustomEvent} */ (event).detail);
+  });
+  showScreen(true);
+  const reader = new Reader(opened, drawControls);
+  reader.showsReadings = way === "preview";
+  reader.begin(way === "play");
+  bindKeys(reader);
+  byId("scroller").focus();
 }
 
-function onSubmit(id, task) {
-  get(id).addEventListener("submit", (event) => {
-    event.preventDefault();
-    attempt(task);
-  });
-}
+bindComposer({
+  unlock,
+  refresh,
+  open(id, way, note) {
+    if (!hasLibrary()) holdGuestDocument(id);
+    history.pushState(null, "", `#read/${id}`);
+    route(way);
+    if (note) say(note, true);
+  },
+});
+byId("key-form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  attempt(unlock);
+});
+addEventListener("hashchange", async () => {
+  clearNotices();
+  if (takeToken()) await attempt(refresh);
+  route();
+});
+// A page that comes back from the browser's cache has let go of a guest's document.
+addEventListener("pageshow", ({ persisted }) => persisted && route());
+setInterval(() => {
+  if (hasLibrary() && !session && !document.hidden) refresh().catch(() => {});
+}, REFRESH_MILLISECONDS);
 
-onSubmit("form", speak);
-onSubmit("key-form", loadVoices);
-get("preview").addEventListener("click", () => attempt(preview));
-get("cancel").addEventListener("click", () => underWay?.abort());
-get("file").addEventListener("change", showFile);
-get("clear").addEventListener("click", () => {
-  get("file").value = "";
-  showFile();
-  get("text").focus();
-});
-get("speed").addEventListener("input", ({ target }) => {
-  get("speed-shown").textContent = target.valueAsNumber.toFixed(2);
-});
-addEventListener("keydown", (event) => {
-  if (event.key === "Escape") underWay?.abort();
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) attempt(speak);
-});
-for (const kind of ["dragover", "dragleave", "drop"]) {
-  addEventListener(kind, (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    document.body.classList.toggle("dropping", kind === "dragover");
-    if (kind !== "drop") return;
-    get("file").files = event.dataTransfer.files;
-    showFile();
-  });
-}
-attempt(loadVoices);
+takeToken();
+await attempt(unlock);
+await route();
+if (!byId("key-form").hidden) key.focus();

@@ -9,11 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from declaim.core.speech import Floats
+from declaim.errors import AudioError
 from declaim.models.layers import ConvNeXt, zeroed
 from declaim.models.spectra import Envelope, HarmonicComb
 from declaim.training.batches import stacked
@@ -53,19 +55,28 @@ class MelHead(nn.Module):
         power = np.exp(2 * mel).sum(axis=1)
         audible = np.flatnonzero(power > _AUDIBLE * power.mean())
         kept = slice(max(0, audible[0] - _MARGIN_FRAMES), audible[-1] + 1 + _MARGIN_FRAMES)
-        hz, voiced = np.exp(log_pitch[kept]), logit[kept] > 0
+        voiced = logit[kept] > 0
+        hz = np.exp(_bridged(log_pitch[kept], voiced))
         return Features(np.zeros(0, np.int16), mel[kept], hz, voiced, hz, voiced, np.zeros(0))
 
 
 def mel_rate_frames(decoding: Decoding) -> Floats:
     """(frames, 514): the features, whether there is a pitch, and its log less 5."""
     voiced, count = decoding.hz > _LOWEST_HZ, len(decoding.hz)
-    pitch = np.interp(np.arange(count), np.flatnonzero(voiced), np.log(decoding.hz[voiced])) - 5
+    pitch = _bridged(np.log(decoding.hz.clip(_LOWEST_HZ)), voiced) - 5
     rows = np.column_stack([decoding.features, voiced, pitch])
     step = BASE_MEL.frame_seconds * Kokoro.frame_rate
     places = ((np.arange(int(count / step)) + 0.5) * step - 0.5).clip(0, count - 1)
     before, after = rows[np.floor(places).astype(int)], rows[np.ceil(places).astype(int)]
     return np.asarray(before + (after - before) * (places % 1)[:, None], np.float32)
+
+
+def _bridged(log_pitch: Floats, voiced: NDArray[np.bool_]) -> Floats:
+    """Straight lines across the unvoiced frames, as the pitch tracker draws them."""
+    if not voiced.any():
+        raise AudioError("the clip has no pitch")
+    bridged = np.interp(np.arange(len(voiced)), np.flatnonzero(voiced), log_pitch[voiced])
+    return np.asarray(bridged, np.float32)
 
 
 def save_inputs(decoding: Decoding, start: int, features: Path) -> None:

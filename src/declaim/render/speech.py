@@ -12,9 +12,31 @@ from declaim.audio.limiter import limit_clip
 from declaim.core.script import Phrase, Remark
 from declaim.core.speech import Floats, Take, TimedWord
 from declaim.output.encoding import write_audio
+from declaim.text.pauses import after_mark
 
 CEILING_DB = -1.0
 _LONGEST_SILENCE_SECONDS = 10
+_FEWEST_PHONES_IN_A_PART = 20
+_LONG_OPENING_PHONES = 70
+
+
+def with_short_opening(phrases: Sequence[Phrase]) -> Sequence[Phrase]:
+    """A long first phrase is cut where it pauses anyway, so that its start is heard sooner."""
+    words = phrases[0].words if phrases else ()
+    sizes = [len(word.phonemes) for word in words]
+    cuts = [
+        at
+        for at, word in enumerate(words[:-1], 1)
+        if word.mark and min(sum(sizes[:at]), sum(sizes[at:])) >= _FEWEST_PHONES_IN_A_PART
+    ]
+    if sum(sizes) < _LONG_OPENING_PHONES or not cuts:
+        return phrases
+    first, head, rest = phrases[0], words[: cuts[0]], words[cuts[0] :]
+    return [
+        replace(first, words=head, pause_after=after_mark(head[-1].mark), omitted=(), problems=()),
+        replace(first, words=rest, resumes=True),
+        *phrases[1:],
+    ]
 
 
 def split_pauses(phrases: Iterable[Phrase], speed: float) -> Iterator[Phrase]:

@@ -16,7 +16,7 @@ from declaim.engine.acoustic import Request
 from declaim.engine.synthesizer import Synthesizer, load_synthesizer
 from declaim.errors import NothingToSayError, UsageError
 from declaim.render.scheduler import Scheduler, Task, thread_count
-from declaim.render.speech import Speech, split_pauses
+from declaim.render.speech import Speech, split_pauses, with_short_opening
 from declaim.text.arriving import ArrivingText
 from declaim.text.lexicon import Lexicon, as_lexicon
 from declaim.text.reader import plain_script, read_script, spoken_words
@@ -112,7 +112,7 @@ class Voice:
         self.check(delivery)
         if isinstance(text, str | Script):
             return self._speak(self.read(text, lexicon), delivery)
-        readings = self.arriving_text(lexicon).read(text)
+        readings = map(with_short_opening, self.arriving_text(lexicon).read(text))
         return (speech for phrases in readings for speech in self._speak(phrases, delivery))
 
     async def astream(
@@ -137,8 +137,8 @@ class Voice:
             arriving = await to_thread(self.arriving_text, lexicon)
             async for piece in text:
                 if phrases := await to_thread(arriving.add, piece):
-                    yield self._speak(phrases, delivery)
-            yield self._speak(await to_thread(arriving.finish), delivery)
+                    yield self._speak(with_short_opening(phrases), delivery)
+            yield self._speak(with_short_opening(await to_thread(arriving.finish)), delivery)
 
         async for stream in streams():
             while speech := await to_thread(next, stream, None):

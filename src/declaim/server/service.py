@@ -17,14 +17,13 @@ from declaim.languages.en.samples import WARM_UP
 from declaim.narration.options import Options
 from declaim.output.formats.base import Encode
 from declaim.render.scheduler import Scheduler, estimated_seconds
-from declaim.render.speech import Speech, split_pauses
+from declaim.render.speech import Speech, split_pauses, with_short_opening
 from declaim.render.voice import Voice, load_voice
 from declaim.server import limits
 from declaim.server.limits import Capacity, Refusal
 from declaim.server.voice_names import own_names
 from declaim.text import read_script
 from declaim.text.lexicon import as_lexicon
-from declaim.text.pauses import after_mark
 from declaim.voices import Card, default_voice, find_voice, list_voices
 from declaim.voices.finding import find_blend
 from declaim.voices.speakers import is_blend
@@ -34,8 +33,6 @@ Voices = Mapping[str | None, Voice]
 """By speaker. The voice under None also speaks for those who have none."""
 
 _MOMENT_SECONDS = 0.25
-_FEWEST_PHONES_IN_A_PART = 20
-_LONG_OPENING_PHONES = 70
 PIECE_BYTES = 1 << 18
 """Each piece is copied several times on its way to a client."""
 
@@ -134,7 +131,7 @@ class Service:
             )
             return Piece(data, speech.seconds, tuple(words), speech.problems)
 
-        phrases = list(split_pauses([*_opening(phrases[0]), *phrases[1:]], delivery.speed))
+        phrases = list(split_pauses(with_short_opening(phrases), delivery.speed))
         tasks = (voice_of(phrase).task(phrase, delivery) for phrase in phrases)
         with closing(self.scheduler.schedule(tasks, live=True)) as takes:
             heard = 0.0
@@ -202,20 +199,3 @@ def within_limits(phrases: Iterable[Phrase], characters: int, speed: float) -> l
         limits.check_duration(seconds, most)
         kept.append(phrase)
     return kept
-
-
-def _opening(phrase: Phrase) -> list[Phrase]:
-    """A long first phrase is cut where it pauses anyway, so that its start is heard sooner."""
-    sizes = [len(word.phonemes) for word in phrase.words]
-    cuts = [
-        at
-        for at, word in enumerate(phrase.words[:-1], 1)
-        if word.mark and min(sum(sizes[:at]), sum(sizes[at:])) >= _FEWEST_PHONES_IN_A_PART
-    ]
-    if sum(sizes) < _LONG_OPENING_PHONES or not cuts:
-        return [phrase]
-    head, rest = phrase.words[: cuts[0]], phrase.words[cuts[0] :]
-    return [
-        replace(phrase, words=head, pause_after=after_mark(head[-1].mark), omitted=(), problems=()),
-        replace(phrase, words=rest, resumes=True),
-    ]

@@ -25,7 +25,7 @@ print("hello")
 """
 PROSE = [
     "Host: Hello [laughs].\n\nGuest: Hi [1].\n\nHost: Bye. [clip intro]",
-    "Chapter 1\nWe're #1, and 2**3 is 8 | so a < b.\n\n---\n\n    Indented (Smith, 2020).",
+    "Part 1\n# of seats: #1, and 2**3 is 8 | so a < b.\n\n---\n\n    Indented (Smith, 2020).",
     "She said [sic](really) that *this* is it. Press the [Pause] key. [voice:miles] No.",
 ]
 

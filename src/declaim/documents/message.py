@@ -19,7 +19,7 @@ from declaim.languages.notation import parse_ipa
 from declaim.text.reader import plain_script
 
 _MARKDOWN = re.compile(
-    r"^ {0,3}(?:```|#{1,6} +\S|\|? ?:?-{3,}+:? ?\|)"  # Code, a heading, or a table's rule.
+    r"^ {0,3}(?:```|#{1,6} +[^\sa-z]|\|? ?:?-{3,}+:? ?\|)"  # Code, a heading, or a table's rule.
     r"|(?<![\w*])\*\*[^\s*][^*\n]{0,200}\*\*(?!\w)"
     r"|\[[^\[\]\n]{0,200}\]\((?:https?:|mailto:|www\.|#|[\w./-]{1,200}\.[a-z]{2,4}\))",
     re.M,

@@ -21,11 +21,14 @@ _KOKORO_LANGUAGES = {"a": "en-US", "b": "en-GB", "e": "es", "f": "fr", "i": "it"
 _KOKORO_NAME = re.compile(r"([abefhijpz])([fm])(?:_\w+)?")
 """Its letters give the language and the gender."""
 _SUBTRACTED = re.compile(rf"- *{_KOKORO_NAME.pattern}\b(?: *\([\d. ]*\))?")
+_MOST_WORDS = 200
+"""More than the names and weights of the longest blend."""
 
 
 def own_names(asked: str) -> str:
     """A name or a blend in lower case, with ours for other services'. None is subtracted."""
-    return re.sub(r"\w+", lambda name: _own_name(name[0]), _SUBTRACTED.sub("", asked)).strip()
+    added = _SUBTRACTED.sub("", asked).strip()
+    return re.sub(r"\w+", lambda name: _own_name(name[0]), added, count=_MOST_WORDS)
 
 
 def language_of_code(code: str | None) -> str | None:

@@ -41,6 +41,8 @@ def speakers(lines):
             'Detective Okafor shook her coat. "Hello."|"Hello," said Tom.|"Sit." Okafor sat.',
             "Detective Okafor, Tom, Detective Okafor",
         ),
+        ('"Sit," said Ann; and Tom stood up, and called out, "No!"', "Ann, Tom"),
+        ('"Yes," said Ann slowly "if I must"', "Ann, Ann"),
         ('"Who is there?"|"Nobody."', "dialogue, dialogue"),
         ('"Go," said Tom.|"No," she said.', "Tom, dialogue"),
     ],
@@ -61,6 +63,20 @@ def test_a_persons_names_are_joined_and_a_familys_are_kept_apart():
         ("female", "Mrs. Bennet"),
         ("male", "Darcy", "Mr. John Darcy"),
     }
+
+
+def test_names_that_take_each_others_turns_are_one_persons():
+    exchange = (
+        '"Well, Mrs. Vale?" said Tom.|"No," said Anna.|"Why?" said Tom.|"So," said Mrs. Vale.|'
+    )
+    assert set(speakers(exchange * 3).split(", ")) in ({"Tom", "Anna"}, {"Tom", "Mrs. Vale"})
+    assert len(story(exchange * 3 + "Anna kissed Mrs. Vale.|" * 3).characters) == 3
+
+
+def test_titles_tell_who_is_who():
+    lines = '"Ah," said Sir Hugh Vale.|"Oh," said Mr. Vale.|"No," said Madame Orsova.'
+    script = story(lines + '|It rained.|"Go," said Countess Orsova.')
+    assert sorted(len(each.aliases) for each in script.characters) == [0, 0, 1]
 
 
 def test_pronouns_show_the_gender_of_an_unknown_name():

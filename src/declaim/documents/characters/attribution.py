@@ -170,7 +170,7 @@ class _Scene:
             fit *= [1 if each.is_married else 0.05 for each in self._cast]
         if person:
             fit *= [
-                each.is_named * (0.05 if mention.form is Form.ROLE else 1) for each in self._cast
+                each.is_named * (0.01 if mention.form is Form.ROLE else 1) for each in self._cast
             ]
         return np.maximum(fit, self._is(person))
 

@@ -13,7 +13,7 @@ from declaim.languages.language import Language
 
 _PEOPLE = words("female_people") | words("male_people") | words("other_people")
 _ROLES = words("female_roles") | words("male_roles")
-_CAPITALISED = r"[A-ZÀ-Þ](?:['’][A-Z])?[^\W\d_]+(?:-[^\W\d_]+)?"
+_CAPITALISED = r"[A-ZÀ-Þ](?:['’][A-Z])?[^\W\d_]+(?:-[^\W\d_]+){0,2}"
 _SHORT = rf"(?=[A-Z])(?i:{any_of('name_abbreviations')})\.\s+"
 _NAME = (
     rf"(?:{_SHORT}|[A-Z]\.\s+){{0,3}}{_CAPITALISED}"

@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from declaim.documents.characters.mentions import Form, Mention
-from declaim.documents.characters.story import Narration, Quote, Story
+from declaim.documents.characters.story import Link, Narration, Quote, Story
 from declaim.languages.document_words import any_of, is_common_word, words
 from declaim.languages.genders import TITLES, gender_of_name, gender_of_word
 
@@ -19,6 +19,8 @@ _PRONOUN = any_of("female_references", "male_references", "neuter_references")
 _REFERENCE = re.compile(rf"\b(?:{any_of('object_phrases')}\b|(?P<word>{_PRONOUN})\b(?![,.;:!?]))")
 _MOST_NAMESAKES = 20
 _VOTES_OF_A_NAME = 5
+_FEWEST_SIGNS = 3
+"""That two names are one person's; and as many more for each sign that they are not."""
 
 
 @dataclass(eq=False)
@@ -53,9 +55,7 @@ class People:
         self._addressed = _count(each for part in speeches for each in part.listeners)
         spoken_of = _count(each for part in speeches for each in part.others)
         self._counts = self._narrated + self._addressed + spoken_of
-        pairs = (combinations(_count(part.mentions[:8]), 2) for part in sentences)
-        self._together = Counter(frozenset(pair) for each in pairs for pair in each)
-        """How many sentences have both of two names."""
+        self._alike, self._apart = _compare_names(story)
         self._votes = Counter(_pronoun_votes(text, sentences))
         self._surnames = set(filter(None, map(_mans_surname, self._counts)))
         self._by_name: dict[str, Person] = {}
@@ -64,6 +64,7 @@ class People:
         self.narrator = self._find_narrator(tags)
         self._drop_things(_count(each for part in sentences for each in part.subjects))
         self._add_unnamed(tags)
+        self._join_by_turns()
         for person in set(self._by_name.values()):
             person.gender = self._gender(person.names)
 
@@ -97,8 +98,9 @@ class People:
         title, parts = _parse(written)
         others = list(map(_parse, person.names))
         titles = {other.title for other in others if other.title}
-        together = sum(self._together[frozenset((written, each))] for each in person.names)
-        if together > 2 + self._counts[written] / 50:
+        apart = sum(self._apart[frozenset((written, each))] for each in person.names)
+        is_lord = not titles.isdisjoint(words("noble_titles")) and title in words("plain_titles")
+        if is_lord or apart > 2 + self._counts[written] / 50:
             return False
         if not parts:  # "The Colonel" is Colonel Forster, but "Sir" is anyone.
             return title in titles and self._narrated[written] > self._addressed[written]
@@ -106,7 +108,12 @@ class People:
             return False
         is_given = any(other.parts[0] == parts[0] for other in others if len(other.parts) > 1)
         is_by_rank = bool(titles) and titles <= words("other_titles")
-        if title in titles or ((is_given or is_by_rank) and len(parts) == 1 and not title):
+        is_wife = bool(title and titles) and titles | {title} <= words("married_titles")
+        if (
+            title in titles
+            or is_wife
+            or ((is_given or is_by_rank) and len(parts) == 1 and not title)
+        ):
             return _agree(self._gender([written]), self._gender(person.names))
         if not is_given and (titles | {title}) & words("married_titles"):
             return False
@@ -189,6 +196,25 @@ class People:
                 known = titled.get(tag.name) if tag.form is Form.ROLE else None
                 self._by_name[tag.name] = known or Person(Counter([tag.name]), is_named=False)
 
+    def _join_by_turns(self) -> None:
+        """Two who answer to one name and take each other's turns, but never meet, are one person.
+
+        So are "Anna" and "Mrs. Vale", or "Basil" and "the painter".
+        """
+        alike, apart = Counter[frozenset[Person]](), Counter[frozenset[Person]]()
+        for by_person, by_name in ((alike, self._alike), (apart, self._apart)):
+            for names, signs in by_name.items():
+                if len(pair := frozenset(filter(None, map(self._by_name.get, names)))) == 2:
+                    by_person[pair] += signs
+        for pair, signs in alike.most_common():
+            lesser, main = sorted(pair, key=lambda each: (each.names.total(), min(each.names)))
+            if signs < _FEWEST_SIGNS * (1 + apart[pair]) or any(x.is_narrator for x in pair):
+                continue
+            is_free = self._by_name[min(lesser.names)] is lesser
+            if is_free and _agree(self._gender(main.names), self._gender(lesser.names)):
+                for name in list(lesser.names):
+                    self._add(name, self._by_name[min(main.names)])
+
     def _gender(self, names: Iterable[str], doubt: int = 2) -> str | None:
         """The gender that has over `doubt` times the votes of the rest.
 
@@ -222,6 +248,31 @@ def _parse(written: str) -> _Name:
     count = next((at for at, part in enumerate(parts) if part not in TITLES), len(parts))
     own = (part for part in parts[count:] if len(part) > 1)
     return _Name(parts[count - 1] if count else "", tuple(own))
+
+
+def _compare_names(story: Story) -> tuple[Counter[frozenset[str]], Counter[frozenset[str]]]:
+    """For each pair of names, the signs that they are one person's, and that they are two's."""
+    alike, apart = Counter[frozenset[str]](), Counter[frozenset[str]]()
+
+    def pairs(*mentions: Mention | None) -> Iterator[frozenset[str]]:
+        names = (each.name for each in mentions if each and each.form in (Form.NAME, Form.ROLE))
+        return map(frozenset, combinations(dict.fromkeys(names), 2))
+
+    speaker = earlier = listener = None
+    for part in story:
+        if isinstance(part, Narration):
+            apart.update(pairs(*part.mentions[:8]))
+            continue
+        if part.link is Link.NEXT_PARAGRAPH:
+            apart.update(pairs(speaker, part.tag))
+            alike.update((*pairs(earlier, part.tag), *pairs(listener, part.tag)))
+            speaker, earlier, listener = part.tag, speaker, None
+        elif part.link is not Link.SAME_SPEECH:
+            speaker, earlier, listener = part.tag, None, None
+        listener = next(iter(part.listeners), listener)
+        for mention in (*part.listeners, *part.others):
+            apart.update(pairs(speaker, mention))
+    return alike, apart
 
 
 def _mans_surname(written: str) -> str | None:

@@ -34,6 +34,8 @@ _INTERRUPTION = re.compile(
 _ENDS_IN_VERB = re.compile(rf"\b{_VERB}(?:\s+\w+){{0,3}}$")
 _STARTS_WITH_VERB = re.compile(rf"\s+{_VERB}\b")
 _STARTS_WITH_TAG = re.compile(rf",?\s+(?:{_NAME}\s+)??{_VERB}\b")
+_BROKEN_OFF = re.compile(rf",[\"”'’]\s+(?:{_VERB}\s+{_NAME}|{_NAME}\s+{_VERB})(?:\s+\w+)?,?\s+$")
+"""A speech that a tag has interrupted, so that the next quotation is the rest of it."""
 _PUNCTUATION = tuple(",.!?;:…—–-")
 
 
@@ -153,6 +155,8 @@ def _is_speech(paragraph: str, start: int, end: int) -> bool:
     is_long = len(said.split()) > _LONGEST_TERM
     if not letter:
         return False
+    if _BROKEN_OFF.search(paragraph, max(start - 60, 0), start):
+        return True
     if before[-1:].isalnum():
         is_cry = said.endswith(("!", "?")) and " " in said
         has_tag = _ENDS_IN_VERB.search(before) or _STARTS_WITH_VERB.match(after)

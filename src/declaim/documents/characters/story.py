@@ -20,6 +20,9 @@ _SPEAKS = re.compile(
 )
 _BEFORE_SUBJECTS = words("before_main_subjects") | words("before_lesser_subjects")
 _VERB_BEFORE = re.compile(rf"\b{_VERB}\s+(?:{any_of('articles')}\s+)?$")
+_NEW_CLAUSE = re.compile(
+    rf"[,;]\s+{any_of('before_main_subjects')}\s+(?:{any_of('articles')}\s+)?$"
+)
 _SENTENCE_END = re.compile(rf"(\b(?:(?i:{any_of('name_abbreviations')})|[A-HJ-Z])\.)|[.!?](?=\s|$)")
 _MOST_MENTIONS = 30
 """Of one sentence; more are only found in a list."""
@@ -166,7 +169,8 @@ def _look_before(text: str, speech: Quote, sentence: Narration, last_tag: Mentio
     is_beside = sentence.paragraph == speech.paragraph
     leads_in = lead.endswith((",", ":", "-", "—")) or (is_beside and lead[-1].isalpha())
     speaks = speaker and _SPEAKS.match(text, speaker.span[1])
-    if last_tag in sentence.mentions and not (leads_in and speaks and speaker != last_tag):
+    is_another = speaker and speaker != last_tag and (speaks or _opens_clause(text, speaker))
+    if last_tag in sentence.mentions and not (leads_in and is_another):
         if is_beside or leads_in:
             speech.link = Link.SAME_SPEECH
     elif leads_in and speech.link is not Link.SAME_SPEECH:
@@ -218,7 +222,15 @@ def _speaker_before(text: str, sentence: Narration) -> Mention | None:
         for each in subjects
         if _word_before(text, start, each) not in words("before_lesser_subjects")
     ]
+    # In "said the King; and the Rabbit blew, and called out", the later clause leads in.
+    speaking += [
+        x for x in main if speaking and x.span > speaking[-1].span and _opens_clause(text, x)
+    ]
     return next(iter(speaking[-1:] or main[-1:] or subjects or sentence.subjects), None)
+
+
+def _opens_clause(text: str, mention: Mention) -> bool:
+    return mention.form is Form.NAME and bool(_NEW_CLAUSE.search(_before(text, 0, mention)))
 
 
 def _spoken_to(text: str, sentence: Narration, speaker: Mention | None) -> list[Mention]:

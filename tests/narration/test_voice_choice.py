@@ -21,8 +21,10 @@ VOICES = [
         ("rupert", "en-GB", "male", 130),
         ("lucia", "es", "female", 210),
         ("mateo", "es", "male", 125),
+        ("amelie", "fr", "female", 220),
     ]
 ]
+DEFAULTS = {"es": "lucia", "fr": "amelie"}
 STORY = """Mr. Tom Hall came in.
 
 "Well, Watson?" said Tom.
@@ -40,7 +42,7 @@ STORY = """Mr. Tom Hall came in.
 @pytest.fixture(autouse=True)
 def bundled(monkeypatch):
     monkeypatch.setattr(casting, "stand_ins", lambda: VOICES)
-    monkeypatch.setattr(casting, "default_voice", lambda tag: "lucia" if tag == "es" else "clara")
+    monkeypatch.setattr(casting, "default_voice", lambda tag: DEFAULTS.get(tag, "clara"))
 
 
 def voices(script, **options):
@@ -66,6 +68,7 @@ def of_labels(labels, **options):
         ("Mary Nora", {}, "clara nora"),
         ("Mary Lucia", {}, "clara ruth"),
         ("Ruth Pedro", {"language": "es"}, "lucia mateo"),
+        ("Pierre Marie Jacques", {"language": "fr"}, "amelie,pitch=-3 amelie amelie,pitch=-5"),
         ("Tom John", {"cast": {"john": "miles"}}, "amos miles"),
     ],
 )
@@ -79,6 +82,25 @@ def test_characters_leave_the_narrators_voice_to_the_narrator_and_to_doubt():
     cast = {"dialogue": "ruth", "mr tom hall": "owen,speed=0.9"}
     wanted = {"Tom": "owen,speed=0.9", "Watson": "clara", "Mary": "nora", "Quillon": "ruth"}
     assert voices(script, cast=cast) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("—No quiero ir a la ciudad esta noche —dijo la madre de los niños.", "mateo"),
+        ("« Je ne veux pas aller à la ville ce soir », dit la mère.", "amelie,pitch=-3"),
+    ],
+)
+def test_speech_with_no_characters_is_told_from_the_narrator(text, wanted):
+    script = parse_plain_text(text, characters=True)
+    assert voices(script) == {"dialogue": wanted}
+    assert voices(script, cast={"dialogue": "ruth"}) == {"dialogue": "ruth"}
+
+
+def test_of_distinct_voices_the_best_sounding_comes_first(monkeypatch):
+    walter = Speaker("walter", "en-US", "male", vector=(0.0,) * 80 + (math.log(300),))
+    monkeypatch.setattr(casting, "stand_ins", lambda: [walter, *VOICES])
+    assert of_labels("Tom John Peter") == "miles amos walter"
 
 
 def test_read_shows_the_cast(write, capsys):

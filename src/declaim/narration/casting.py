@@ -79,8 +79,9 @@ def plan_cast(script: Script, options: Options) -> dict[str | None, Part]:
     """A part for each speaker, and under None for the narrator. No model is loaded."""
     chosen = _chosen(options, script.language)
     narrator = chosen[None]
-    dialogue = chosen.setdefault(DIALOGUE, narrator)
     characters = {each.name: each for each in script.characters}
+    # Where no characters are found, speech in the narrator's voice would change nothing.
+    dialogue = chosen.setdefault(DIALOGUE, narrator) if characters else narrator
     speakers = {
         name: Character(name, gender_of_name(name), is_narrator=_plain(name) in words("narrators"))
         for name in speakers_in(script)
@@ -94,7 +95,8 @@ def plan_cast(script: Script, options: Options) -> dict[str | None, Part]:
 
     language = options.loading.get("language") or script.language or narrator.speaker.language
     pool = VoicePool(stand_ins(), language, accent=narrator.speaker.language)
-    for part in dict.fromkeys([narrator, dialogue] * bool(characters) + list(cast.values())):
+    is_story = bool(characters) or DIALOGUE in speakers
+    for part in dict.fromkeys([narrator, dialogue] * is_story + list(cast.values())):
         pool.reserve(part.speaker)
     cast |= _cast_speakers([x for x in speakers.values() if x.name not in cast], narrator, pool)
     for name, each in characters.items():

@@ -8,10 +8,17 @@ from declaim.voices.speakers import Speaker, distance
 
 _SHIFTS = (0.0, -3.0, 3.0)
 """In semitones. Once every fitting voice is taken, each is used again at another pitch."""
+_SHIFTS_TO_GENDER = {"male": (-3.0, -5.0), "female": (3.0, 5.0)}
+"""For a language that has voices of the other gender alone."""
+_BEST_FIRST = """clara miles alfie nora amos ruth tess owen theo ivy felix russ dean hazel rupert
+    beatrice edmund poppy wren imogen slt grant june walter""".split()
+"""By Distill-MOS. A voice that is not listed comes after these."""
+_DISTINCT = 0.4
+"""Voices that are nearer than this are easily taken for each other."""
 
 
 class VoicePool:
-    """Hands out voices that are easy to tell apart, always in the same order."""
+    """Hands out the best voices that are easy to tell apart, always in the same order."""
 
     def __init__(self, available: Sequence[Speaker], language: str, accent: str) -> None:
         """Of the voices of `language`, those of `accent`, such as "en-GB", come first."""
@@ -20,6 +27,7 @@ class VoicePool:
         self._accent = accent
         self._uses: Counter[Speaker] = Counter()
         """In the order in which they were first taken."""
+        self._shifts: Counter[tuple[Speaker, float]] = Counter()
 
     def is_free(self, voice: Speaker) -> bool:
         return not self._uses[voice]
@@ -27,14 +35,16 @@ class VoicePool:
     def suiting(self, gender: str | None) -> list[Speaker]:
         return [voice for voice in self.voices if suits(voice, gender)]
 
-    def reserve(self, voice: Speaker) -> None:
+    def reserve(self, voice: Speaker, shift: float = 0.0) -> None:
         self._uses[voice] += 1
+        self._shifts[voice, shift] += 1
 
     def take(self, gender: str | None) -> tuple[Speaker, float]:
         """A voice, of that gender if the language has one, and the shift of its pitch."""
         voice = min(self.suiting(gender) or self.voices, key=self._rank)
-        shift = _SHIFTS[self._uses[voice] % len(_SHIFTS)]
-        self.reserve(voice)
+        shifts = _SHIFTS if suits(voice, gender) else _SHIFTS_TO_GENDER[gender or ""]
+        shift = min(shifts, key=lambda each: self._shifts[voice, each])
+        self.reserve(voice, shift)
         return voice, shift
 
     def _rank(self, voice: Speaker) -> tuple[float, ...]:
@@ -42,7 +52,8 @@ class VoicePool:
             return uses, -list(self._uses).index(voice)
         peers = [each for each in self._uses if each.gender == voice.gender]
         nearest = min((distance(voice.vector, each.vector) for each in peers), default=0)
-        return 0, voice.language != self._accent, len(peers), -nearest
+        place = [*_BEST_FIRST, voice.name].index(voice.name)
+        return 0, voice.language != self._accent, len(peers), -min(nearest, _DISTINCT), place
 
 
 def suits(voice: Speaker, gender: str | None) -> bool:

@@ -21,8 +21,8 @@ from declaim.render.speech import Speech
 from declaim.render.voice import Voice, load_voice
 
 _QUESTIONS = Path(__file__).with_name("questions.txt")
-_JOINED = 10
-"""Sentences in a clip for Whisper, which takes as long over one as over ten."""
+_JOINED = 15
+"""Sentences in a clip for Whisper, which takes as long over one as over a full window."""
 
 Pairs = tuple[list[str], list[Speech], list[Speech]]
 """Texts, and their speech without and with an edit."""
@@ -136,9 +136,9 @@ def _atempo(speech: Speech, speed: float) -> Speech:
 
 def _add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--voices", nargs="+", default=BUNDLED, metavar="NAME|FOLDER")
-    parser.add_argument("--speeds", nargs="+", type=float, default=(2, 3), metavar="FACTOR")
+    parser.add_argument("--speeds", nargs="+", type=float, default=(1.5, 2, 3), metavar="FACTOR")
     parser.add_argument(
-        "--sentences", type=positive_integer, default=30, metavar="N", help="default: 30"
+        "--sentences", type=positive_integer, default=15, metavar="N", help="default: 15"
     )
 
 

@@ -44,6 +44,8 @@ def judge(labels: Collection[str], text: str) -> dict[str, Likeness]:
     found |= {label.casefold(): likeness for label in labels if (likeness := _likeness(label))}
     if len(keys & words("months")) > 1:
         found = {key: likeness for key, likeness in found.items() if key not in words("months")}
+    if {key for key in found if found[key] is not Likeness.POSSIBLE} <= words("named_places"):
+        found = dict.fromkeys(found, Likeness.POSSIBLE)  # They may be the stops of a journey.
     known = set(map(str.casefold, _INTRODUCED.findall(text)))
     for key, likeness in found.items():
         if likeness is Likeness.NAME or is_given_name(key.split()[0]):

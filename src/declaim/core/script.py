@@ -68,6 +68,8 @@ class Reading(StrEnum):
     SILENT = "silent"
     UNREADABLE = "unreadable"
     """The text is reported as a problem, with the hint's `value` as the reason."""
+    FORMULA = "formula"
+    """English words that stand for notation, until the document's language is known."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,10 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from declaim.documents import parse_plain_text
 from declaim.documents.formats.formulas.latex import speak_latex
 from declaim.documents.formats.formulas.speech import TooHardError, speak_formula
 from declaim.documents.formats.runs import Runs
 from declaim.documents.formats.tree import Element
+from declaim.languages.generic import has_extra
+from declaim.text import read_script
 
 
 @pytest.mark.parametrize(
@@ -115,3 +118,12 @@ def test_any_formula_keeps_its_digits_or_is_refused(children):
     except TooHardError:
         return
     assert sorted(re.findall(r"\d", words)) == sorted(re.findall(r"\d", math.text()))
+
+
+@pytest.mark.skipif(not has_extra(), reason="needs the languages extra")
+def test_a_formula_is_read_in_the_documents_language():
+    text = r"Nous savons que le résultat est $x^4 = \sqrt{2}$, ou bien y<sup>2</sup> avec le Times."
+    phrases = read_script(parse_plain_text(text, read_as="markdown"))
+    assert " ".join(word.word for phrase in phrases for word in phrase.words).endswith(
+        "x puissance quatre égale la racine carrée de deux ou bien y au carré avec le times"
+    )

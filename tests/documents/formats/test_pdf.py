@@ -430,3 +430,9 @@ def test_every_character_is_spoken_or_listed(load, seed):
     kept = load(pdf(*pages), "a.pdf", keep=set(Kind))
     assert not kept.omitted
     assert not printed - Counter(normalize("NFKC", "".join(kept.texts)))
+
+
+def test_an_accent_joins_the_letter_under_it_whenever_it_is_drawn(load):
+    line = text("We met Godel at a cafe in the town.", 700)
+    page = line + text("¨", 700, x=72 + 6 * 8) + text("´", 700, x=72 + 6 * 21)
+    assert load(pdf(page), "a.pdf").texts == ["We met Gödel at a café in the town."]

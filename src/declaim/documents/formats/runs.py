@@ -13,8 +13,10 @@ HintFields = tuple[Reading, str] | tuple[Reading, str, float]
 """All but the span of a hint that covers a run."""
 
 SPELLED = (Reading.CHARACTERS, "")
+WORDED = (Reading.FORMULA, "")
 
 _SPACES = re.compile(r"\s+")
+_WORD = re.compile(r"[a-z]{2}")
 _TAIL_LENGTH = 60
 _T = TypeVar("_T")
 
@@ -27,6 +29,11 @@ class Run:
     reading: HintFields | None = None
     pitch: float | None = None
     volume_db: float | None = None
+
+
+def wording(said: str, written: str = "") -> HintFields | None:
+    """WORDED, if what is said for some notation has words that are not written in it."""
+    return WORDED if _WORD.search(said.replace(written.strip(), "")) else None
 
 
 class Runs:

@@ -11,7 +11,11 @@ from declaim.documents.structure.cues import apply_cues
 from declaim.documents.structure.directions import omit_directions
 from declaim.documents.structure.gutenberg import omit_boilerplate
 from declaim.documents.structure.headings import find_headings
-from declaim.documents.structure.language import check_marked_languages, find_language
+from declaim.documents.structure.language import (
+    check_marked_languages,
+    find_language,
+    translate_formulas,
+)
 from declaim.documents.structure.matter import omit_listed_matter
 from declaim.documents.structure.shapes import DIVISIONS, label_of
 from declaim.documents.structure.speakers import assign_speakers
@@ -39,6 +43,7 @@ def assemble(manuscript: Manuscript, fallback_title: str) -> Script:
     """`fallback_title` labels a chapter that has no heading, in a document that has no title."""
     language = find_language(manuscript)
     check_marked_languages(manuscript, language)
+    translate_formulas(manuscript, language)
     chapters = group_chapters(manuscript, fallback_title)
     return Script(
         manuscript.text,

@@ -1,9 +1,10 @@
 """The language of a document and of its marked passages. A tag counts unless the text belies it."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
-from declaim.core.script import Passage
+from declaim.core.script import Hint, Passage, Reading
 from declaim.documents.manuscript import Manuscript
 from declaim.languages.detection import (
     SAMPLE_LENGTH,
@@ -11,6 +12,8 @@ from declaim.languages.detection import (
     language_of_tag,
     supported_languages,
 )
+from declaim.languages.document_words import alternatives
+from declaim.languages.generic.table import load_table
 
 _SAMPLED_BLOCKS = 80
 
@@ -57,3 +60,19 @@ def check_marked_languages(manuscript: Manuscript, main: str | None) -> None:
 
     for block in manuscript.blocks if texts else ():
         block.passages = tuple(map(checked, block.passages))
+
+
+def translate_formulas(manuscript: Manuscript, language: str | None) -> None:
+    """Have the words of formulas said in the document's language, where its table has them."""
+    terms = load_table(language or "").pairs("formulas")
+    pattern = re.compile(rf"\b{alternatives(terms)}\b|(?<=\d)(?:st|nd|rd|th)\b")
+
+    def translated(hint: Hint) -> Hint | None:
+        if hint.reading is not Reading.FORMULA:
+            return hint
+        english = manuscript.text[slice(*hint.span)]
+        said = pattern.sub(lambda term: terms.get(term[0], ""), english) if terms else english
+        return None if said == english else Hint(hint.span, Reading.ALIAS, said)
+
+    for block in manuscript.blocks:
+        block.hints = tuple(filter(None, map(translated, block.hints)))

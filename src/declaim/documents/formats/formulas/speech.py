@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from declaim.documents.formats.formulas import vocabulary
-from declaim.documents.formats.runs import SPELLED, Run
+from declaim.documents.formats.runs import SPELLED, Run, wording
 from declaim.documents.formats.tree import Element, node
 from declaim.documents.manuscript import one_line
 
@@ -53,7 +53,7 @@ def speak_formula(math: Element) -> list[Run]:
         if before not in ("", "(", "$") and word not in _PUNCTUATION:
             # Two numbers in a row would be heard as one.
             runs.append(Run(", " if before[-1].isdigit() and word[0].isdigit() else " "))
-        runs.append(Run(word, reading=SPELLED if isinstance(word, _Letter) else None))
+        runs.append(Run(word, reading=SPELLED if isinstance(word, _Letter) else wording(word)))
     return runs
 
 

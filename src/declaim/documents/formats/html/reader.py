@@ -14,7 +14,7 @@ from declaim.documents.formats.html.rewriting import rewrite
 from declaim.documents.formats.html.roles import FOOTNOTE_MARK, mark_reason, reason_to_omit, roles
 from declaim.documents.formats.plain import read_plain
 from declaim.documents.formats.raised import read_lowered, read_raised
-from declaim.documents.formats.runs import SPELLED, HintFields, Run, Runs
+from declaim.documents.formats.runs import SPELLED, WORDED, HintFields, Run, Runs, wording
 from declaim.documents.formats.tables import read_rows
 from declaim.documents.formats.tree import BLOCK_TAGS, LABEL, LATEX, OMIT, PROBLEM, Element
 from declaim.documents.manuscript import MINOR_HEADING, Writer, one_line
@@ -112,9 +112,9 @@ class PageReader:
             run = Run(text, context.language, context.emphasis, reading)
             self._runs.add(run, verbatim=context.preformatted and not self._in_cell)
 
-    def _write_apart(self, text: str) -> None:
+    def _write_apart(self, text: str, reading: HintFields | None = None) -> None:
         """Write text whose last space is not wanted before punctuation."""
-        self._write(text.rstrip() if self._following.startswith(_CLINGING) else text)
+        self._write(text.rstrip() if self._following.startswith(_CLINGING) else text, reading)
 
     def _note_anchor(self, element: Element) -> None:
         if name := element.get("id") or element.get("name"):
@@ -207,7 +207,7 @@ class PageReader:
 
     def _raised(self, element: Element) -> None:
         if element.find("sup", "sub", "math") and not element.find("a"):
-            self._write(" to the power of ")
+            self._write(" to the power of ", WORDED)
             self._children(element)
             self._write(", ")
             return
@@ -217,10 +217,11 @@ class PageReader:
         reason = mark_reason(link) if link else FOOTNOTE_MARK
         if written is None or is_linked:
             written = "" if self._omit(element, reason) else f" {text} "
-        self._write_apart(written)
+        self._write_apart(written, wording(written, text))
 
     def _lowered(self, element: Element) -> None:
-        self._write_apart(read_lowered(self._runs.tail, element.text()))
+        written = read_lowered(self._runs.tail, element.text())
+        self._write_apart(written, wording(written, element.text()))
 
     def _formula(self, math: Element) -> None:
         try:

@@ -1,7 +1,6 @@
 """The words of some lines: broken words joined, and raised text and formulas made speakable."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, zip_longest
@@ -11,7 +10,7 @@ from declaim.documents.formats.pdf.formulas import find_formulas, to_mathml, wit
 from declaim.documents.formats.pdf.lines import cells_of
 from declaim.documents.formats.pdf.page import Fragment, Line
 from declaim.documents.formats.raised import read_lowered, read_raised
-from declaim.documents.formats.runs import Run
+from declaim.documents.formats.runs import Run, wording
 from declaim.languages.document_words import is_common_word
 from declaim.languages.en.pronunciation import is_known
 from declaim.languages.en.pronunciation.dictionary import look_up
@@ -23,8 +22,6 @@ _UNBROKEN = re.compile(r"\d[-–]\n\d|\w—\n|(?:://|https?:)\S*\n[a-z\d/]\S*?[.
 _LOGO = re.compile("LAT|TEX")
 _END_OF_PROOF = frozenset("♣♦□∎■")
 _LONGEST_AFFIX = 3
-_LOOSE_ACCENT = re.compile(r"([´¨ˆ˜ˇ])([aeiouıAEIOU]|(?<=[˜ˇ])[cnrsz])")
-_ACCENTS = dict(zip("´¨ˆ˜ˇ", "\u0301\u0308\u0302\u0303\u030c", strict=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +104,7 @@ class InlineReader:
                 yield from (NoteMark(mark, line.page), Run(space * after[:1].isalnum()))
             else:
                 before = before[-40:] + written
-                yield Run(space + _LOOSE_ACCENT.sub(_accented, written))
+                yield Run(space + written, reading=wording(written, text))
 
     def _is_compound(self, head: str, tail: str) -> bool:
         """Whether a hyphen at the end of a line is the word's own, as in "well-worn"."""
@@ -124,8 +121,3 @@ class InlineReader:
         if look_up(head + tail) or not (is_known(head) and is_known(tail)):
             return False
         return is_long or not is_known(head + tail)
-
-
-def _accented(match: re.Match[str]) -> str:
-    """TeX draws an accent, and then the letter under it."""
-    return unicodedata.normalize("NFC", match[2].replace("ı", "i") + _ACCENTS[match[1]])

@@ -9,7 +9,6 @@ from declaim.documents.formats.pdf.page import UNKNOWN, Box, Font, Fragment, Lin
 
 CELL_GAP = 0.9
 """In ems: the least space between a table's cells. Words that are further apart stay apart."""
-_ACCENTS = frozenset("´`¨¸ˇ˜ˆ")
 
 
 def find_lines(words: Iterable[Fragment], page: int) -> Iterator[Line]:
@@ -18,8 +17,6 @@ def find_lines(words: Iterable[Fragment], page: int) -> Iterator[Line]:
     for word in words:
         if fragments:
             last, size = fragments[-1], word.font.size
-            if word.text.strip() in _ACCENTS and word.left < last.right - size:
-                continue  # PDFium has moved it away from its letter.
             if abs(word.left - last.right) < 0.15 * size < abs(word.baseline - last.baseline):
                 word.text = word.text.lstrip()  # PDFium ends a line at raised text.
         if fragments and _is_drop_capital(fragments, word):

@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
+from unicodedata import normalize
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -27,6 +28,11 @@ _PDFIUM = threading.Lock()
 
 _LINE_END_HYPHEN = "\x02"
 _WORD = re.compile(r"(?:[^\s\x02]|[\x0b\x0c\x1c-\x1f])+\x02?|\x02")
+_ACCENTS = dict(zip("´`¨¸ˇ˜ˆ", "\u0301\u0300\u0308\u0327\u030c\u0303\u0302", strict=True))
+_ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
+_JOINED = "\ufdd0"
+"""Keeps the place of an accent that has joined its letter."""
+_LONGEST_LINE = 150
 _PLAIN_WORD = re.compile(r"[A-Za-z]+")
 _BOLD = re.compile(r"bold|black|heavy|demi|cmbx|cmb\d|sfbx|-medi(?!um)|T[BZ]I?$", re.I)
 _ITALIC = re.compile(r"ital|obli|cmti|cmsl|sfti|-it$|TI$", re.I)
@@ -44,6 +50,7 @@ _CHARACTERS = {
     # TeX's bitmap fonts name no glyphs, and have their ligatures in place of control codes.
     **{first + n: letters for first in (0x0B, 0x1B, 0xFB00) for n, letters in _TEX_LIGATURES},
     ord(_LINE_END_HYPHEN): "-",
+    ord(_JOINED): "",
 }
 
 
@@ -109,6 +116,7 @@ class _PageReader:
         self._layer = layer
         codes = (raw.FPDFText_GetUnicode(layer, n) for n in range(raw.FPDFText_CountChars(layer)))
         self._text = "".join(chr(code) if 0 < code < 0x110000 else UNKNOWN for code in codes)
+        self._place_accents()
         self._settings: dict[bytes, object] = {}
         self._words = [word.span() for word in _WORD.finditer(self._text)]
         directions = Counter(
@@ -123,6 +131,22 @@ class _PageReader:
         if len(page.lines) < 5 or may_have_figure(page.lines):
             self._add_drawings(page, None, pdfium.PdfMatrix())
         return page
+
+    def _place_accents(self) -> None:
+        """Join each accent to the letter under it. PDFium may list it at the end of the line."""
+        text, (accent, letter) = list(self._text), (raw.FS_RECTF(), raw.FS_RECTF())
+        for at in (match.start() for match in _ACCENT.finditer(self._text)):
+            raw.FPDFText_GetLooseCharBox(self._layer, at, accent)
+            x, y = (accent.left + accent.right) / 2, (accent.bottom + accent.top) / 2
+            for index in range(min(at + 1, len(text) - 1), max(at - _LONGEST_LINE, -1), -1):
+                joined = normalize("NFC", text[index].replace("ı", "i") + _ACCENTS[text[at]])
+                if len(joined) == 1 and joined.isalpha():
+                    raw.FPDFText_GetLooseCharBox(self._layer, index, letter)
+                    if letter.left < x < letter.right and letter.bottom < y < letter.top:
+                        if not self._style(index)[0].math:
+                            text[index], text[at] = joined, _JOINED
+                        break
+        self._text = "".join(text)
 
     def _fragments(self) -> Iterator[Fragment]:
         """Each word, in pieces where its font or its baseline changes."""

@@ -124,8 +124,11 @@ def test_mistakes_are_named(narrate, options, message):
         narrate(SHOW, **options)
 
 
-def test_music_must_be_heard_and_is_never_overwritten(narrate, tune):
+def test_music_must_be_heard_and_is_never_overwritten(tmp_path, narrate, tune):
     with pytest.raises(AudioError, match="is silent"):
         narrate(TALK, music=tune(0, 0))
+    soundfile.write(tmp_path / "click.wav", np.eye(1, 8000, 4000)[0], 8000)
+    with pytest.raises(AudioError, match="too short"):
+        narrate(TALK, music=tmp_path / "click.wav")
     with pytest.raises(UsageError, match="also an input"):
         narrate(TALK, "tune.wav", music=tune(440))

@@ -1,6 +1,8 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(arguments)`."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -52,6 +54,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     # The engine runs its own threads, and a BLAS pool beside them only spins.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # After each step of a network, its thread would wait 5 ms for one that is reading text.
+    sys.setswitchinterval(0.0005)
+    atexit.register(gc.freeze)  # Python's last searches for garbage only delay the exit.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -52,6 +52,8 @@ class Music:
         if not math.isfinite(self._lufs):
             raise AudioError(f"the music {path} is silent; choose another file")
         self._samples = samples = _trimmed(samples)
+        if len(samples) < self.sample_rate / 4:
+            raise AudioError(f"the music {path} is too short to loop; choose another file")
         overlap = min(round(_CROSSFADE_SECONDS * self.sample_rate), len(samples) // 4)
         self._period = len(samples) - overlap
         rising = np.sqrt(np.linspace(0, 1, overlap, dtype=np.float32))

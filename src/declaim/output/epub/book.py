@@ -89,9 +89,8 @@ class ReadAlong:
 
     def add(self, phrase: Phrase, words: Sequence[TimedWord]) -> None:
         paragraphs = self._script.chapters[phrase.chapter].paragraphs
-        paragraph = paragraphs[
-            bisect_right(paragraphs, phrase.span[0], key=lambda x: x.span[0]) - 1
-        ]
+        following = bisect_right(paragraphs, phrase.span[0], key=lambda each: each.span[0])
+        paragraph = paragraphs[following - 1]
         if not (phrase.resumes and self._sentences and self._sentences[-1].paragraph is paragraph):
             self._sentences.append(_Sentence(phrase.chapter, paragraph, phrase.span))
         sentence = self._sentences[-1]
@@ -117,9 +116,7 @@ class ReadAlong:
             for name, data in files.items():
                 method = zipfile.ZIP_STORED if name in first else zipfile.ZIP_DEFLATED
                 archive.writestr(zipfile.ZipInfo(name), data, method)
-            entry = zipfile.ZipInfo(
-                package.new_path("audio.mp3")
-            )  # Stored, for players to seek in.
+            entry = zipfile.ZipInfo(package.new_path("audio.mp3"))  # Stored, so players can seek.
             entry.file_size = audio.stat().st_size
             with archive.open(entry, "w") as stored:
                 shutil.copyfileobj(sound, stored)
@@ -163,13 +160,11 @@ class ReadAlong:
     def _mark(self, item: Element, sentences: list[tuple[int, _Sentence]]) -> None:
         """Wrap the sentences of one page, each of which starts on or after the given line."""
         package, path = self._package, self._package.path_of(item)
-        page, lines = Page(package.text(path)), list(accumulate((at for at, _ in sentences), max))
+        page = Page(package.text(path))
+        lines = [*accumulate((line for line, _ in sentences), max), inf]
         for line, sentence in sentences:
             words = list(WORD.finditer(self._script.text, *sentence.span))
-            later = bisect_right(lines, line)
-            found = page.find(
-                [x[0] for x in words], line, lines[later] if later < len(lines) else inf
-            )
+            found = page.find([x[0] for x in words], line, lines[bisect_right(lines, line)])
             starts = {piece: sentence.start_at(words[at].start()) for at, piece in found.items()}
             before = -inf
             for pieces in page.stretches(min(starts), max(starts)) if starts else ():
@@ -196,11 +191,10 @@ class ReadAlong:
     def _add_overlays(self, seconds: float) -> None:
         """Each clip ends where the next begins, since players skip whatever lies between."""
         package = self._package
-        times = [
-            *(round(max(x.start - _EARLY_SECONDS, 0), 3) for x in self._marks),
-            round(seconds, 3),
-        ]
-        times[0] *= times[0] <= _LONGEST_SKIP_SECONDS
+        times = [round(max(mark.start - _EARLY_SECONDS, 0), 3) for mark in self._marks]
+        times.append(round(seconds, 3))
+        if times[0] > _LONGEST_SKIP_SECONDS:
+            times[0] = 0
         by_page = defaultdict[Element, list[int]](list)
         for index, mark in enumerate(self._marks):
             by_page[mark.page].append(index)

@@ -83,11 +83,9 @@ class Package:
 
     def add_to_spine(self, item: Element, *, before: Element | None) -> None:
         added = self._add(self._spine, f"{self._prefix}itemref", {"idref": item.getAttribute("id")})
-        following = before.getAttribute("id") if before else None
-        later = (x for x in self._spine.childNodes if isinstance(x, Element))
-        self._spine.insertBefore(
-            added, next((x for x in later if x.getAttribute("idref") == following), None)
-        )
+        if before:
+            references = {x.getAttribute("idref"): x for x in self.all("itemref")}
+            self._spine.insertBefore(added, references[before.getAttribute("id")])
 
     def add_meta(self, name: str, value: str, refines: Element | None = None) -> None:
         about = {"refines": f"#{refines.getAttribute('id')}"} if refines else {}

@@ -177,7 +177,13 @@ def passages(loaded, name):
     ],
 )
 def test_emphasis(load, html, stressed):
-    assert passages(load(html, "a.html"), "emphasis") == [(text, 1) for text in stressed]
+    found = passages(load(html, "a.html"), "emphasis")
+    assert [each for each in found if each[1]] == [(text, 1) for text in stressed]
+
+
+def test_italics_that_are_not_stressed_are_still_marked(load):
+    loaded = load("Read <i>Moby Dick</i> <b>now</b>.", "a.html")
+    assert passages(loaded, "emphasis") == [("Moby Dick", 0), ("now", 1)]
 
 
 def test_languages_of_passages():

@@ -59,8 +59,8 @@ export class Article {
       each.styles = stylesOf(this.#session, each.block);
     });
     const edited = view.edits.flatMap(({ span }) => (span ? [span] : []));
-    const omitted = view.omitted.flatMap(({ span, text }) =>
-      span ? [{ span, kind: "omitted", note: shortened(text, 60) }] : [],
+    const omitted = view.omitted.flatMap(({ span, text, kind }) =>
+      span ? [{ span, kind: "omitted", omission: kind, note: shortened(text, 60) }] : [],
     );
     for (const style of [...styled("edited", edited), ...omitted]) {
       this.#around(style.span)?.styles.push(style);
@@ -118,6 +118,7 @@ export class Article {
     const target = /** @type {Element} */ (click.target);
     const isHere = (/** @type {Element} */ each) => each.matches(".word");
     const word = [target, ...document.elementsFromPoint(click.clientX, click.clientY)].find(isHere);
+    if (target.matches(".omitted")) return;
     if (word) return spanOf(word);
     return paragraph && !click.detail ? this.wordFrom(paragraph.block.span[0]) : undefined;
   }

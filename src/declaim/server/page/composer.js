@@ -77,7 +77,7 @@ export function bindComposer(home) {
     speak("play");
   });
   byId("preview").addEventListener("click", () => speak("preview"));
-  text.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  byId("composer").addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
     if (key === "Enter" && (ctrlKey || metaKey)) speak("play");
   });
   const chooser = byId("file", HTMLInputElement);

@@ -94,6 +94,8 @@ function titlePage({ session }) {
   const omitted = view.omitted.filter(({ kind }) => kind !== "labels").length;
   const facts = [counted(wordCounts.get(view) ?? 0, "word"), duration(view.seconds)];
   if (omitted) facts.push(`${counted(omitted, "part")} left out`);
+  const misfits = view.edits.filter(({ span }) => !span).length;
+  if (misfits) facts.push(`${counted(misfits, "correction")} no longer applied`);
   return [
     h("h1", { lang: view.language ?? undefined }, view.title),
     view.author && h("p", { class: "author" }, view.author),

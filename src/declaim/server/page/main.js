@@ -55,7 +55,7 @@ async function goHome() {
   document.title = "Declaim";
   showScreen(false);
   drawComposer();
-  byId(visits > 1 ? "home-title" : "text").focus();
+  byId(visits > 1 && hasLibrary() ? "home-title" : "text").focus();
   if (visits > 1) await attempt(refresh);
 }
 

@@ -14,7 +14,8 @@ were heavy with yellow pears. By noon we had climbed the ridge, and could see fo
 direction. It was a pleasure to sit on the warm grass and share our bread and cheese. A shepherd
 joined us for a while, and told a few good jokes about the weather. Then the sky grew dark, and
 thunder rolled across the valley. We ran for the nearest barn, laughing all the way. Have you ever
-watched a storm from a hayloft? I usually think of that afternoon when I need to feel at home.`.replace(
+watched a storm from a hayloft? The rain drummed on the roof for an hour, and then it stopped as
+quickly as it had begun. I usually think of that afternoon when I need to feel at home.`.replace(
   /\s+/g,
   " ",
 );
@@ -95,7 +96,8 @@ async function train({ name, consent, language }) {
   await stopRecording();
   await update(async () => {
     if (!recording) throw new Error("record the script, or choose a recording");
-    const { sound, suffix, script } = recording;
+    const { sound, suffix } = recording;
+    const script = language.startsWith("en") ? recording.script : "";
     const query = { name: name.trim().replace(/\s+/g, "-"), consent, language, suffix, script };
     await ask("voices", query, { method: "POST", body: sound });
   });

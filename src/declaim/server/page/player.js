@@ -19,8 +19,7 @@ const SECONDS = [0, 6, 12, 24];
 export class Player {
   isPlaying = false;
   speed = 1;
-  /** @type {Promise<unknown>} Resolves when no speech is being waited for. */
-  idle = Promise.resolve();
+
   #audio = byId("speech", HTMLAudioElement);
   #session;
   #listener;
@@ -102,7 +101,7 @@ export class Player {
   #fetch(cursor, count, signal) {
     const query = { ...cursor, speed: this.speed, seconds: SECONDS[count] ?? SECONDS.at(-1) };
     const stretch = this.#session.ask("speech", query, { signal });
-    this.idle = stretch.catch(() => {});
+    stretch.catch(() => {}); // A failure is told once the stretch is needed.
     return stretch;
   }
 

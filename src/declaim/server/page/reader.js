@@ -225,12 +225,10 @@ export class Reader {
     const word = getSelection()?.isCollapsed !== false && this.article.wordClicked(click);
     if (word && this.panel === "correct") this.choose(word);
     else if (word) this.go(word[0], true);
-    else if (
-      this.panel !== "correct" &&
-      /** @type {Element} */ (click.target).matches(".omitted")
-    ) {
-      this.togglePanel("correct");
-    }
+    const { omission } = /** @type {HTMLElement} */ (click.target).dataset;
+    if (!omission) return;
+    if (this.panel !== "correct") this.togglePanel("correct");
+    byId(`keep-${omission}`).focus();
   }
 
   /** @param {Span} word */
@@ -257,7 +255,7 @@ export class Reader {
     this.article.show();
     this.#markBookmark();
     this.draw();
-    attempt(() => this.session.review(() => this.player.idle));
+    attempt(() => this.session.review());
   }
 
   /** The document has changed, here or in another tab. */

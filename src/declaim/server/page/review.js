@@ -25,7 +25,7 @@ export function reviewLists(reader) {
 const list = (title, items, none) =>
   h(
     "details",
-    { open: title === "Guessed words" || undefined },
+    { open: title !== "Your corrections" || undefined },
     h("summary", null, title, " ", h("span", { class: "count" }, items.length)),
     items.length ? h("ul", null, /** @type {any} */ (items)) : h("p", { class: "quiet" }, none),
   );
@@ -71,6 +71,7 @@ function leftOut(reader) {
       "li",
       { key: kind },
       checkbox(`Keep ${name}`, {
+        id: `keep-${kind}`,
         checked: isKept,
         onChange: () => reader.keep(kind, isKept ? undefined : parts[0]),
       }),

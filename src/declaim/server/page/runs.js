@@ -8,6 +8,7 @@ import { hueOfSpeaker } from "./wording.js";
  * @property {string} kind A class of style.css.
  * @property {string} [note] A speaker, a reading or a reason.
  * @property {string} [hue]
+ * @property {string} [omission] The kind of text that is left out.
  */
 
 const TYPED_ITALICS =
@@ -68,11 +69,12 @@ function runOf(content, [from, to], styles) {
   } else if (kinds.has("markup")) return /\s/.test(content) ? " " : "";
   const tag = kinds.has("omitted") ? "del" : kinds.has("italic") ? "em" : "span";
   const run = element(tag, { className: [...kinds].join(" ") }, content);
-  for (const { span, kind, note = "", hue = "" } of styles) {
+  for (const { span, kind, note = "", hue = "", omission } of styles) {
     if (kind === "word") Object.assign(run.dataset, { at: span[0], end: span[1] });
     if (kind === "reading" && span[1] === to) run.dataset.said = note;
     if (kind === "problem") run.title = `Not spoken: ${note}`;
-    if (kind === "omitted") run.title = "Left out";
+    if (omission)
+      Object.assign(run, { title: "Left out; click to keep it" }).dataset.omission = omission;
     if (kind === "quotation") {
       run.style.setProperty("--hue", hue);
       if (span[0] === from) run.dataset.speaker = note;

@@ -55,7 +55,8 @@ export class Session extends EventTarget {
 
   /** Everything that cannot be spoken, as far as the review has come. */
   get problems() {
-    return [...this.view.problems, ...this.findings.flatMap((each) => each.problems)];
+    const own = this.view.problems.filter(({ kind }) => kind !== "edit");
+    return [...own, ...this.findings.flatMap((each) => each.problems)];
   }
 
   /** @param {object} change A `Change` of the server. @param {string} label */
@@ -93,9 +94,8 @@ export class Session extends EventTarget {
 
   /**
    * Read the whole document, a few paragraphs at a time, unless nothing has changed its reading.
-   * @param {() => Promise<unknown>} idle Resolves when no listener is waiting for speech.
    */
-  async review(idle) {
+  async review() {
     const { textRevision, lexicon, options, cast } = this.view;
     const subject = JSON.stringify([textRevision, lexicon, options, cast]);
     if (subject === this.#reviewed) return;
@@ -105,7 +105,6 @@ export class Session extends EventTarget {
     const { signal } = this.#reviewing;
     this.isReviewed = false;
     for (let start = 0, count = 0; !this.isReviewed; count++) {
-      await idle();
       /** @type {Findings} */
       const found = { ...(await this.ask("review", { at: start }, { signal })), start };
       signal.throwIfAborted();

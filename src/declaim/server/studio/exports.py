@@ -64,7 +64,7 @@ class Exports:
             paths = (self._library.file(project_id, file) for file in record.get("files", ()))
             files = [self._links.to(path) for path in paths if path.is_file()]
             if files or record["error"]:
-                listed.append(record | {"format": name, "files": files, "job": running[name]})
+                listed.append(record | {"format": name, "files": files, "job": running.get(name)})
         return listed
 
     def _note(self, project_id: str, audio_format: str, **fields: Any) -> None:

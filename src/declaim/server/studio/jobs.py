@@ -37,7 +37,7 @@ class Jobs:
             self.check_free(key)
             self._jobs[key] = job = _Job()
             job.future = self._thread.submit(cancellable(job.stop).run, work, job.note)
-            job.future.add_done_callback(lambda _: self._end(key))
+            job.future.add_done_callback(lambda _: self._end(key, job))
             return job.future
 
     def check_free(self, key: Hashable) -> None:
@@ -56,13 +56,16 @@ class Jobs:
             job.stop.set()
             if not job.future.cancel():
                 wait([job.future])
+            self._end(key, job)
 
     def close(self) -> None:
         for job in list(self._jobs.values()):
             job.stop.set()
         self._thread.shutdown(cancel_futures=True)
 
-    def _end(self, key: Hashable) -> None:
-        job = self._jobs.pop(key)
+    def _end(self, key: Hashable, job: _Job) -> None:
+        with self.lock:
+            if self._jobs.get(key) is job:
+                del self._jobs[key]
         if not job.stop.is_set() and (fault := job.future.exception()):
             logging.getLogger("declaim").error("a job of the studio failed", exc_info=fault)

@@ -65,8 +65,8 @@ class Library:
             return self.names.path(f"{project_id}/{name}")
         raise Refusal(404, "that document is no longer here; add it again", "not_found")
 
-    def add(self, upload: IO[bytes], name: str, voice: str | None) -> str:
-        """Make a project of a document, unless it cannot be spoken. Returns its ID."""
+    def add(self, upload: IO[bytes], name: str, label: str, voice: str | None) -> str:
+        """Make a project of a document, and return its ID. An error calls it by `label`."""
         stem, suffix = re.split(r"(?=\.\w{1,9}\Z)|\Z", name, maxsplit=1)
         slug = re.findall("[a-z0-9]+", anyascii(stem).lower()[:40])
         project_id = "-".join([*slug, secrets.token_hex(self._id_bytes)])
@@ -87,8 +87,10 @@ class Library:
                 entry = {"format": ENTRY_FORMAT, "used": time.time(), "position": None}
                 entry |= {"cover": _save_cover(opened.script.cover or b"", home), "exports": {}}
                 _write(home / _ENTRY, entry | _summary(opened))
-            except BaseException:
+            except BaseException as error:
                 self._delete(project_id)
+                if isinstance(error, DeclaimError):
+                    error.args = (str(error).replace(source.name, label),)
                 raise
         self._hold(project_id, opened)
         return project_id

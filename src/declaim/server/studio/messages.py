@@ -4,6 +4,8 @@ import re
 
 _FORMATS = "add a text, Markdown, HTML, EPUB, DOCX or PDF file"
 _REWORDINGS = {
+    r"^.*?\.toml(?:, lexicon\..*?)?: ": "",
+    r"; check the file$": "",
     r"is binary data, not text;.*": f"is not a document; {_FORMATS}",
     r"the script inserts the clip '(.*)';.*": (
         r"the text plays a recording, which the page cannot do; take out the line [clip \1]"

@@ -1,5 +1,6 @@
 """What the page asks of a library. FastAPI runs the routes that are not `async` on threads."""
 
+import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Callable
@@ -26,6 +27,8 @@ from declaim.server.studio.library import Library
 Offset = Annotated[int, Query(ge=0)]
 AudioFormat = Annotated[str, Query(pattern=f"^({'|'.join(EXPORT_FORMATS)})$")]
 
+_LATE_SECONDS = 10
+"""More than a request takes, so that positions that are sent in order count in order."""
 _uploads = Capacity(4 * limits.DOCUMENTS, "uploads")
 
 
@@ -61,6 +64,12 @@ def project_routes(
         with service.listeners.take():
             yield
 
+    async def after_listeners() -> None:
+        """Reading holds the interpreter's lock, so it waits for speech, for two seconds at most."""
+        for _ in range(100):
+            if service.listeners.taken:
+                await asyncio.sleep(0.02)
+
     listener = [Depends(as_listener)]
 
     @router.get("/sample", dependencies=listener)
@@ -77,10 +86,11 @@ def project_routes(
         pasted: bool = False,
     ) -> Any:
         """`name` is a file's, or else the title of a text that was `pasted`."""
+        label = "the text" if pasted else name
         if pasted:
             name += ".md" if is_markdown(upload.read().decode(errors="replace")) else ".txt"
             upload.seek(0)
-        return {"id": library.add(upload, name, voice or None)}
+        return {"id": library.add(upload, name, label, voice or None)}
 
     @router.delete("/projects/{project_id}")
     def remove(project_id: str) -> None:
@@ -96,7 +106,7 @@ def project_routes(
         """Every open tab keeps asking for this, so it does not open the book."""
         return library.entry(project_id) | {"exports": exports.listed(project_id)}
 
-    @router.post("/projects/{project_id}/changes")
+    @router.post("/projects/{project_id}/changes", dependencies=listener)
     def change(project_id: str, change: Annotated[Change, Depends(_change)]) -> Any:
         before, after = library.change(project_id, change.apply)
         return {"undo": undoing(before.project, after.project)}
@@ -111,9 +121,11 @@ def project_routes(
     ) -> None:
         """`age` is in seconds. One that was sent late does not replace a newer one."""
         with library.editing_entry(project_id) as entry:
-            when, now = time.time() - age, time.time()
-            if not (entry["position"] and when < entry["used"] <= now):
-                entry.update(used=when, position={"at": at, "quote": quote, "fraction": fraction})
+            now = time.time()
+            if not (entry["position"] and now - age + _LATE_SECONDS < entry["used"] <= now):
+                entry.update(
+                    used=now - age, position={"at": at, "quote": quote, "fraction": fraction}
+                )
 
     @router.get("/projects/{project_id}/speech", dependencies=listener)
     def speech(
@@ -130,15 +142,15 @@ def project_routes(
     def word(project_id: str, at: Offset, end: Offset) -> Response:
         return _json(listening.speak_word(library.open(project_id), service.scheduler, (at, end)))
 
-    @router.get("/projects/{project_id}/sentence")
+    @router.get("/projects/{project_id}/sentence", dependencies=listener)
     def sentence(project_id: str, at: Offset, end: Offset) -> Response:
         return _json(views.sentence_view(library.open(project_id), (at, end)))
 
-    @router.get("/projects/{project_id}/neighbour")
+    @router.get("/projects/{project_id}/neighbour", dependencies=listener)
     def neighbour(project_id: str, at: Offset, forward: bool) -> Any:
         return {"at": views.neighbouring_sentence(library.open(project_id), at, forward)}
 
-    @router.get("/projects/{project_id}/review")
+    @router.get("/projects/{project_id}/review", dependencies=[Depends(after_listeners)])
     def review(project_id: str, at: Offset) -> Response:
         return _json(views.review(library.open(project_id), at))
 

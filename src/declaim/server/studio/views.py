@@ -12,7 +12,7 @@ from declaim.server.studio.books import OpenBook
 from declaim.server.studio.messages import for_page
 
 _REVIEWED_CHARACTERS = 8000
-"""Reading holds the interpreter's lock, so a listener waits for at most this much."""
+"""A listener who comes during a review is slowed until this much has been read."""
 
 
 def document_view(opened: OpenBook) -> dict[str, Any]:

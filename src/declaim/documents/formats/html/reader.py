@@ -9,7 +9,7 @@ from declaim.documents.formats import tree
 from declaim.documents.formats.formulas.latex import speak_latex
 from declaim.documents.formats.formulas.speech import TOO_HARD, TooHardError, speak_formula
 from declaim.documents.formats.html import tables
-from declaim.documents.formats.html.emphasis import is_stressed
+from declaim.documents.formats.html.emphasis import is_italic, is_stressed
 from declaim.documents.formats.html.rewriting import rewrite
 from declaim.documents.formats.html.roles import FOOTNOTE_MARK, mark_reason, reason_to_omit, roles
 from declaim.documents.formats.plain import read_plain
@@ -104,6 +104,8 @@ class PageReader:
             context = replace(context, preformatted=True)
         if not self._level and is_stressed(element, self._runs.tail, self._following):
             context = replace(context, emphasis=1.0)
+        elif is_italic(element):  # It is spoken plainly, but a page can still show it.
+            context = replace(context, emphasis=context.emphasis or 0.0)
         return context
 
     def _write(self, text: str, reading: HintFields | None = None) -> None:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from typing import cast
 from urllib.parse import quote, unquote
 from xml.dom import expatbuilder
 from xml.dom.minidom import Element
@@ -27,7 +28,8 @@ class Package:
         self._names = {name.casefold(): name for name in files} | {name: name for name in files}
         self.path = self._name(path)
         text = mend_xml(self.text(self.path))
-        self._root = expatbuilder.parseString(text, namespaces=False).documentElement
+        self._document = expatbuilder.parseString(text, namespaces=False)
+        self._root = cast("Element", self._document.documentElement)
         self._prefix = self._root.tagName.removesuffix("package")
         self._metadata, self._manifest, self._spine = (
             self.all(tag)[0] for tag in ("metadata", "manifest", "spine")
@@ -107,7 +109,7 @@ class Package:
     def _add(
         self, parent: Element, tag: str, attributes: dict[str, str], text: str = ""
     ) -> Element:
-        document = self._root.ownerDocument
+        document = self._document
         element = document.createElement(tag)
         for name, value in attributes.items():
             element.setAttribute(name, value)
@@ -122,7 +124,7 @@ class Package:
         names = {f"#{element.getAttribute('id')}" for element in elements}
         about = [x for x in self.all("meta") if x.getAttribute("refines") in names]
         for element in {*elements, *about}:
-            element.parentNode.removeChild(element)
+            cast("Element", element.parentNode).removeChild(element)
 
     def _remove_overlays(self) -> None:
         """An earlier narration goes, with the audio that no page plays itself."""

@@ -5,7 +5,6 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from difflib import SequenceMatcher
 from enum import Enum, auto
 from xml.parsers import expat
@@ -49,11 +48,19 @@ class Page:
     """XHTML as a list of pieces: tags, words, spaces and signs. Sentences are found in order."""
 
     def __init__(self, text: str) -> None:
-        with suppress(expat.ExpatError):
+        self.tags: set[str] = set()
+        self._pieces: list[str] = []
+        self._kinds: list[_Kind] = []
+        self._keys: list[str] = []  # These three have an item for each word.
+        self._word_pieces: list[int] = []
+        self._lines: list[int] = []
+        self._places = defaultdict[str, list[int]](list)
+        self._next_word = self._next_piece = 0
+        try:
             self._parse(mend_xml(text))
-            return
-        self._parse(turbohtml.parse(protect_words(text)).serialize(turbohtml.Html(xml=True)))
-        self._lines = []  # They are no longer those of the file.
+        except expat.ExpatError:
+            self._parse(turbohtml.parse(protect_words(text)).serialize(turbohtml.Html(xml=True)))
+            self._lines.clear()  # They are no longer those of the file.
 
     def find(self, words: Sequence[str], first_line: int, last_line: float) -> dict[int, int]:
         """The piece that holds each of a sentence's words, by index; nothing if it is not here.
@@ -114,14 +121,6 @@ class Page:
         return found if 2 * len(found) > len(keys) or start in found.values() else {}
 
     def _parse(self, text: str) -> None:
-        self.tags: set[str] = set()
-        self._pieces: list[str] = []
-        self._kinds: list[_Kind] = []
-        self._keys: list[str] = []  # These three have an item for each word.
-        self._word_pieces: list[int] = []
-        self._lines: list[int] = []
-        self._places = defaultdict[str, list[int]](list)
-        self._next_word = self._next_piece = 0
         sealed = [False]
         for event, name, attributes, line in _events(text):
             tag = name.rpartition(":")[2].lower()

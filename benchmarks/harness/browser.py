@@ -31,7 +31,8 @@ _CONTROL = """
 const nameOf = (each) => each.ariaLabel ?? (each.labels?.[0] ?? each).textContent.trim();
 const within = [...document.querySelectorAll("dialog[open]")].pop() ?? document;
 const controls = [...within.querySelectorAll("a, button, input, select, summary, textarea")];
-return controls.find((each) => each.checkVisibility() && nameOf(each).startsWith(arguments[0]));
+const alike = controls.filter((x) => nameOf(x).startsWith(arguments[0]) && x.checkVisibility());
+return alike.find((each) => nameOf(each) === arguments[0]) ?? alike[0];
 """
 _DROP = """
 const dataTransfer = new DataTransfer();
@@ -80,7 +81,7 @@ class Page:
         self.wait("return document.body.innerText.includes(arguments[0])", text)
 
     def control(self, name: str) -> WebElement:
-        """The first visible control whose label starts so."""
+        """The visible control that has this label, or else the first whose label starts so."""
         found: WebElement = self.wait(_CONTROL, name)
         return found
 

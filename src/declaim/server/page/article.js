@@ -127,13 +127,16 @@ export class Article {
   wordFrom(at, goesBack = false) {
     const step = goesBack ? -1 : 1;
     for (let index = this.#indexAt(at); this.#paragraphs[index]; index += step) {
-      const { block } = this.#paragraphs[index];
-      const words = this.#session.text
-        .wordsIn(block.span)
-        .filter(([start]) => !block.markup?.some((span) => span[0] <= start && start < span[1]));
+      const words = this.#wordsOf(this.#paragraphs[index].block);
       const word = goesBack ? words.findLast((x) => x[1] <= at) : words.find((x) => x[1] > at);
       if (word) return word;
     }
+  }
+
+  /** Those that may be spoken. @param {Block} block */
+  #wordsOf({ span, markup = [] }) {
+    const isMarkup = (/** @type {Span} */ [at]) => markup.some((x) => x[0] <= at && at < x[1]);
+    return this.#session.text.wordsIn(span).filter((word) => !isMarkup(word));
   }
 
   #layOut() {
@@ -202,7 +205,7 @@ export class Article {
     const painted = JSON.stringify([isSplit, styles]);
     if (painted === paragraph.painted) return;
     paragraph.painted = painted;
-    const words = isSplit ? styled("word", text.wordsIn(block.span)) : [];
+    const words = isSplit ? styled("word", this.#wordsOf(block)) : [];
     paragraph.element.replaceChildren(...runsOf(text, block.span, [...styles, ...words]));
     for (const [name, { span, elements }] of [...this.#marks]) {
       if (!elements[0]?.isConnected) this.mark(/** @type {"now" | "chosen"} */ (name), span);

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from declaim.core.cancelling import check_cancelled
+from declaim.core.onnx_runtime import onnxruntime
 from declaim.core.speech import Floats
 from declaim.errors import UsageError
 from declaim.voices import Stored

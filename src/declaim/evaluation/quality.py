@@ -38,7 +38,7 @@ class DnsMos:
     _SECONDS = 9
 
     def __init__(self) -> None:
-        import onnxruntime
+        from declaim.core.onnx_runtime import onnxruntime
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1

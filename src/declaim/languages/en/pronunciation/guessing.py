@@ -19,7 +19,7 @@ _NEVER_SILENT = re.compile(r"[tscp]h|ck|([^aeiouy'])\1|[aeiouy]{2,}(?=[^aeiouys]
 
 class Guesser:
     def __init__(self, path: Path) -> None:
-        import onnxruntime
+        from declaim.core.onnx_runtime import onnxruntime
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1

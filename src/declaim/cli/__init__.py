@@ -9,6 +9,7 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from errno import EINVAL, EPIPE
 from glob import glob
 from importlib import import_module
 from keyword import iskeyword
@@ -70,12 +71,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt as interrupt:
         tell("stopped")
         return Status.TERMINATED if isinstance(interrupt, _Terminated) else Status.INTERRUPTED
-    except BrokenPipeError:
-        _abandon_stdout()
-        return Status.PIPE_CLOSED
     except OSError as error:
-        tell(f"{error.filename or 'cannot go on'}: {str(error.strerror or error).lower()}")
         _abandon_stdout()
+        # Windows calls a write to a closed pipe an invalid argument.
+        closed = (EPIPE, EINVAL) if sys.platform == "win32" and not error.filename else (EPIPE,)
+        if error.errno in closed:
+            return Status.PIPE_CLOSED
+        tell(f"{error.filename or 'cannot go on'}: {str(error.strerror or error).lower()}")
         return Status.FAILED
 
 

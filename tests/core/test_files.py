@@ -33,7 +33,7 @@ def test_the_file_appears_only_at_the_end(tmp_path):
     with atomic_output(path) as temporary:
         temporary.write_text("new")
         assert not path.exists()
-    assert path.read_text() == "new"
+    assert path.read_text("utf-8") == "new"
     assert list(tmp_path.iterdir()) == [path]
 
 
@@ -50,7 +50,7 @@ def test_a_failure_leaves_the_old_file(tmp_path, failure, raised, message):
     with pytest.raises(raised, match=message), atomic_output(path) as temporary:
         temporary.write_text("half")
         raise failure
-    assert path.read_text() == "old"
+    assert path.read_text("utf-8") == "old"
     assert list(tmp_path.iterdir()) == [path]
 
 
@@ -81,7 +81,7 @@ def test_a_link_is_written_through_and_a_pipe_is_refused(tmp_path):
     (tmp_path / "link").symlink_to("real")
     with atomic_output(tmp_path / "link") as temporary:
         temporary.write_text("text")
-    assert (tmp_path / "real").read_text() == "text"
+    assert (tmp_path / "real").read_text("utf-8") == "text"
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(OutputError, match="pipe"):
         check_writable(tmp_path / "pipe")

@@ -17,7 +17,7 @@ def test_a_bad_file_does_not_stop_the_others(write, voice, tmp_path):
     assert "missing.txt" in str(missing.error)
     names = sorted(path.name for path in folder.iterdir())
     assert names == ["a.json", "a.mp3", "a.srt", "c.json", "c.mp3", "c.srt"]
-    assert json.loads((folder / "c.json").read_text())["words"][-1]["word"] == "last"
+    assert json.loads((folder / "c.json").read_text("utf-8"))["words"][-1]["word"] == "last"
 
 
 def test_an_unforeseen_fault_does_not_stop_the_others(write, voice, tmp_path):

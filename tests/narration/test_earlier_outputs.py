@@ -17,7 +17,7 @@ def test_a_catalogue_replaces_only_its_own_files(write, voice, tmp_path, name):
     foreign = write('{"species": "barn owl"}', f"out/{name}")
     owl, crow = declaim.narrate_catalogue(sources, tmp_path / "out", **options)
     assert f"{name} was not written by Declaim" in str(owl.error)
-    assert (foreign.read_text(), crow.error) == ('{"species": "barn owl"}', None)
+    assert (foreign.read_text("utf-8"), crow.error) == ('{"species": "barn owl"}', None)
 
 
 @pytest.mark.parametrize("kind", ["wav", "mp3", "flac", "opus"])

@@ -67,7 +67,7 @@ def test_chapters_tile_the_file_and_start_just_before_their_words(narrate, book,
     assert [chapter.end for chapter in report.chapters] == [*starts[1:], report.seconds]
     headings = [word.start for word in report.words if word.word == "chapter"]
     assert np.subtract(headings, starts) == pytest.approx(0.2, abs=0.002)
-    listed = json.loads((tmp_path / "chapters.json").read_text())["chapters"]
+    listed = json.loads((tmp_path / "chapters.json").read_text("utf-8"))["chapters"]
     assert [chapter["startTime"] for chapter in listed] == starts
 
 
@@ -113,7 +113,7 @@ def test_one_file_a_chapter(narrate, book, tmp_path):
         assert (chapter.start, chapter.end) == (file.start, file.end)
         assert file.end - file.start == pytest.approx(length, abs=0.002)
     assert report.files[1].start < report.words[-1].start < report.seconds
-    assert "00:00:00,200 -->" in (tmp_path / "out-03.srt").read_text()
+    assert "00:00:00,200 -->" in (tmp_path / "out-03.srt").read_text("utf-8")
 
 
 def test_unspoken_words_are_placed_and_make_it_incomplete(narrate):

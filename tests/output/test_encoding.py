@@ -149,7 +149,7 @@ def test_a_check_or_an_interruption_leaves_the_old_file(tmp_path, sound, suffix)
     check_output(path)
     with pytest.raises(KeyboardInterrupt):
         write_audio(path, interrupted(), RATE)
-    assert path.read_text() == "old"
+    assert path.read_text("utf-8") == "old"
     assert list(tmp_path.iterdir()) == [path]
 
 

@@ -128,11 +128,11 @@ def test_saving_keeps_comments_and_replaces_only_a_project(home):
     path.write_text(START + "# Slowly.\n[[edits]]\nsentence = 'A.' # Mine.\ntake = 1\n")
     project = load_project(path)
     save_project(replace(project, output="a.mp3", edits=(*project.edits, Edit("B."))), path)
-    assert "# Slowly." in path.read_text() and "# Mine." in path.read_text()
+    assert "# Slowly." in path.read_text("utf-8") and "# Mine." in path.read_text("utf-8")
     path.write_text("[tool.ruff]\n")
     with pytest.raises(DocumentError):
         save_project(project, path)
-    assert path.read_text() == "[tool.ruff]\n"
+    assert path.read_text("utf-8") == "[tool.ruff]\n"
 
 
 def test_every_option_of_narrate_has_its_place():

@@ -57,7 +57,7 @@ def test_several_sources_make_one_book_and_saving_again_keeps_edits(home, monkey
     edits = (Edit("We slept.", say="We woke."), Edit("It snowed.", take=1))
     save_project(replace(load_project(Path("a.toml")), edits=edits), Path("a.toml"))
     assert run(*command, "--report", "a.json") == 3
-    report = json.loads(Path("a.json").read_text())
+    report = json.loads(Path("a.json").read_text("utf-8"))
     assert [each["title"] for each in report["chapters"]] == ["Two", "Three"]
     assert [each["text"] for each in report["problems"]] == ["It snowed."]
     assert load_project(Path("a.toml")).edits[0].previous == "Three"

@@ -145,11 +145,11 @@ def test_check_names_the_other_faults_and_draws_them_as_text(dataset, tmp_path, 
     soundfile.write(
         copy / "wavs/4.wav", speech + np.random.default_rng(0).normal(0, 0.02, len(speech)), 22050
     )
-    text = (copy / "metadata.csv").read_text().replace("shore", "shorre")
+    text = (copy / "metadata.csv").read_text("utf-8").replace("shore", "shorre")
     (copy / "metadata.csv").write_text(text + "<b>|Again.\n")
     before = {path: path.read_bytes() for path in copy.rglob("*.*")}
     assert main(["check", str(copy), "-o", str(tmp_path / "summary.html")]) == 0
-    printed, page = capsys.readouterr().out, (tmp_path / "summary.html").read_text()
+    printed, page = capsys.readouterr().out, (tmp_path / "summary.html").read_text("utf-8")
     expected = [
         "<b>: duplicate",
         "1: empty",

@@ -180,7 +180,9 @@ def test_a_voice_is_trained_apart_and_can_then_be_cast(tmp_path, monkeypatch):
     train(b"endless", until=lambda training: training["job"]["done"] == 0.5)
     client.delete("training")
     own = train(b"speech")["voices"][0]
-    assert json.loads((tmp_path / "voices/me/asked.json").read_text())["--consent"] == "agreed"
+    assert (
+        json.loads((tmp_path / "voices/me/asked.json").read_text("utf-8"))["--consent"] == "agreed"
+    )
     assert client.get("sample", params={"voice": own["id"]}).content.startswith(b"RIFF")
     added = client.post("projects", params={"name": "a.txt", "voice": own["id"]}, content="Hi.")
     with pytest.raises(limits.Refusal, match="uses this voice"):

@@ -66,8 +66,8 @@ def test_music_is_low_under_speech_and_rises_in_long_pauses(tmp_path, narrate, t
     report, out = narrate(TALK, music=tune(2000, 3000)), tmp_path / "out.wav"
     first, before, after = report.words[0], report.words[-5], report.words[-4]
     under = level_at(out, 2000, after.start, after.start + 0.4)
-    assert 18 < level_at(out, 300, after.start, after.start + 0.4) - under < 27
-    assert level_at(out, 2000, before.end + 1.6, before.end + 2) - under == pytest.approx(12, abs=3)
+    assert 23 < level_at(out, 300, after.start, after.start + 0.4) - under < 32
+    assert level_at(out, 2000, before.end + 1.6, before.end + 2) - under == pytest.approx(16, abs=3)
     assert level_at(out, 2000, 0, 0.1) < level_at(out, 2000, 1, 1.1) - 30
     assert level_at(out, 2000, report.seconds - 0.1, report.seconds) < under - 30
     assert (first.start, round(report.seconds - report.words[-1].end)) == (3, 4)

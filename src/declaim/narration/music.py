@@ -15,12 +15,12 @@ from declaim.audio.resampling import resample
 from declaim.core.speech import Floats
 from declaim.errors import AudioError
 
-DEFAULT_MUSIC_DB = -20.0
-"""How far it lies under the speech: the least that WCAG 1.4.7 asks of a background."""
+DEFAULT_MUSIC_DB = -25.0
+"""How far it lies under the speech. At the -20 that WCAG allows, recognisers lose words."""
 LEAD_IN_SECONDS, LEAD_OUT_SECONDS = 3.0, 4.0
 """How long it plays alone before the first word and after the last."""
 
-_ALONE_DB = 12
+_ALONE_DB = 16
 """How far it rises when nobody speaks, though never above the speech."""
 _SHORTEST_GAP_SECONDS = 2.5
 """In a shorter pause it stays low, or it would pump between sentences."""

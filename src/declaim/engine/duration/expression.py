@@ -42,14 +42,11 @@ _BY_ROLE = {
     Role.ASIDE: _Edit(0.9, -1.5, -1.5, 0.7),
     Role.SPEECH_TAG: _Edit(0.95, -1.0, -2.0, 0.5),
 }
-_QUESTION = _Edit(semitones=-1.0, pitch_range=0.8)
-"""It starts low, to leave room for its rise within the pitches that the model has learned."""
-_QUESTION_ENDING = _Edit(1.15, 1.0, 2.0)
-"""A louder ending rises more surely, but sounds worse: the model learned to let it die away."""
+_QUESTION_ENDING = _Edit(1.1, 2.0, 5.0)
 _QUESTION_TOP = 7.0
 """In semitones above the median of the question."""
-_RISE_SECONDS = (0.3, 0.45)
-"""The shortest and the longest rise, though none takes over half of its question."""
+_RISE_SECONDS = (0.32, 0.5)
+"""The shortest and the longest rise."""
 _ENDS = (Mark.STOP, Mark.EXCLAMATION, Mark.QUESTION, Mark.WH_QUESTION, Mark.COLON)
 
 
@@ -80,8 +77,6 @@ def express(
         if words[clause[-1]].mark is Mark.EXCLAMATION:
             apply(_EXCLAMATION, phones(clause))
         if words[clause[-1]].mark is Mark.QUESTION:
-            tone[phones(clause), 0] -= max(np.median(tone[phones(clause), 0]), 0)
-            apply(_QUESTION, phones(clause))
             # A decoder that plans a fall lets the voice die away, and leaves nothing to raise.
             last = phones(clause[-1:])
             ending = last[last >= _accents(tokens, last)[-1]]
@@ -115,13 +110,13 @@ def question_rises(
         last_vowel = max((at for at in phones if _is_vowel(tokens.symbols[at])), default=nucleus)
         first, top = edges[phones[0]], edges[last_vowel] + (durations[last_vowel] + 1) // 2
         length = np.clip(top - edges[nucleus], *np.divide(_RISE_SECONDS, frame_seconds))
-        start = max(top - round(length), (first + top) // 2)
+        start = max(top - round(length), first)
         end = edges[np.append(np.flatnonzero(owners > clause[-1]), len(owners))[0]]
         median = np.median(pitch[first : start + 1])
         # Most of the rise comes early, since the voice may stop before the vowel does.
         progress = np.sin(np.minimum(np.arange(1, end - start + 1) / (top - start), 1) * np.pi / 2)
-        rise = median + _QUESTION_TOP * SEMITONE - pitch[start]
-        pitch[start:end] = pitch[start] + rise * progress
+        ramp = pitch[start] + (median + _QUESTION_TOP * SEMITONE - pitch[start]) * progress
+        pitch[start:end] = np.maximum(pitch[start:end], ramp)
     return pitch
 
 

@@ -48,6 +48,8 @@ def read_raised(before: str, raised: str, after: str = "") -> str | None:
         return f".{mark[-2:]}{space}"
     if mark.isdecimal() and (_PRICE.search(before) or _NAMED_BY_LETTER.search(before)):
         return None
+    if mark == "o" and re.search(r"\bn$", before):  # The French and Spanish "nº 4".
+        return "º" + space
     is_number = _NUMBER.search(before)
     if is_number and mark in ("o", "a"):
         return {"o": "°", "a": "ª"}[mark] + space

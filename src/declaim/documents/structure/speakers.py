@@ -28,7 +28,7 @@ _LABEL = re.compile(
     rf"(?:^|(?<=\r))[ \t]{{0,20}}(?:\x1b\[[\d;]{{0,30}}m)?{_BOLD}(?:{_EMOJI} ?)?"
     rf"(?:{_TIME}{_BOLD} {{1,3}})?{_BOLD}(?P<bracket>\[)?(?P<name>{_NAME})(?(bracket)\])"
     rf"{_BOLD}(?:{_GAP_BEFORE_TIME}(?P<time>{_TIME}))?(?P<aside> ?{_BOLD}(?:{_ASIDE}){_BOLD})?"
-    r"(?:(?P<colon>:)(?:[*_]{1,3}(?=\s|$))?(?=\s|$|[A-Z\"“][a-z ])"
+    r"(?:[ \u202f]?(?P<colon>:)(?:[*_]{1,3}(?=\s|$))?(?=\s|$|[A-Z\"“][a-z ])"
     r"|(?=[ \t]*[\r\n]|\Z)|(?<=[\]*])(?= ))",
     re.M,
 )

@@ -168,7 +168,7 @@ def copying(bench: Bench, arguments: argparse.Namespace) -> None:
 def systems(bench: Bench, arguments: argparse.Namespace) -> None:
     texts, rows = bench.material.harvard()[:_SENTENCES], []
     for voice in ("tacotron2", "transformer"):
-        clips = speak(bench.system(f"{voice}+{arguments.wavenet}"), texts)
+        clips = speak(bench.system(f"{voice}@{arguments.wavenet}"), texts)
         rate = bench.judges.word_error_rate("whisper", texts, clips)
         rows.append([voice, f"{rate:.1%}", f"{bench.judges.predicted_mos(clips):.2f}"])
     print_table(
@@ -187,9 +187,9 @@ def sampling(bench: Bench, arguments: argparse.Namespace) -> None:
     rows = [
         [
             name,
-            f"{len(piece) * spec.hop / timed(partial(vocoder.vocode, piece, rng, segments)):,.0f}",
+            f"{len(piece) * spec.hop / timed(partial(vocoder.vocode, piece, rng, folds)):,.0f}",
         ]
-        for name, piece, segments in (("64 segments", mel, 64), ("One segment", mel[:86], 1))
+        for name, piece, folds in (("64 folds", mel, 64), ("One fold", mel[:86], 1))
     ]
     print_table(
         f"WaveNet on one thread, {_SPEED_SECONDS} s of speech:", ["", "Samples a second"], rows

@@ -59,8 +59,9 @@ def test_linear_prediction_whitens_speech_and_is_undone_exactly(samples):
     np.testing.assert_allclose(predictor.synthesise(residual), samples, atol=1e-4)
 
 
-def test_wavenets_segments_join_with_no_more_error_than_one_has(samples):
-    vocoder, mel = load_vocoder(find_vocoder("wavenet")), mel_spectrogram(samples, SPEC)[10:70]
+@pytest.mark.parametrize("name", ["wavenet", "wavernn"])
+def test_folds_join_with_no_more_error_than_one_has(samples, name):
+    vocoder, mel = load_vocoder(find_vocoder(name)), mel_spectrogram(samples, SPEC)[10:70]
     whole, joined = (
         vocoder.vocode(mel, np.random.default_rng(0), n, matched=False) for n in (1, 14)
     )
@@ -80,7 +81,7 @@ def test_a_long_recordings_mel_is_the_same_in_pieces(samples):
     np.testing.assert_allclose(mel_of(long, SPEC), mel_spectrogram(long, SPEC), atol=1e-3)
 
 
-@pytest.mark.parametrize("vocoder", ["clara", "griffin-lim", "wavenet"])
+@pytest.mark.parametrize("vocoder", ["clara", "griffin-lim", "wavenet", "wavernn"])
 def test_copy_synthesis_of_a_recording_or_of_its_mel(samples, tmp_path, vocoder):
     soundfile.write(tmp_path / "in.flac", np.stack([resample(samples, 22050, 44100)] * 2, 1), 44100)
     np.save(tmp_path / "in.npy", mel_spectrogram(samples, SPEC).T[None])

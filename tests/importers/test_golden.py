@@ -12,8 +12,8 @@ from declaim.audio.mel import MelSpec, mel_spectrogram
 from declaim.engine.attention.decoding import Row, decode_rows
 from declaim.engine.runtime import Graph
 from declaim.engine.vocoders import load_vocoder
+from declaim.engine.vocoders.autoregressive import Drive
 from declaim.engine.vocoders.waveglow import denoise
-from declaim.engine.vocoders.wavenet import Drive
 from declaim.importers.checkpoint import Settings
 from declaim.importers.loading import load_checkpoint
 from declaim.models.wavenet.mixture import Mixture
@@ -194,10 +194,10 @@ def test_wavenet(imported, golden, tmp_path, case, variant):
     vocoder, chance = load_vocoder(stored), io["u_logistic"][:, None]
     drive = Drive(
         vocoder.drive(mel, np.random.default_rng(0)).conditioning,
-        -np.log(-np.log(io["u_mixture"])),
+        io["u_mixture"],
         np.log(chance / (1 - chance)),
     )
-    assert_matches(vocoder.generate(drive, segments=1), io["free_audio" + variant][0, 0])
+    assert_matches(vocoder.generate(drive, folds=1), io["free_audio" + variant][0, 0])
 
 
 @pytest.mark.parametrize("levels", [256, 65536])

@@ -52,10 +52,11 @@ def test_wavenets_cached_steps_equal_its_parallel_pass():
     vocoder, model = load_vocoder(stored), load_model(stored)
     mel = np.random.default_rng(0).normal(-4, 1, (2, 80)).astype(np.float32)
     drive = vocoder.drive(mel, np.random.default_rng(0))
-    made = torch.tensor(vocoder.generate(drive, segments=1))
+    made = torch.tensor(vocoder.generate(drive, folds=1))
     previous = torch.cat([torch.zeros(1), made[:-1]])[None, :, None]
     mixture = model(previous, torch.tensor(drive.conditioning)[None])
-    again = mixture.sample(torch.tensor(drive.gumbel), torch.tensor(drive.logistic))[0, :, 0]
+    gumbel = -np.log(-np.log(drive.uniform))
+    again = mixture.sample(torch.tensor(gumbel), torch.tensor(drive.logistic))[0, :, 0]
     assert (again - made).abs().median() < 0.02 * made.std()
 
 

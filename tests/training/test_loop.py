@@ -17,6 +17,7 @@ from declaim.training.objectives.base import Losses, Objective
 from declaim.training.objectives.hifigan import HifiGanObjective
 from declaim.training.objectives.source_filter import SourceFilterObjective
 from declaim.training.objectives.wavenet import WaveNetObjective
+from declaim.training.objectives.wavernn import WaveRNNObjective
 from declaim.training.presets import new_card
 from declaim.training.teachers import acoustic_objective
 from declaim.voices import find_voice
@@ -32,6 +33,7 @@ SMALL = {
     },
     "multi-head": {"width": 64, "encoder_layers": 1, "decoder_layers": 1, "postnet": 32},
     "wavenet": {"layers": 2},
+    "wavernn": {"width": 16},
     "hifi-gan": {"channels": 32, "block_kernels": (3,), "dilations": ((1,),)},
 }
 GRADIENTS = """
@@ -102,9 +104,8 @@ def objective(material, untrained):
         card = replace(card, sizes=replace(card.sizes, **SMALL[kind]))
         if card.kind == "voice":
             return acoustic_objective(build_model(card), card, examples[:2])
-        return {"wavenet": WaveNetObjective, "hifi-gan": HifiGanObjective}[kind](
-            build_model(card), recordings, []
-        )
+        vocoders = {"wavenet": WaveNetObjective, "wavernn": WaveRNNObjective}
+        return vocoders.get(kind, HifiGanObjective)(build_model(card), recordings, [])
 
     return make
 
@@ -122,6 +123,7 @@ def _a_checkpoint_every_step(monkeypatch):
         ("location", "after", 0.85),
         ("multi-head", "attention", 0.95),
         ("wavenet", "likelihood", 0.99),
+        ("wavernn", "likelihood", 0.99),
         ("hifi-gan", "mel", 0.99),
     ],
 )

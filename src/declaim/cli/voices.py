@@ -17,7 +17,12 @@ _TITLES = {
     "transformer": "Transformer TTS",
     "griffin-lim": "Griffin-Lim",
 }
-_TITLES |= {"hifi-gan": "HiFi-GAN", "waveglow": "WaveGlow", "wavenet": "WaveNet"}
+_TITLES |= {
+    "hifi-gan": "HiFi-GAN",
+    "waveglow": "WaveGlow",
+    "wavenet": "WaveNet",
+    "wavernn": "WaveRNN",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

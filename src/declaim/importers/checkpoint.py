@@ -1,5 +1,6 @@
 """A checkpoint as named weights, whatever it was wrapped in, and what an origin makes of it."""
 
+import itertools
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -76,9 +77,9 @@ class Checkpoint:
             raise self.refusal(f"it lacks the weight {name}")
         return self._weights[name].shape
 
-    def count(self, pattern: str) -> int:
-        """How many of `pattern` there are, with {} counting up from 0."""
-        return next(n for n in range(len(self._weights) + 1) if pattern.format(n) not in self)
+    def count(self, pattern: str, start: int = 0) -> int:
+        """How many of `pattern` there are, with {} counting up from `start`."""
+        return next(n for n in itertools.count() if pattern.format(start + n) not in self)
 
     def take(self, name: str) -> Tensor:
         self.shape(name)

@@ -11,15 +11,15 @@ from torch import nn
 from declaim.audio.mel import MelSpec, parse_mel
 from declaim.core.inputs import read_text_file
 from declaim.errors import UsageError
-from declaim.importers import espnet, hifigan, tacotron2, waveglow, wavenet
+from declaim.importers import espnet, hifigan, tacotron2, waveglow, wavenet, wavernn
 from declaim.importers.checkpoint import Checkpoint, Conversion, Settings
 from declaim.importers.heads import find_heads
 from declaim.models.storage import build_model
 from declaim.models.transformer.model import Transformer
 from declaim.voices import Card
-from declaim.voices.sizes import HifiGanSizes, WaveNetSizes, parse_sizes
+from declaim.voices.sizes import AutoregressiveSizes, HifiGanSizes, parse_sizes
 
-_ORIGINS = (tacotron2, espnet, hifigan, waveglow, wavenet)
+_ORIGINS = (tacotron2, espnet, hifigan, waveglow, wavenet, wavernn)
 
 
 class Imported(NamedTuple):
@@ -35,7 +35,7 @@ def load_checkpoint(path: Path, settings: Settings) -> Imported:
     if origin is None:
         raise checkpoint.refusal(
             "its layout is unknown; Declaim reads Tacotron 2, Transformer TTS, HiFi-GAN, "
-            "WaveGlow and WaveNet"
+            "WaveGlow, WaveNet and WaveRNN"
         )
     try:
         conversion: Conversion = origin.convert(checkpoint)
@@ -94,7 +94,7 @@ def _check(checkpoint: Checkpoint, card: Card, conversion: Conversion) -> None:
         if missing := card.alphabet().missing():
             lacking = " ".join(missing[:5])
             raise checkpoint.refusal(f"its symbols lack {lacking}, so set --reads or --symbols")
-    if isinstance(card.sizes, HifiGanSizes | WaveNetSizes):
+    if isinstance(card.sizes, HifiGanSizes | AutoregressiveSizes):
         stages = card.sizes.strides if isinstance(card.sizes, HifiGanSizes) else card.sizes.scales
         if (hop := math.prod(stages)) != card.mel.hop:
             raise checkpoint.refusal(f"it makes {hop} samples a frame, so set --mel hop={hop}")

@@ -14,10 +14,10 @@ from declaim.voices import Card
 from declaim.voices.sizes import Tacotron2Sizes
 
 NVIDIA_MEL = MelSpec(framing="centred")
+WAVERNN_MEL = MelSpec(22050, 2048, 1100, 275, 80, 40.0, 11025.0, "centred")
 LJ_SPEECH_PHONES = 100
 """About the most in a clip of LJ Speech, from which most published voices learned."""
 
-_WAVERNN_MEL = MelSpec(22050, 2048, 1100, 275, 80, 40.0, 11025.0, "centred")
 _ARPABET = tuple("@" + phone for phone in sorted([*PHONES, *VOWELS]))
 _MARKS, _LETTERS = CHARACTERS[:12], (*ascii_uppercase, *ascii_lowercase)
 NVIDIA_SYMBOLS = (*_MARKS, *_LETTERS, *_ARPABET)
@@ -76,7 +76,7 @@ def convert(checkpoint: Checkpoint) -> Conversion:
     threshold = dict(checkpoint.container.get("config") or {}).get("gate_threshold", 0.5)
     weights["stop_output.bias"] -= math.log(threshold / (1 - threshold))
 
-    spec = _WAVERNN_MEL if "wavernn" in checkpoint.path.name.lower() else NVIDIA_MEL
+    spec = WAVERNN_MEL if "wavernn" in checkpoint.path.name.lower() else NVIDIA_MEL
     spec = replace(spec, bands=bands, high_hz=11025.0 if rows == 149 else spec.high_hz)
     symbols, reads = _TABLES.get(rows, ((), "characters"))
     card = Card("", "voice", "tacotron2", sizes, spec, "", "", "location", symbols)

@@ -13,6 +13,7 @@ from declaim.models.source_filter import SourceFilter
 from declaim.models.waveglow import WaveGlow
 from declaim.models.wavenet.model import WaveNet
 from declaim.models.wavenet.upsampling import Pitched
+from declaim.models.wavernn.model import WaveRNN
 from declaim.voices.sizes import DECODER_LAYERS
 
 Shape = tuple[int | str, ...]
@@ -45,7 +46,9 @@ def graphs_of(model: nn.Module) -> dict[str, GraphSpec]:
         case SourceFilter():
             return _source_filter(model)
         case WaveNet():
-            return _wavenet(model)
+            return _wavenet(model) | _upsampling(model)
+        case WaveRNN():
+            return _wavernn(model) | _upsampling(model)
         case HifiGan():
             return {"generator": GraphSpec(lambda mel: (model(mel),), _mel(model), ("samples",))}
         case WaveGlow():
@@ -57,7 +60,7 @@ def graphs_of(model: nn.Module) -> dict[str, GraphSpec]:
     raise TypeError(f"{type(model).__name__} has no graphs")
 
 
-def _mel(model: SourceFilter | WaveNet | HifiGan | WaveGlow) -> dict[str, Input]:
+def _mel(model: SourceFilter | WaveNet | WaveRNN | HifiGan | WaveGlow) -> dict[str, Input]:
     return {"mel": Input((1, "frames", model.spec.bands))}
 
 
@@ -191,13 +194,27 @@ def _wavenet(model: WaveNet) -> dict[str, GraphSpec]:
         "gumbel": Input(("batch", sizes.components)),
         "logistic": Input(("batch", 1)),
     }
-    graphs = {"step": GraphSpec(step, inputs, ("sample", "inputs"))}
+    return {"step": GraphSpec(step, inputs, ("sample", "inputs"))}
+
+
+def _wavernn(model: WaveRNN) -> dict[str, GraphSpec]:
+    inputs = {
+        "previous": Input(("batch", 1)),
+        "conditioning": Input(("batch", model.upsampling.channels)),
+        "state": Input((model.sizes.grus, "batch", model.sizes.width)),
+        "noise": Input(("batch", model.sizes.draws or 1)),
+    }
+    return {"step": GraphSpec(model.network.step, inputs, ("sample", "next_state"))}
+
+
+def _upsampling(model: WaveNet | WaveRNN) -> dict[str, GraphSpec]:
+    upsampling = model.upsampling
 
     def upsample(*given: Tensor) -> tuple[Tensor, ...]:
         return (upsampling(*given),)
 
     if not isinstance(upsampling, Pitched):
-        return graphs | {"upsampling": GraphSpec(upsample, _mel(model), ("conditioning",))}
+        return {"upsampling": GraphSpec(upsample, _mel(model), ("conditioning",))}
 
     def read(mel: Tensor) -> tuple[Tensor, ...]:
         summary, pitch_logits, voicing_logits = upsampling.read(mel)
@@ -205,7 +222,7 @@ def _wavenet(model: WaveNet) -> dict[str, GraphSpec]:
 
     inputs = {"summary": Input((1, "frames", upsampling.channels)), "cycles": Input((1, "samples"))}
     lengths = {"frames": 5, "samples": 5 * model.spec.hop}
-    return graphs | {
+    return {
         "reading": GraphSpec(read, _mel(model), ("summary", "hz", "voicing")),
         "upsampling": GraphSpec(upsample, inputs, ("conditioning",), lengths),
     }

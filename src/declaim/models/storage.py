@@ -13,6 +13,7 @@ from declaim.models.tacotron2.model import Tacotron2
 from declaim.models.transformer.model import Transformer
 from declaim.models.waveglow import WaveGlow
 from declaim.models.wavenet.model import WaveNet
+from declaim.models.wavernn.model import WaveRNN
 from declaim.models.weights import load_weights
 from declaim.voices import Card, Stored, sizes
 from declaim.voices.card import WEIGHTS_FILE, write_card
@@ -34,6 +35,8 @@ def build_model(card: Card) -> nn.Module:
             return SourceFilter(spec, card.sizes)
         case sizes.WaveNetSizes():
             return WaveNet(spec, card.sizes)
+        case sizes.WaveRNNSizes():
+            return WaveRNN(spec, card.sizes)
         case sizes.HifiGanSizes():
             return HifiGan(spec, card.sizes)
         case sizes.WaveGlowSizes():

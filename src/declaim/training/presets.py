@@ -9,6 +9,7 @@ from declaim.text.tokens import IPA_SYMBOLS, SYMBOLS
 from declaim.voices import Card
 from declaim.voices.card import VOCODER_FOLDER, VOICE_MODELS
 from declaim.voices.sizes import (
+    AutoregressiveSizes,
     DurationSizes,
     HifiGanSizes,
     Sizes,
@@ -16,6 +17,7 @@ from declaim.voices.sizes import (
     Tacotron2Sizes,
     TransformerSizes,
     WaveNetSizes,
+    WaveRNNSizes,
 )
 from declaim.voices.speakers import Speaker
 
@@ -73,6 +75,12 @@ PRESETS: dict[str, dict[str, Sizes]] = {
         "paper-24": replace(_PAPER_WAVENET, layers=24, cycle=6),
         "paper-12": replace(_PAPER_WAVENET, layers=12, cycle=6),
     },
+    "wavernn": {
+        "compact": WaveRNNSizes(),
+        "paper": WaveRNNSizes(
+            896, 448, "dual-softmax", upsampling="transposed", scales=(15, 20), prediction_order=0
+        ),
+    },
     "hifi-gan": {
         "compact": HifiGanSizes(),
         "paper": _HIFI_GAN_V1,
@@ -96,7 +104,7 @@ def new_card(model: str, attention: str | None, preset: str, mel: str | None = N
         raise UsageError(f"a {family} model cannot use the paper's mel; leave out --mel")
     is_papers = (mel or preset).startswith("paper") and family not in _FIXED_HOP
     spec, sizes = PAPER_MEL if is_papers else MelSpec(), PRESETS[family][preset]
-    if isinstance(sizes, WaveNetSizes) and sizes.scales and not is_papers:
+    if isinstance(sizes, AutoregressiveSizes) and sizes.scales and not is_papers:
         sizes = replace(sizes, scales=(16, 16))
     if model not in VOICE_MODELS:
         return Card("", "vocoder", model, sizes, spec, "", "")

@@ -94,8 +94,24 @@ class SourceFilterSizes:
     blocks: int = 7
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AutoregressiveSizes:
+    """How WaveNet or WaveRNN is conditioned, and what signal it models."""
+
+    upsampling: Literal["pitched", "transposed", "smoothed", "auxiliary"] = "pitched"
+    scales: tuple[int, ...] = ()
+    """The stages of any upsampling but "pitched"; their product is the hop."""
+    context: int = field(default=1, metadata=_MAY_BE_ZERO)
+    """The frames, or if "transposed" the bands, on each side that upsampling mixes."""
+    prediction_order: int = field(default=24, metadata=_MAY_BE_ZERO)
+    """If not zero, the network models what linear prediction from the mel leaves over."""
+    emphasis: float = 0.0
+    gain: float = 1.0
+    """Without linear prediction, it models gain * (x[t] - emphasis * x[t - 1])."""
+
+
 @dataclass(frozen=True, slots=True)
-class WaveNetSizes:
+class WaveNetSizes(AutoregressiveSizes):
     layers: int = 12
     cycle: int = 6
     """The layers after which the dilation starts again from 1."""
@@ -105,16 +121,6 @@ class WaveNetSizes:
     """Both halves: the tanh's and the sigmoid's."""
     skip: int = 64
     components: int = 10
-    upsampling: Literal["pitched", "transposed", "smoothed"] = "pitched"
-    scales: tuple[int, ...] = ()
-    """The stages of "transposed" or "smoothed" upsampling; their product is the hop."""
-    context: int = field(default=1, metadata=_MAY_BE_ZERO)
-    """The bands ("transposed") or frames ("smoothed") on each side that upsampling mixes."""
-    prediction_order: int = field(default=24, metadata=_MAY_BE_ZERO)
-    """If not zero, the network models what linear prediction from the mel leaves over."""
-    emphasis: float = 0.0
-    gain: float = 1.0
-    """Without linear prediction, it models gain * (x[t] - emphasis * x[t - 1])."""
     smallest_log_scale: float = -16.0
 
     @property
@@ -124,6 +130,34 @@ class WaveNetSizes:
     @property
     def receptive_field(self) -> int:
         return (self.kernel - 1) * sum(self.dilations) + 1
+
+    @property
+    def draws(self) -> int:
+        """The uniform random numbers that choose a sample's component."""
+        return self.components
+
+
+@dataclass(frozen=True, slots=True)
+class WaveRNNSizes(AutoregressiveSizes):
+    width: int = 64
+    """Of a GRU's state."""
+    hidden: int = 64
+    output: Literal["logistic", "dual-softmax", "mu-law"] = "logistic"
+    levels: int = 256
+    """Of a "mu-law" output."""
+    auxiliary: int = 128
+    """The channels that "auxiliary" upsampling adds to the mel's. Its network's sizes follow."""
+    auxiliary_width: int = 128
+    auxiliary_blocks: int = 10
+
+    @property
+    def grus(self) -> int:
+        return 2 if self.output == "mu-law" else 1
+
+    @property
+    def draws(self) -> int:
+        """The uniform random numbers that choose a sample's classes."""
+        return {"dual-softmax": 2, "mu-law": 1}.get(self.output, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,6 +195,7 @@ Sizes = (
     | TransformerSizes
     | SourceFilterSizes
     | WaveNetSizes
+    | WaveRNNSizes
     | HifiGanSizes
     | WaveGlowSizes
 )
@@ -173,6 +208,7 @@ def sizes_class(architecture: str, attention: str | None) -> type[Sizes] | None:
         "transformer": TransformerSizes,
         "source-filter": SourceFilterSizes,
         "wavenet": WaveNetSizes,
+        "wavernn": WaveRNNSizes,
         "hifi-gan": HifiGanSizes,
         "waveglow": WaveGlowSizes,
         "griffin-lim": None,

@@ -8,12 +8,13 @@ import numpy as np
 from declaim.core.speech import Floats
 from declaim.voices import Stored
 
-SLOW_VOCODERS = ("wavenet", "waveglow")
+SLOW_VOCODERS = ("wavenet", "wavernn", "waveglow")
 
 _CLASSES = {
     "source-filter": "source_filter.SourceFilterVocoder",
     "griffin-lim": "griffin_lim.GriffinLimVocoder",
     "wavenet": "wavenet.WaveNetVocoder",
+    "wavernn": "wavernn.WaveRNNVocoder",
     "hifi-gan": "hifigan.HifiGanVocoder",
     "waveglow": "waveglow.WaveGlowVocoder",
 }

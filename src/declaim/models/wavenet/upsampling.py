@@ -10,7 +10,7 @@ from declaim.audio.mel import MelSpec
 from declaim.models.layers import ConvNeXt
 from declaim.models.pitch_reader import PitchReader, mel_features
 from declaim.models.spectra import Envelope
-from declaim.voices.sizes import WaveNetSizes
+from declaim.voices.sizes import AutoregressiveSizes
 
 
 class _Learned(nn.Module):
@@ -33,7 +33,7 @@ class _Learned(nn.Module):
 class Transposed(_Learned):
     """The paper's: transposed convolutions, here over the mel as an image."""
 
-    def __init__(self, spec: MelSpec, sizes: WaveNetSizes) -> None:
+    def __init__(self, spec: MelSpec, sizes: AutoregressiveSizes) -> None:
         super().__init__(spec)
         bands = 2 * sizes.context + 1
         stages = [
@@ -52,24 +52,36 @@ class Transposed(_Learned):
         return x[:, 0].transpose(1, 2)
 
 
+class Stretching(nn.ModuleList):
+    """Stages that each repeat every frame, and smooth the steps that this leaves."""
+
+    def __init__(self, scales: tuple[int, ...]) -> None:
+        super().__init__(
+            nn.Conv2d(1, 1, (1, 2 * scale + 1), padding=(0, scale), bias=False) for scale in scales
+        )
+        self.scales = scales
+
+    def forward(self, x: Tensor) -> Tensor:
+        """(batch, bands, frames) to (batch, bands, samples)."""
+        x = x[:, None]
+        for scale, stage in zip(self.scales, self, strict=True):
+            x = stage(functional.interpolate(x, scale_factor=(1, scale)))
+        return x[:, 0]
+
+
 class Smoothed(_Learned):
     """A convolution over frames, and then stages that each repeat and smooth."""
 
-    def __init__(self, spec: MelSpec, sizes: WaveNetSizes) -> None:
+    def __init__(self, spec: MelSpec, sizes: AutoregressiveSizes) -> None:
         super().__init__(spec)
-        self.scales, self.context = sizes.scales, sizes.context
+        self.context = sizes.context
         self.entry = nn.Conv1d(spec.bands, spec.bands, 2 * sizes.context + 1, bias=False)
-        self.stages = nn.ModuleList(
-            nn.Conv2d(1, 1, (1, 2 * scale + 1), padding=(0, scale), bias=False)
-            for scale in sizes.scales
-        )
+        self.stages = Stretching(sizes.scales)
 
     def forward(self, mel: Tensor) -> Tensor:
         padded = functional.pad(self._image(mel)[:, 0], (self.context, self.context), "replicate")
-        x: Tensor = self.entry(padded)[:, None]
-        for scale, stage in zip(self.scales, self.stages, strict=True):
-            x = stage(functional.interpolate(x, scale_factor=(1, scale)))
-        return x[:, 0].transpose(1, 2)
+        stretched: Tensor = self.stages(self.entry(padded))
+        return stretched.transpose(1, 2)
 
 
 class PitchReading(NamedTuple):
@@ -85,8 +97,8 @@ class PitchReading(NamedTuple):
 class Pitched(nn.Module):
     """A summary of the mel, and the phase of the pitch that is read from it.
 
-    A small WaveNet cannot count out a steady period by itself. Told the phase, it need only shape
-    each pulse, and segments that are made apart agree on where the pulses fall.
+    A small network cannot count out a steady period by itself. Told the phase, it need only shape
+    each pulse, and folds that are made apart agree on where the pulses fall.
     """
 
     _SUMMARY, _HARMONICS, _WIDTH = 16, 8, 128

@@ -30,10 +30,10 @@ class _Options(_Strict):
 
 
 class _Fields(_Strict):
-    say: str | None = Field(None, max_length=4000)
+    say: str | None = Field(default=None, max_length=4000)
     speaker: Name | None = None
-    pause: float | None = Field(None, ge=0, le=MAX_PAUSE_SECONDS)
-    take: int | None = Field(None, ge=0, le=10**6)
+    pause: float | None = Field(default=None, ge=0, le=MAX_PAUSE_SECONDS)
+    take: int | None = Field(default=None, ge=0, le=10**6)
 
 
 class _Sentence(_Strict):

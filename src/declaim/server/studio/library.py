@@ -84,7 +84,7 @@ class Library:
                 require_words(opened.phrases(0), source.name)
                 opened.book.path.touch(0o600)
                 save_project(opened.book.project, opened.book.path)
-                entry = {"format": ENTRY_FORMAT, "used": time.time(), "position": None}
+                entry: Entry = {"format": ENTRY_FORMAT, "used": time.time(), "position": None}
                 entry |= {"cover": _save_cover(opened.script.cover or b"", home), "exports": {}}
                 _write(home / _ENTRY, entry | _summary(opened))
             except BaseException as error:

@@ -125,7 +125,10 @@ class Studio:
             card.summary() | {"id": library.names.voice_name(service.choices[name])}
             for name, card in service.cards.items()
         )
-        voices = [*(card.summary() | {"id": name, "own": True} for name, card in own), *served]
+        voices: list[dict[str, Any]] = [
+            *(card.summary() | {"id": name, "own": True} for name, card in own),
+            *served,
+        ]
         return {
             "voices": [each | {"blends": each["id"] in shared_speakers()} for each in voices],
             "formats": EXPORT_FORMATS,

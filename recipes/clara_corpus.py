@@ -14,12 +14,12 @@ def clara_sentences(transcripts: Path, book: Path) -> list[str]:
     rng = random.Random(2)
     prose = kokoro_sentences(transcripts, book, seed=2)
     words = sorted({word for line in prose for word in line.split() if word.isalpha()})
-    sentences = prose + [_hazard(rng, words, rng.choice(prose).split()) for _ in range(_HAZARDS)]
+    sentences = prose + [hazard(rng, words, rng.choice(prose).split()) for _ in range(_HAZARDS)]
     rng.shuffle(sentences)
     return list(dict.fromkeys(sentences))
 
 
-def _hazard(rng: random.Random, words: list[str], line: list[str]) -> str:
+def hazard(rng: random.Random, words: list[str], line: list[str]) -> str:
     """Runs of letters, digits and repeats with no grammar to lean on, or a scrap of a sentence."""
     if rng.random() < 0.35:
         start = rng.randrange(len(line))

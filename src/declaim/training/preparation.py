@@ -24,8 +24,8 @@ _MOST_NAMED = 12
 _HELD_OUT_EVERY = 25
 _MOST_HELD_OUT = 40
 _LONGEST_FRAMES = 1000
-_LONGEST_ATTENDED_FRAMES = 560
-"""Attention's cost grows with the square of an example's length."""
+_LONGEST_ATTENDED_FRAMES = {"tacotron2": 560, "transformer": 1500}
+"""Attention costs the square of an example's length, but a Transformer must see long ones."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,8 @@ class Material:
 
     def examples(self, card: Card) -> tuple[list[Example], list[Example]]:
         """The same split, cut at pauses where a clip is too long for that voice."""
-        longest = _LONGEST_FRAMES if card.attention == "duration" else _LONGEST_ATTENDED_FRAMES
+        attended = _LONGEST_ATTENDED_FRAMES[card.architecture]
+        longest = _LONGEST_FRAMES if card.attention == "duration" else attended
         rng, apart = np.random.default_rng(0), {clip.features for clip in self.split()[1]}
         cut = [each for clip in self.alignments for each in examples_of(clip, rng, longest)]
         return [e for e in cut if e.features not in apart], [e for e in cut if e.features in apart]

@@ -15,12 +15,13 @@ def log_request(client: tuple[str, int] | None, what: str, outcome: object, star
 
 def with_access_log(app: ASGIApp) -> ASGIApp:
     async def logged(scope: Scope, receive: Receive, send: Send) -> None:
+        status, started = "-", time.monotonic()
+
         async def send_noted(message: Message) -> None:
             nonlocal status
             status = message.get("status", status)
             await send(message)
 
-        status, started = "-", time.monotonic()
         try:
             await app(scope, receive, send_noted)
         finally:

@@ -1,6 +1,9 @@
 """Training one's own voice: what `check` finds, and how near the voice comes to its speaker."""
 
 import argparse
+import os
+import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
 from functools import partial
@@ -15,12 +18,11 @@ from benchmarks.harness.markdown import print_table
 from benchmarks.harness.spoiling import PLANTED, spoiled_copy, with_hum
 from declaim.audio.reading import read_audio
 from declaim.audio.resampling import resample
-from declaim.core.speech import Floats
 from declaim.models.storage import load_model
 from declaim.render.speech import Speech
 from declaim.training.datasets.checking import check_clips
 from declaim.training.datasets.clips import read_dataset
-from declaim.training.features import BASE_MEL, analyse
+from declaim.training.features import BASE_MEL
 from declaim.training.hardware import prepare_process
 from declaim.training.loop import Trainer
 from declaim.training.preparation import prepare
@@ -28,9 +30,10 @@ from declaim.training.teachers import acoustic_objective
 from declaim.voices import find_voice
 
 _SENTENCES = 100
-_RECORDINGS = 60
+_UNSEEN_CLIPS = 40
 _RATE = BASE_MEL.sample_rate
-_CEPSTRA = np.cos(np.pi / 80 * np.outer(np.arange(80) + 0.5, np.arange(1, 20))) / 80
+_GAP = round(0.3 * _RATE)
+_RMS = 0.06
 _HUM_HZ, _HUM_DB = 50.05, -20
 _LOWERED = 0.88
 
@@ -75,34 +78,34 @@ def humming_man(bench: Bench, arguments: argparse.Namespace) -> None:
 
 
 def likeness(bench: Bench, arguments: argparse.Namespace) -> None:
-    texts, clips = bench.material.harvard()[:_SENTENCES], read_dataset(arguments.dataset)
-    chosen = [clip for clip in clips[:: len(clips) // _RECORDINGS or 1] if clip.audio]
-    recordings = [Speech(read_audio(clip.audio, _RATE), _RATE) for clip in chosen if clip.audio]
-    voice, start = (speak(bench.system(name), texts) for name in (arguments.voice, arguments.start))
-    (hz, timbre), (own_hz, own), (_, starting) = map(_traits, (voice, recordings, start))
+    """Trains on the first --minutes of --dataset as one MP3. The voice reads the last clips."""
+    dataset = arguments.dataset or bench.material.path("data/kathleen")
+    clips = [clip for clip in read_dataset(dataset) if clip.audio]
+    sounds = [read_audio(clip.audio, _RATE) for clip in clips if clip.audio]
+    heard = int(np.searchsorted(np.cumsum(list(map(len, sounds))), 60 * arguments.minutes * _RATE))
+    unseen = max(heard, len(clips) - (bench.material.tuning or _UNSEEN_CLIPS))
+    gap, texts = np.zeros(_GAP, np.float32), bench.material.harvard()[:_SENTENCES]
+    with tempfile.TemporaryDirectory() as scratch:
+        talk, folder = Path(scratch, "talk.mp3"), Path(scratch, "voice")
+        soundfile.write(talk, np.concatenate([np.append(s, gap) for s in sounds[:heard]]), _RATE)
+        command = [sys.executable, "-m", "declaim", "train", str(talk), "-o", str(folder)]
+        before = os.times().children_user + os.times().children_system
+        seconds = timed(partial(subprocess.run, command, check=True, stdout=sys.stderr))
+        cpu_seconds = os.times().children_user + os.times().children_system - before
+        system = bench.system(str(folder))
+        voice, sentences = speak(system, [c.text for c in clips[unseen:]]), speak(system, texts)
+    judges, speaker = bench.judges, [Speech(sound, _RATE) for sound in sounds[unseen:]]
+    one, other = (judges.speaker_vector(list(map(_levelled, each))) for each in (voice, speaker))
     rows = [
-        (
-            "Word errors, Whisper base",
-            f"{bench.judges.word_error_rate('whisper', texts, voice):.1%}",
-            "",
-        ),
-        (
-            "Predicted MOS",
-            *(f"{bench.judges.predicted_mos(each):.2f}" for each in (voice, recordings)),
-        ),
-        ("Median pitch, Hz", f"{hz:.0f}", f"{own_hz:.0f}"),
-        (
-            f"Cepstral distance to the recordings, and to {arguments.start}",
-            f"{np.linalg.norm(timbre - own):.3f}, {np.linalg.norm(timbre - starting):.3f}",
-            "",
-        ),
-        ("Power at 45 to 55 Hz, dB", *(f"{_hum_db(each):.1f}" for each in (voice, recordings))),
+        ("Minutes in all", f"{seconds / 60:.1f}", ""),
+        ("Core-minutes", f"{cpu_seconds / 60:.1f}", ""),
+        ("Likeness", f"{one @ other:.3f}", ""),
+        ("Distill-MOS", *(f"{judges.predicted_mos(each):.2f}" for each in (voice, speaker))),
+        ("Whisper base errors", f"{judges.word_error_rate('whisper', texts, sentences):.1%}", ""),
+        ("Power at 45 to 55 Hz, dB", *(f"{_hum_db(each):.1f}" for each in (voice, speaker))),
     ]
-    print_table(
-        f"`{Path(arguments.voice).name}`, on {len(texts)} sentences:",
-        ["", "The voice", "The recordings"],
-        rows,
-    )
+    title = f"{arguments.minutes:g} minutes of `{dataset.name}`, on {len(speaker)} other clips:"
+    print_table(title, ["", "The voice", "The speaker"], rows)
 
 
 def cost(bench: Bench, arguments: argparse.Namespace) -> None:
@@ -122,12 +125,9 @@ def cost(bench: Bench, arguments: argparse.Namespace) -> None:
     print_table("One batch of the acoustic model:", header, rows)
 
 
-def _traits(clips: Sequence[Speech]) -> tuple[float, Floats]:
-    """The median pitch, and the mean cepstrum of voiced frames without their level."""
-    features = [analyse(clip.samples) for clip in clips[:_RECORDINGS]]
-    hz = np.concatenate([each.hz[each.voiced] for each in features])
-    mel = np.concatenate([each.mel[each.voiced] for each in features])
-    return float(np.median(hz)), mel.mean(axis=0) @ _CEPSTRA
+def _levelled(clip: Speech) -> Speech:
+    """Resemblyzer hears level: a speaker is only 0.88 like her own clips made 10 dB louder."""
+    return Speech(clip.samples * (_RMS / clip.samples.std()), clip.sample_rate)
 
 
 def _hum_db(clips: Sequence[Speech]) -> float:
@@ -138,8 +138,7 @@ def _hum_db(clips: Sequence[Speech]) -> float:
 
 def _add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dataset", type=Path, metavar="FOLDER")
-    parser.add_argument("--voice", metavar="NAME|FOLDER", help="what was trained on it")
-    parser.add_argument("--start", default="clara", metavar="NAME", help="what that started from")
+    parser.add_argument("--minutes", type=float, default=1, help="of it to train on")
 
 
 if __name__ == "__main__":

@@ -79,12 +79,12 @@ def test_torchrun_shares_a_run_between_two_processes(dataset, tmp_path):
     assert_speaks(declaim.load_voice(tmp_path / "mine"))
 
 
-def test_it_starts_from_the_nearer_voice(tmp_path):
+def test_it_starts_from_a_blend_that_the_nearest_voice_leads(tmp_path):
     voices = [find_voice(name) for name in ("hazel", "nora", "felix", "amos")]
     for voice in voices:
         declaim.load_voice(voice.card.name).say("This is how I sound.").save(tmp_path / "a.wav")
         clip = Transcribed("a", cache_features(tmp_path / "a.wav", tmp_path), ())
-        assert nearest(voices, [clip]) is voice
+        assert nearest(voices, [clip]).card.name.startswith(f"{voice.card.name}(")
 
 
 def test_a_transformers_attention_times_a_duration_voice(dataset, tmp_path):

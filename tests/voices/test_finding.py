@@ -78,6 +78,13 @@ def test_a_later_format_asks_for_an_upgrade(copy):
         find_voice(copy)
 
 
+def test_a_card_of_format_3_opens_with_no_consent(copy):
+    fields = json.loads((copy / "voice.json").read_bytes()) | {"format": 3}
+    fields.pop("consent", None)
+    (copy / "voice.json").write_text(json.dumps(fields))
+    assert find_voice(copy).card.consent is None
+
+
 def test_a_vocoder_fits_when_only_its_framing_differs(copy):
     edit_card(copy / "vocoder", mel={"framing": "centred"})
     assert declaim.load_voice(vocoder=copy / "vocoder").say("Yes.").seconds > 0

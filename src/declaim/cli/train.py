@@ -14,7 +14,6 @@ from declaim.core.script import DEFAULT_LANGUAGE
 from declaim.errors import UsageError
 from declaim.languages.registry import load_language
 
-_DEFAULT_MINUTES = 30
 _MODELS = ["tacotron2", "transformer", "source-filter", "wavenet", "hifi-gan"]
 
 _STAGES = {
@@ -36,11 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--text", type=Path, metavar="FILE", help="what is said in the recordings, if it is known")
     add("--consent", choices=["own", "agreed"], help="the voice is yours, or its speaker agreed")
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--minutes", type=float, metavar="N", help=f"in all (default: {_DEFAULT_MINUTES})")
+    add("--minutes", type=float, metavar="N", help="at most (default: as the speech needs)")
     add("--steps", type=positive_integer, metavar="N", help="training steps, in all stages")
 
     add = parser.add_argument_group("the model").add_argument
-    add("--from", dest="start", metavar="VOICE", help="or none (default: the nearest bundled one)")
+    add("--from", dest="start", metavar="VOICE", help="or none (default: the nearest blend)")
     add(
         "--model",
         type=str.lower,
@@ -90,14 +89,13 @@ def run(arguments: argparse.Namespace) -> int:
 
     check_device(arguments.device)
     output, start = arguments.output.resolve(), arguments.start or NEAREST
-    seconds = 60 * (arguments.minutes or _DEFAULT_MINUTES)
     as_given = "model attention preset mel data licence consent seed device adversarial batch_scale"
     recordings = Recordings(tuple(sources), arguments.text, arguments.language and language.code)
     plan = Plan(
         others[0] if others else recordings,
         output,
         arguments.work or output.with_name(f"{output.name}.training"),
-        Budget(steps=arguments.steps) if arguments.steps else Budget(seconds=seconds),
+        Budget(arguments.steps or math.inf, 60 * (arguments.minutes or math.inf)),
         start=None if start.lower() == "none" else start,
         vocoder=find_vocoder(arguments.vocoder) if arguments.vocoder else None,
         mels_from=find_voice(arguments.mels_from) if arguments.mels_from else None,

@@ -74,7 +74,8 @@ class Trainer(Generic[Model]):
         self._group = group or ProcessGroup()
         self._average = copy.deepcopy(objective.model).eval()
         self._best = copy.deepcopy(self._average)
-        self._optimiser = Optimiser(objective.model, objective.smallest_matrix)
+        by_part = bool(objective.rate_scales(0))
+        self._optimiser = Optimiser(objective.model, objective.smallest_matrix, by_part)
         self._discriminator_optimiser = torch.optim.AdamW(
             [{"params": list(objective.discriminator.parameters())}],
             objective.discriminator_rate,
@@ -139,7 +140,7 @@ class Trainer(Generic[Model]):
         self._discriminator_optimiser.step()
         self._step += 1
         schedule = min(1, self._step / _WARM_UP_STEPS, 0.02 + (1 - progress) / (1 - _HOLD))
-        self._optimiser.step(self._objective.rate * schedule)
+        self._optimiser.step(self._objective.rate * schedule, self._objective.rate_scales(progress))
         current, share = model.state_dict(), max(0.01, 10 / (self._step + 9))
         for name, average in self._average.state_dict().items():
             if average.is_floating_point():

@@ -1,6 +1,7 @@
 """Muon for hidden matrices and AdamW for the rest, behind one learning rate."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import torch
@@ -15,24 +16,29 @@ _WEIGHT_DECAY = 0.03
 class Optimiser:
     """Orthogonalising a matrix's update (Jordan et al., 2024) saves steps, which a CPU lacks."""
 
-    def __init__(self, model: nn.Module, smallest_side: int) -> None:
-        """A matrix is left to AdamW if a side of it is below `smallest_side`."""
+    def __init__(self, model: nn.Module, smallest_side: int, by_part: bool) -> None:
+        """A matrix is left to AdamW if a side of it is below `smallest_side`.
+
+        With `by_part`, AdamW's rate can differ between the model's top-level modules.
+        """
         self._matrices: dict[tuple[int, int], list[Tensor]] = defaultdict(list)
-        others = []
+        others: dict[str, list[Tensor]] = defaultdict(list)
         for name, weight in model.named_parameters():
             shape = (len(weight), weight[0].numel())
             if min(shape) >= smallest_side and "embedding" not in name and "output" not in name:
                 self._matrices[shape].append(weight)
             else:
-                others.append(weight)
+                others[name.partition(".")[0] if by_part else ""].append(weight)
         self._momenta = {
             shape: torch.zeros(len(weights), *shape) for shape, weights in self._matrices.items()
         }
-        self._adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True)
+        self._parts, groups = list(others), [{"params": weights} for weights in others.values()]
+        self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)
 
     @torch.no_grad()
-    def step(self, rate: float) -> None:
-        self._adam.param_groups[0]["lr"] = rate
+    def step(self, rate: float, scales: Mapping[str, float]) -> None:
+        for part, group in zip(self._parts, self._adam.param_groups, strict=True):
+            group["lr"] = rate * scales.get(part, 1)
         self._adam.step()
         for shape, weights in self._matrices.items():
             gradients = torch.stack([_gradient(weight).reshape(shape) for weight in weights])

@@ -1,6 +1,7 @@
 """What a training run is asked to do, and the checks on it that come before any work."""
 
 import json
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,6 +24,8 @@ NEAREST = "nearest"
 _RUN_FORMAT = 2
 """In format 1, a new duration voice had one speaker and read ARPAbet."""
 _EXPORT_SECONDS = 25
+_DEFAULT_SECONDS = 30 * 60
+_ADAPTS_BELOW_SECONDS = 60 * 60
 _STARTS = {
     "duration": SHARED_MODEL,
     "source-filter": SHARED_MODEL,
@@ -42,6 +45,7 @@ class Plan:
     work: Path
     """Holds features and checkpoints, from which the same plan resumes."""
     budget: Budget
+    """With no limit, the amount of speech decides."""
     start: str | None = NEAREST
     """The voice or vocoder whose weights training starts from."""
     model: str | None = None
@@ -147,12 +151,19 @@ def _check(plan: Plan, card: Card) -> None:
     check_replaceable(plan.output)
 
 
-def budget_after_preparing(plan: Plan, seconds: float) -> Budget:
+def adapts(plan: Plan, card: Card, start: Stored | None, speech_seconds: float) -> bool:
+    """Whether to adapt a model that knows many speakers, which is quicker than to train it."""
+    is_little = speech_seconds < _ADAPTS_BELOW_SECONDS
+    return bool(start) and card.takes_speaker and is_little and not _earlier_run(plan)
+
+
+def budget_after_preparing(plan: Plan, seconds: float, is_adapting: bool) -> Budget:
     """What is left for the stages. A resumed run finds its features ready, so it is remembered."""
     record = plan.work / "preparation-seconds.txt"
     if not record.exists():
         record.write_text(f"{seconds:.0f}\n")
-    total = plan.budget.seconds
+    is_unlimited = min(plan.budget.steps, plan.budget.seconds) == math.inf
+    total = _DEFAULT_SECONDS if is_unlimited and not is_adapting else plan.budget.seconds
     return replace(
         plan.budget, seconds=max(total - float(record.read_text()) - _EXPORT_SECONDS, total / 4)
     )

@@ -1,7 +1,8 @@
-"""Which known voice a new one should start from."""
+"""Which known voice, or blend of voices, a new one should start from."""
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -10,15 +11,19 @@ from declaim.models.spectra import Envelope
 from declaim.training.alignment import Transcribed
 from declaim.training.features import BASE_MEL, load_features
 from declaim.voices import Stored
-from declaim.voices.speakers import distance
+from declaim.voices.speakers import blend, distance
 
 log = logging.getLogger(__name__)
 
 _SAMPLE_CLIPS = 50
+_BLENDED = 4
 
 
 def nearest(voices: Sequence[Stored], clips: Sequence[Transcribed]) -> Stored:
-    """The voice whose mean spectrum and pitch are nearest, in the clips' language if any is."""
+    """A blend of the voices of one model whose mean spectrum and pitch are nearest to the clips'.
+
+    They are of the clips' language, if any are.
+    """
     if len(voices) == 1:
         return voices[0]
     languages = {word.language for word in clips[0].words}
@@ -27,6 +32,9 @@ def nearest(voices: Sequence[Stored], clips: Sequence[Transcribed]) -> Stored:
     mel = torch.as_tensor(np.concatenate([each.mel for each in sample]))
     pitch = np.log(np.concatenate([each.hz for each in sample])).mean()
     centre = [*Envelope(BASE_MEL)(mel).mean(0).tolist(), float(pitch)]
-    chosen = min(native or voices, key=lambda voice: distance(voice.card.speaker.vector, centre))
-    log.info("Starting from %s, the nearest voice", chosen.card.name)
-    return chosen
+    known = {v.card.speaker: distance(v.card.speaker.vector, centre) for v in native or voices}
+    near = sorted(known, key=known.__getitem__)[:_BLENDED]
+    weights = np.array([known[speaker] + 0.01 for speaker in near]) ** -2
+    speaker = blend(near, (weights / weights.sum()).round(2).tolist())
+    log.info("Starting from %s, the nearest blend", speaker.name)
+    return replace(voices[0], card=voices[0].card.narrowed_to(speaker))

@@ -1,5 +1,6 @@
 """`declaim train`: the stages that turn a dataset into a voice or a vocoder folder."""
 
+import hashlib
 import logging
 import math
 import time
@@ -12,6 +13,7 @@ from typing import Any
 import torch
 from torch import nn
 
+from declaim.models.non_attentive.model import NonAttentiveTacotron
 from declaim.models.storage import build_model, load_model, save_model
 from declaim.render.level import set_level
 from declaim.training.datasets.recordings import check_enough
@@ -19,6 +21,7 @@ from declaim.training.features import BASE_MEL
 from declaim.training.hardware import on_device
 from declaim.training.loop import Budget, Trainer
 from declaim.training.monitor import Monitor, Unwatched
+from declaim.training.objectives.adaptation import VocoderAdaptation, VoiceAdaptation
 from declaim.training.objectives.base import Objective, VocoderObjective
 from declaim.training.objectives.hifigan import HifiGanObjective
 from declaim.training.objectives.source_filter import (
@@ -28,6 +31,7 @@ from declaim.training.objectives.source_filter import (
 from declaim.training.objectives.wavenet import WaveNetObjective
 from declaim.training.plan import (
     Plan,
+    adapts,
     budget_after_preparing,
     choose,
     credited,
@@ -63,9 +67,10 @@ def train(plan: Plan, group: ProcessGroup, started: float) -> None:
         resumed = [each for each in starts if each.card.name == earlier_start(plan)]
         start = nearest(resumed or starts, material.clips) if starts else None
         card = own_card(plan, card, start)
-        record_run(plan, card, start)
-        budget = budget_after_preparing(plan, time.monotonic() - started)
-    stages = Stages(plan, group, material, start)
+        if not (is_adapting := adapts(plan, card, start, material.seconds)):
+            record_run(plan, card, start)
+        budget = budget_after_preparing(plan, time.monotonic() - started, is_adapting)
+    stages = Stages(plan, group, material, start, is_adapting)
     with atomic_folder(plan.output) if group.is_leader else nullcontext(plan.output) as folder:
         if card.kind == "voice":
             stages.make_voice(card, folder, budget)
@@ -93,6 +98,7 @@ class Stages:
     group: ProcessGroup
     material: Material
     start: Stored | None
+    is_adapting: bool = False
 
     def make_voice(self, card: Card, folder: Path, budget: Budget) -> None:
         plan = self.plan
@@ -107,9 +113,12 @@ class Stages:
         vocoder = plan.vocoder or self._kept_vocoder(card)
         share = 1 if vocoder else _ACOUSTIC_SHARE
         with on_device(plan.device):
-            objective = acoustic_objective(
-                self._model(card, self.start), card, examples, held_out, plan.batch_scale
-            )
+            model = self._model(card, self.start)
+            objective: Objective[Any]
+            if self.is_adapting and isinstance(model, NonAttentiveTacotron):
+                objective = VoiceAdaptation(model, examples, held_out, card, plan.batch_scale)
+            else:
+                objective = acoustic_objective(model, card, examples, held_out, plan.batch_scale)
             model = self._run(objective, "acoustic", card, budget.share(share), 1 / share - 1)
         if not vocoder:
             own = (
@@ -137,6 +146,8 @@ class Stages:
             kind = _VOCODER_OBJECTIVES[card.architecture]
             if kind is SourceFilterObjective and self.plan.adversarial:
                 kind = AdversarialSourceFilterObjective
+            elif self.is_adapting:
+                kind = VocoderAdaptation
             objective = kind(self._model(card, start), recordings, held_out, self.plan.batch_scale)
             model = self._run(objective, "vocoder", card, budget, later=0)
         if self.group.is_leader:
@@ -156,16 +167,27 @@ class Stages:
         model = load_model(replace(start, card=card)) if start and fits else build_model(card)
         return model.to(torch.get_default_device())
 
+    def _checkpoint(self, stage: str) -> Path:
+        """An adaptation begins afresh once its dataset is corrected, or its start is another."""
+        if not (self.is_adapting and self.start):
+            return self.plan.work / f"{stage}.checkpoint"
+        clips = [(clip.features.name, clip.words) for clip in self.material.clips]
+        identity = repr((self.start.card, self.plan.adversarial, clips)).encode()
+        path = self.plan.work / f"{stage}-{hashlib.sha256(identity).hexdigest()[:8]}.adaptation"
+        for stale in set(self.plan.work.glob(f"{stage}-*.adaptation")) - {path}:
+            stale.unlink(missing_ok=True)
+        return path
+
     def _run(
         self, objective: Objective[Any], stage: str, card: Card, budget: Budget, later: float
     ) -> nn.Module:
         log.info("Training the %s model", stage)
         objective.prepare(is_new=self.start is None)
         if self.start and budget.steps == math.inf:
-            budget = replace(
-                budget, steps=max(objective.useful_batches / self.group.batches, _FEWEST_STEPS)
-            )
-        run = Trainer(objective, self.plan.work / f"{stage}.checkpoint", self.plan.seed, self.group)
+            fewest = 1 if self.is_adapting else _FEWEST_STEPS
+            steps = max(objective.useful_batches / self.group.batches, fewest)
+            budget = replace(budget, steps=steps)
+        run = Trainer(objective, self._checkpoint(stage), self.plan.seed, self.group)
         board = self.plan.work / "tensorboard"
         show = partial(self.plan.progress, f"Training the {stage} model")
         with closing(

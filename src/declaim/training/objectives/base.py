@@ -50,6 +50,10 @@ class Objective(ABC, Generic[Model]):
     def prepare(self, is_new: bool) -> None:
         """Set what the data says directly, before the first step."""
 
+    def rate_scales(self, progress: float) -> dict[str, float]:
+        """For every part of the model or for none: its learning rate, as a multiple of `rate`."""
+        return {}
+
     @abstractmethod
     def losses(self, draw: int, rng: np.random.Generator, progress: float) -> Losses:
         """Score the batch of that number; `progress` runs from 0 to 1 over the run."""

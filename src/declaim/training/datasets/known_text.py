@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 _WORD = re.compile(r"\S+(?:\s+[^\w\s]+(?!\S))*")
 """With any lone punctuation after it, such as a dash."""
 _NOT_LETTERS = re.compile(r"[\W_]")
-_FEWEST_MATCHED = 0.4
+_FEWEST_MATCHED, _SHORTEST_RUN = 0.4, 3
+"""A transcript follows the text if that share of it matches, in runs of so many words."""
 _MOST_MISHEARD = 4
 """Words in a row. A longer difference is where the speaker left the text."""
 _MOST_UNHEARD = 1
@@ -19,11 +20,12 @@ def corrected(transcripts: Iterable[str], text: str) -> Iterator[str]:
     They may come in any order, and repeat or skip parts of it.
     """
     written = _words(text)
-    matcher = SequenceMatcher(None, b=_keys(written))
+    matcher = SequenceMatcher(None, b=_keys(written), autojunk=False)
     for transcript in transcripts:
         heard = _words(transcript)
         matcher.set_seq1(_keys(heard))
-        if sum(run.size for run in matcher.get_matching_blocks()) < _FEWEST_MATCHED * len(heard):
+        runs = (run.size for run in matcher.get_matching_blocks())
+        if sum(size for size in runs if size >= _SHORTEST_RUN) < _FEWEST_MATCHED * len(heard):
             yield transcript
             continue
         words = []

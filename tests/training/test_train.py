@@ -3,7 +3,9 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch")
@@ -14,13 +16,14 @@ import declaim
 from declaim.audio.mel import PAPER_MEL
 from declaim.cli import main
 from declaim.core.speech import Delivery
+from declaim.engine.vocoders import load_vocoder
 from declaim.models.storage import build_model
 from declaim.training.alignment import Transcribed
 from declaim.training.features import cache_features
 from declaim.training.loop import Budget, Trainer
 from declaim.training.monitor import Unwatched
 from declaim.training.preparation import prepare
-from declaim.training.presets import new_card
+from declaim.training.presets import PRESETS, new_card
 from declaim.training.speakers import nearest
 from declaim.training.teachers import acoustic_objective
 from declaim.voices import find_vocoder, find_voice
@@ -123,6 +126,15 @@ def test_the_papers_mel_goes_through_tacotron_2_and_wavenet(dataset, tmp_path):
     mel = next(system.synthesizer.acoustic.decode([request])).mel
     assert system.synthesizer.card.mel == system.synthesizer.vocoder_card.mel == PAPER_MEL
     assert system.synthesizer.vocoder.vocode(mel, request.rng).shape == (300 * len(mel),)
+
+
+def test_the_papers_wavernn_trains_and_makes_samples(dataset, tmp_path, monkeypatch):
+    narrow = replace(PRESETS["wavernn"]["paper"], width=8, hidden=8)
+    monkeypatch.setitem(PRESETS["wavernn"], "paper", narrow)
+    train(dataset, tmp_path / "vocoder", "--model", "wavernn", "--preset", "paper", "--steps", 1)
+    stored = find_vocoder(tmp_path / "vocoder")
+    made = load_vocoder(stored).vocode(np.zeros((2, 80), np.float32), np.random.default_rng(0))
+    assert (stored.card.mel, made.shape, made.std() > 0.1) == (PAPER_MEL, (600,), True)
 
 
 def test_the_paper_preset_is_full_size_and_learns_from_real_clips(shared, tmp_path, monkeypatch):

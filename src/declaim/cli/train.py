@@ -14,7 +14,7 @@ from declaim.core.script import DEFAULT_LANGUAGE
 from declaim.errors import UsageError
 from declaim.languages.registry import load_language
 
-_MODELS = ["tacotron2", "transformer", "source-filter", "wavenet", "hifi-gan"]
+_MODELS = ["tacotron2", "transformer", "source-filter", "wavenet", "wavernn", "hifi-gan"]
 
 _STAGES = {
     "Listening": (0.0, 0.05),

@@ -33,6 +33,7 @@ _STARTS = {
     "forward": "tacotron2",
     "multi-head": "transformer",
     "wavenet": "wavenet",
+    "wavernn": "wavernn",
 }
 
 

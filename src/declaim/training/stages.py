@@ -29,6 +29,7 @@ from declaim.training.objectives.source_filter import (
     SourceFilterObjective,
 )
 from declaim.training.objectives.wavenet import WaveNetObjective
+from declaim.training.objectives.wavernn import WaveRNNObjective
 from declaim.training.plan import (
     Plan,
     adapts,
@@ -55,6 +56,7 @@ _FEWEST_STEPS = 400
 _VOCODER_OBJECTIVES: dict[str, type[VocoderObjective[Any]]] = {
     "source-filter": SourceFilterObjective,
     "wavenet": WaveNetObjective,
+    "wavernn": WaveRNNObjective,
     "hifi-gan": HifiGanObjective,
 }
 

@@ -14,8 +14,8 @@ from recipes.kokoro_corpus import kokoro_sentences
 from recipes.piper_corpus import piper_sentences
 from recipes.recording import Teacher, record
 
-HOURS = {"piper": 4.02, "af_heart": 2.4, "am_michael": 0.9, "clara-reading": 6.0}
-_KOKORO_SEEDS = {"af_heart": 0, "am_michael": 1}
+HOURS = {"piper": 4.02, "af_heart": 2.4, "clara-reading": 6.0}
+_KOKORO_SEEDS = {"af_heart": 0}
 
 
 def add_folders(parser: argparse.ArgumentParser) -> None:

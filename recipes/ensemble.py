@@ -28,11 +28,13 @@ from declaim.voices.speakers import Speaker
 from declaim.voices.writing import atomic_folder
 from recipes.corpora import add_folders
 from recipes.ensemble_recording import planned_parts, record_parts, recorded, train_mel_head
+from recipes.sharpening import sharpen_voice
 from recipes.speakers import DESCRIPTIONS, LANGUAGES, SPEAKERS
 from recipes.voices import KOKORO_DATA
 from recipes.widening import widen
 
 STAGES = ("record", "sketch", "acoustic", "vocoder", "bundle")
+_SHARPENING = 0.3
 _LICENCE = (
     "MIT, and CMU ARCTIC's, in NOTICE; these are weights, and not the original data. "
     "Teachers: Kokoro-82M, Apache-2.0; Piper's voice, MIT; LJ Speech, public domain."
@@ -79,11 +81,13 @@ def bundle(acoustic: Path, vocoder: Path, material: Path, speech: str) -> None:
     """Copy both into the package, with the voices that have a description, and their credits."""
     shutil.rmtree(BUNDLED / SHARED_MODEL, ignore_errors=True)
     folder = shutil.copytree(acoustic, BUNDLED / SHARED_MODEL)
+    sharpen_voice(folder, _SHARPENING)
     shutil.copytree(vocoder, folder / VOCODER_FOLDER)
     data = (
         f"{speech}: synthetic speech, mostly by Kokoro-82M's voices, and recordings from CMU "
-        "ARCTIC slt, by John Kominek and Alan W Black. Before them, the speech that clara learned "
-        f"from, by Kokoro and by Piper's en_US-ljspeech-medium. {KOKORO_DATA}"
+        "ARCTIC slt, by John Kominek and Alan W Black, and rhasspy's Kerstin (CC0). Before them, "
+        f"the speech that clara learned from, by Kokoro and by Piper's en_US-ljspeech-medium. "
+        f"{KOKORO_DATA}"
     )
     for place, suffix in {folder: "", folder / VOCODER_FOLDER: "-vocoder"}.items():
         card = replace(read_card(place), name=SHARED_MODEL + suffix, data=data, licence=_LICENCE)

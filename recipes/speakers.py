@@ -60,5 +60,13 @@ DESCRIPTIONS = {
     "rupert": "Low, with a varied tune",
     "alfie": "Low, lively and brisk",
     "edmund": "Middle, bright and unhurried",
+    "lucia": "Middle, lively and brisk",
+    "mateo": "Middle, lively and brisk",
+    "amelie": "High, bright and unhurried",
+    "giulia": "High, bright, even and brisk",
+    "marco": "Deep and soft",
+    "luana": "Middle, bright and brisk",
+    "tiago": "Middle and brisk",
+    "greta": "Middle and even, from real recordings",
 }
 """Of the voices that are bundled, from their measured pitch, range, spectral tilt and pace."""

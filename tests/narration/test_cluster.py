@@ -110,7 +110,7 @@ def test_the_missing_extra_is_named(narrate, monkeypatch):
         narrate("Hello.", scheduler="unused")
 
 
-@pytest.mark.parametrize("name", ["slt", "transformer"])
+@pytest.mark.parametrize("name", ["clara", "transformer"])
 def test_a_voice_folder_travels_with_its_own_vocoder_or_a_bundled_one(
     cluster, write, tmp_path, name
 ):

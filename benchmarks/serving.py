@@ -153,7 +153,9 @@ def load(bench: Bench, arguments: argparse.Namespace) -> None:
                 [None, -1, "", "?!", "x" * 5000, [], {}]
             )
         content = rng.randbytes(rng.choice([0, 50, 200_000])) if 0.3 < kind < 0.4 else None
-        path = rng.choices([_PATH, f"{_PATH}/timed", "/guest/projects/none/changes", "/nowhere"], [16, 2, 1, 1])[0]
+        path = rng.choices(
+            [_PATH, f"{_PATH}/timed", "/guest/projects/none/changes", "/nowhere"], [16, 2, 1, 1]
+        )[0]
         response = await client.post(path, content=content, json=body if content is None else None)
         answers[str(response.status_code)] += 1
 

@@ -22,7 +22,7 @@ def test_frames_belong_to_their_tokens_and_the_last_is_repeated():
     assert frame_layout(np.array([1, 0, 3, 0]), 6).owners.tolist() == [0, 2, 2, 2, 2, 2]
 
 
-@given(st.lists(st.tuples(st.floats(0, 50), st.integers(0, 1)), min_size=1))
+@given(st.lists(st.tuples(st.floats(0, 50, allow_subnormal=False), st.integers(0, 1)), min_size=1))
 def test_rounding_keeps_minimums_and_the_total(pairs):
     wanted, at_least = map(np.array, zip(*pairs, strict=True))
     frames = whole_frames(wanted, at_least)

@@ -10,8 +10,8 @@ _SHIFTS = (0.0, -3.0, 3.0)
 """In semitones. Once every fitting voice is taken, each is used again at another pitch."""
 _SHIFTS_TO_GENDER = {"male": (-3.0, -5.0), "female": (3.0, 5.0)}
 """For a language that has voices of the other gender alone."""
-_BEST_FIRST = """clara miles alfie nora amos ruth tess owen theo ivy felix russ dean hazel rupert
-    beatrice edmund poppy wren imogen slt grant june walter""".split()
+_BEST_FIRST = """clara miles amos alfie nora ruth owen tess felix grant rupert beatrice edmund
+    hazel wren dean theo ivy russ walter imogen poppy june slt""".split()
 """By Distill-MOS. A voice that is not listed comes after these."""
 _DISTINCT = 0.4
 """Voices that are nearer than this are easily taken for each other."""

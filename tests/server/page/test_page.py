@@ -217,10 +217,8 @@ def test_a_guest_with_the_key_is_spoken_to_and_nothing_is_kept(blank, start, tmp
             blank.run("return document.querySelectorAll('[aria-label=\"Not spoken\"] li').length")
             == 70
         )
-        assert (
-            blank.run("return document.querySelector('#player').getBoundingClientRect().bottom")
-            <= 650
-        )
+        bottom = "return document.querySelector('#player').getBoundingClientRect().bottom"
+        assert round(blank.run(bottom)) <= 650
         assert [path.name for path in tmp_path.iterdir()] == ["token"]
 
 

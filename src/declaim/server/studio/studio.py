@@ -40,9 +40,9 @@ class Studio:
         self.router = APIRouter(include_in_schema=False, dependencies=[Depends(_rewording)])
         self._add_guest_side(Library(Path(self._temporary.name), service, id_bytes=16))
 
-        @self.router.get("/results/{secret}/{name}")
-        def result(secret: str, name: str) -> Response:
-            return FileResponse(self._links.find(secret, name))
+        @self.router.get("/results/{digest}/{name}")
+        def result(digest: str, name: str) -> Response:
+            return FileResponse(self._links.find(digest, name))
 
     def open_library(self, folder: Path) -> Token:
         """Add the side that keeps projects. Returns the token that opens it."""

@@ -153,8 +153,11 @@ def _check(plan: Plan, card: Card) -> None:
 
 
 def adapts(plan: Plan, card: Card, start: Stored | None, speech_seconds: float) -> bool:
-    """Whether to adapt a model that knows many speakers, which is quicker than to train it."""
-    is_little = speech_seconds < _ADAPTS_BELOW_SECONDS
+    """Whether to adapt a model that knows many speakers, which is quicker than to train it.
+
+    Adapting moves the encoder too little to teach it a language.
+    """
+    is_little = speech_seconds < _ADAPTS_BELOW_SECONDS and plan.language in card.languages
     return bool(start) and card.takes_speaker and is_little and not _earlier_run(plan)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+import declaim
 from declaim.audio.loudness import loudness
 
 RATE = 22050
@@ -128,3 +129,16 @@ def ffmpeg():
     if not (shutil.which("ffmpeg") and shutil.which("ffprobe")):
         pytest.skip("needs the ffmpeg and ffprobe programs")
     return FFmpeg()
+
+
+@pytest.fixture
+def load_bundled():
+    """`load_voice`, which skips the test if the voice's language needs an extra that is missing."""
+
+    def load(name, **options):
+        loaded = declaim.load_voice(name, **options)
+        if not loaded.language.startswith("en"):
+            pytest.importorskip("espeakng_loader")
+        return loaded
+
+    return load

@@ -34,8 +34,8 @@ def mel_error(made, samples, spec=SPEC):
 
 @pytest.mark.parametrize("voice", VOICES)
 @pytest.mark.parametrize("vocoder", VOCODERS)
-def test_every_bundled_voice_runs_with_every_bundled_vocoder(voice, vocoder):
-    speech = declaim.load_voice(voice, vocoder=vocoder).say("Good day.")
+def test_every_bundled_voice_runs_with_every_bundled_vocoder(voice, vocoder, load_bundled):
+    speech = load_bundled(voice, vocoder=vocoder).say("Good day.")
     assert (speech.problems, 0.02 < speech.samples.std() < 0.3) == ((), True)
 
 

@@ -43,8 +43,8 @@ def test_words_come_once_in_order_with_their_spans(voice):
 
 
 @pytest.mark.parametrize("name", VOICES)
-def test_bundled_voices_share_a_level(name):
-    speech = declaim.load_voice(name).say(TEXT)
+def test_bundled_voices_share_a_level(name, load_bundled):
+    speech = load_bundled(name).say(TEXT)
     assert loudness(speech.samples, speech.sample_rate) == pytest.approx(-20, abs=1.5)
 
 

@@ -32,7 +32,7 @@ def sharpen(model: NonAttentiveTacotron, amount: float) -> None:
     angles = torch.pi / bands * (torch.arange(bands) + 0.5).outer(torch.tensor(_ORDERS))
     basis = functional.pad(functional.normalize(angles.cos(), dim=0), (0, 0, 0, 1))  # Not pitch.
     lifter = torch.eye(bands + 1) + amount * basis @ basis.T
-    each_frame = torch.block_diag(*[lifter] * model.sizes.frames_per_step)
+    each_frame = torch.kron(torch.eye(model.sizes.frames_per_step), lifter)
     for weights in decoder.output.parameters():
         weights.copy_(each_frame @ weights)
     entry = decoder.prenet.layers[0].get_parameter("weight")

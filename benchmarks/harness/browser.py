@@ -107,7 +107,7 @@ class Page:
     def click_word(self, word: str) -> None:
         """Scroll to where it first stands in the document, and click it."""
         actions = webdriver.ActionChains(self.driver, duration=0)
-        actions.w3c_actions.pointer_action.move_to_location(*self.wait(_PLACE_OF_WORD, word))
+        actions.w3c_actions.pointer_action.move_to_location(*self.wait(_PLACE_OF_WORD, word))  # type: ignore[no-untyped-call]
         actions.click().perform()
 
     def resize(self, width: int, height: int) -> None:

@@ -94,7 +94,7 @@ class Book:
 
     def placed_edits(self) -> list[tuple[Edit, Span | None]]:
         """Each edit, with its sentence's span in `script.text`, or None if it fits no sentence."""
-        return [(edit, at and self._rewording.span(at.span)) for edit, at in self._found]
+        return [(edit, self._rewording.span(at.span) if at else None) for edit, at in self._found]
 
     def anchored(self) -> Project:
         """The project, with each edit that fits tied to its sentence as that now stands."""

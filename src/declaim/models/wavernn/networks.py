@@ -36,17 +36,18 @@ class DualSoftmax(nn.Module):
 
     def forward(self, previous: Tensor, conditioning: Tensor, samples: Tensor) -> Tensor:
         inputs = self._inputs(_bytes(samples)[..., :1], previous, conditioning)
-        masked = {"weight_ih_l0": self.gru.weight_ih_l0 * self.mask}
+        masked = {"weight_ih_l0": self.gru.get_parameter("weight_ih_l0") * self.mask}
         states, _ = torch.func.functional_call(self.gru, masked, inputs)
         return torch.stack([self._coarse_logits(states), self._fine_logits(states)], dim=-2)
 
     def step(
         self, previous: Tensor, conditioning: Tensor, state: Tensor, noise: Tensor
     ) -> tuple[Tensor, Tensor]:
-        weight = self.gru.weight_ih_l0 * self.mask
+        input_weight, state_weight, input_bias, state_bias = self.gru.all_weights[0]
+        weight = input_weight * self.mask
         inputs = self._inputs(torch.zeros_like(previous), previous, conditioning)
-        gates = functional.linear(inputs, weight, self.gru.bias_ih_l0)
-        recurrent = functional.linear(state[0], self.gru.weight_hh_l0, self.gru.bias_hh_l0)
+        gates = functional.linear(inputs, weight, input_bias)
+        recurrent = functional.linear(state[0], state_weight, state_bias)
         coarse = _draw(self._coarse_logits(_gated(gates, recurrent, state[0])), noise[:, :1])
         state = _gated(gates + coarse * (2 / (_BYTE - 1)) * weight[:, 0], recurrent, state[0])
         fine = _draw(self._fine_logits(state), noise[:, 1:])
@@ -159,8 +160,9 @@ class Logistic(nn.Module):
 
 def _gru_step(gru: nn.GRU, x: Tensor, state: Tensor) -> Tensor:
     """Written out, so that its matrix multiplications can be exported in 8 bits."""
-    gates = functional.linear(x, gru.weight_ih_l0, gru.bias_ih_l0)
-    return _gated(gates, functional.linear(state, gru.weight_hh_l0, gru.bias_hh_l0), state)
+    input_weight, state_weight, input_bias, state_bias = gru.all_weights[0]
+    gates = functional.linear(x, input_weight, input_bias)
+    return _gated(gates, functional.linear(state, state_weight, state_bias), state)
 
 
 def _gated(gates: Tensor, recurrent: Tensor, state: Tensor) -> Tensor:

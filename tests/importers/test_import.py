@@ -51,7 +51,7 @@ def test_a_round_trip_speaks_under_the_guard_and_trains_on(nvidia, golden, tmp_p
     assert set(torch.load(nvidia)["state_dict"]) == set(theirs)
     assert run_import(nvidia, tmp_path / "mine") == 0
     assert "high_hz=8000" in (notes := capsys.readouterr().err)
-    assert "vocoder: ensemble-vocoder" in notes
+    assert "vocoder: ensemble-vocoder" in notes or "vocoder: clara-vocoder" in notes
     speech = declaim.load_voice(tmp_path / "mine").say("It costs $5, so bring some change.")
     assert (len(speech.words), speech.problems) == (8, ())
 

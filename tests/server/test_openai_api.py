@@ -64,14 +64,13 @@ def test_each_format_decodes_to_its_last_word(client, name, text):
     command = f"ffmpeg -v error {source} -i - -f f32le -ar 24000 -".split()
     decoded = subprocess.run(command, input=data, capture_output=True, check=True).stdout
     speech = declaim.load_voice().say(text)
-    found, wanted = (
-        envelope(np.frombuffer(decoded, "f4")),
-        envelope(resample(speech.samples, 22050, 24000)),
-    )
+    samples = np.frombuffer(decoded, "f4")
+    found, wanted = envelope(samples), envelope(resample(speech.samples, 22050, 24000))
     last = slice(int(100 * speech.words[-1].start), int(100 * speech.words[-1].end))
     assert -1 <= len(found) - len(wanted) < 20
-    # Codecs delay the sound by up to a tenth of a second.
-    assert max(np.corrcoef(found[delay:][last], wanted[last])[0, 1] for delay in range(10)) > 0.95
+    # Codecs delay the sound by up to a tenth of a second, and not by whole frames of the envelope.
+    shifted = (envelope(samples[delay:])[last] for delay in range(0, 2161, 60))
+    assert max(np.corrcoef(each, wanted[last])[0, 1] for each in shifted) > 0.95
 
 
 def test_audio_comes_while_the_rest_is_being_made(client, server):

@@ -38,7 +38,8 @@ def blank(browser):
         driver.switch_to.window(handle)
         driver.close()
     driver.switch_to.window(first)
-    assert not ([each.text for each in errors] or is_too_wide)
+    # Firefox asks for this icon by itself, and reports the refusal as the page's error.
+    assert not ([each.text for each in errors if "/favicon.ico" not in each.text] or is_too_wide)
     assert all(url.startswith("http://127.0.0.1:") for url in asked)
 
 

@@ -128,9 +128,10 @@ def test_corrections_are_heard_undone_and_shared_by_two_tabs(page, check_access)
     page.driver.get(address)
     page.press("Left out: code")
     page.press("Keep all code")
-    page.wait("return document.querySelector('article').lastChild.innerText === 'print(secret)'")
+    is_kept = "return document.querySelector('article').lastChild.innerText === 'print(secret)'"
+    page.wait(is_kept)
     page.driver.switch_to.window(first)
-    page.see("print(secret)")
+    page.wait(is_kept)
 
     hearing(page, lambda: page.click_word("tide"))
     page.see("the tide was low")

@@ -21,9 +21,9 @@ _LONGEST_FRAME = 50
 """In milliseconds. A longer one is seen as a stutter."""
 _NOTE_TIMES = """
 window.times = {};
-const note = (name) => () => (times[name] ??= performance.now());
+const note = (name) => () => (window.times[name] ??= performance.now());
 document.querySelector("#speech").addEventListener("playing", note("sound"));
-addEventListener("pointerdown", () => (times = { asked: performance.now() }), true);
+addEventListener("pointerdown", () => (window.times = { asked: performance.now() }), true);
 addEventListener("drop", note("asked"), true);
 """
 _SCROLL = """
@@ -87,7 +87,7 @@ def _measure(browser: str, book: Path) -> list[float]:
 
 
 def _wait_for_sound(page: Page) -> float:
-    return float(page.wait("return times.sound - times.asked || null"))
+    return float(page.wait("return window.times.sound - window.times.asked || null"))
 
 
 @contextmanager

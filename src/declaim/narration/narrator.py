@@ -29,8 +29,7 @@ from declaim.render.clips import check_clips, clip_key, clips_in, find_clips, lo
 from declaim.render.scheduler import Scheduler, thread_count
 from declaim.render.segments import Segment, render_segments
 from declaim.render.spool import open_spool
-from declaim.render.voice import Voice
-from declaim.text import read_script
+from declaim.render.voice import Voice, read_for
 from declaim.text.lexicon import as_lexicon
 
 
@@ -70,13 +69,7 @@ class Narrator:
 
     def phrases(self, script: Script, voices: Mapping[str | None, Voice]) -> Iterator[Phrase]:
         """The script as these voices read it."""
-        return read_script(
-            script,
-            self._lexicon,
-            max_phones=min(voice.synthesizer.max_phones for voice in voices.values()),
-            language=self.options.language or voices[None].text_language,
-            voice_languages={speaker: voice.language for speaker, voice in voices.items()},
-        )
+        return read_for(voices, script, self._lexicon, self.options.language)
 
     def narrate(self, job: Job, progress: Progress, *, alone: bool = True) -> Report:
         """A job is not `alone` in a catalogue, whose cast and clips may be other documents'."""

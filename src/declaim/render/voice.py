@@ -1,7 +1,7 @@
 """The public `Voice`: a speaker of a loaded model, which turns text into speech."""
 
 import hashlib
-from collections.abc import AsyncIterable, AsyncIterator, Generator, Iterable, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -51,6 +51,22 @@ def load_voice(
         other.submit(spoken_words, "Ready.", language=language or stored.card.speaker.language)
         synthesizer = load_synthesizer(stored, chosen.fitted_to(stored.card), device, guard)
     return replace(Voice.of(stored.card.speaker, synthesizer, threads), text_language=language)
+
+
+def read_for(
+    voices: Mapping[str | None, "Voice"],
+    script: Script,
+    lexicon: Lexicon | None,
+    language: str | None = None,
+) -> Iterator[Phrase]:
+    """A script as its speakers' voices read it. The voice under None is the narrator's."""
+    return read_script(
+        script,
+        lexicon,
+        max_phones=min(voice.synthesizer.max_phones for voice in voices.values()),
+        language=language or voices[None].text_language,
+        voice_languages={speaker: voice.language for speaker, voice in voices.items()},
+    )
 
 
 @dataclass(eq=False)
@@ -147,23 +163,14 @@ class Voice:
     def read(self, text: str | Script, lexicon: LexiconChoice = None) -> Iterator[Phrase]:
         """The phrases that it would speak. Text with no word in it is refused at once."""
         script = plain_script(text) if isinstance(text, str) else text
-        phrases, peek = tee(self._read(script, as_lexicon(lexicon)))
+        phrases, peek = tee(read_for({None: self}, script, as_lexicon(lexicon)))
         if not any(phrase.words for phrase in peek):
             raise NothingToSayError("there is nothing to say in the text; give it some words")
         return phrases
 
     def arriving_text(self, lexicon: LexiconChoice = None) -> ArrivingText:
         """A reader of text that comes in pieces. Having no word at all is no error there."""
-        return ArrivingText(partial(self._read, lexicon=as_lexicon(lexicon)))
-
-    def _read(self, script: Script, lexicon: Lexicon | None) -> Iterator[Phrase]:
-        return read_script(
-            script,
-            lexicon,
-            max_phones=self.synthesizer.max_phones,
-            language=self.text_language,
-            voice_languages={None: self.language},
-        )
+        return ArrivingText(partial(read_for, {None: self}, lexicon=as_lexicon(lexicon)))
 
     def _speak(self, phrases: Iterable[Phrase], delivery: Delivery) -> Iterator[Speech]:
         phrases, again = tee(split_pauses(phrases, delivery.speed))

@@ -18,11 +18,10 @@ from declaim.narration.options import Options
 from declaim.output.formats.base import Encode
 from declaim.render.scheduler import Scheduler, estimated_seconds
 from declaim.render.speech import Speech, split_pauses, with_short_opening
-from declaim.render.voice import Voice, load_voice
+from declaim.render.voice import Voice, load_voice, read_for
 from declaim.server import limits
 from declaim.server.limits import Capacity, Refusal
 from declaim.server.voice_names import own_names
-from declaim.text import read_script
 from declaim.text.lexicon import as_lexicon
 from declaim.voices import Card, default_voice, find_voice, list_voices
 from declaim.voices.finding import find_blend
@@ -94,13 +93,7 @@ class Service:
         """The script's phrases, unless they ask for too much audio."""
 
         def read() -> list[Phrase]:
-            phrases = read_script(
-                script,
-                self.lexicon,
-                max_phones=min(voice.synthesizer.max_phones for voice in voices.values()),
-                language=voices[None].text_language,
-                voice_languages={speaker: voice.language for speaker, voice in voices.items()},
-            )
+            phrases = read_for(voices, script, self.lexicon)
             slowest = min(voice.speed for voice in voices.values())
             return within_limits(phrases, len(script.text), possible_speed(speed * slowest))
 

@@ -145,10 +145,7 @@ def main() -> None:
     if "vocoder" in stages:
         train_vocoder(plan("vocoder"), Material(with_samples(material)), start)
     if "bundle" in stages:
-        frames = sum(
-            sum(each.silences) + sum(map(sum, each.phones)) for each in material.alignments
-        )
-        speech = f"{frames * start.card.mel.frame_seconds / 60:.0f} minutes"
+        speech = f"{material.seconds / 60:.0f} minutes"
         bundle(work / "acoustic", work / "vocoder", given.material, speech)
 
 

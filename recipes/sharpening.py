@@ -3,14 +3,11 @@
 from pathlib import Path
 
 import torch
-from torch.nn import functional
 
 from declaim.models.non_attentive.model import NonAttentiveTacotron
+from declaim.models.spectra import formant_lifter
 from declaim.models.storage import load_model, save_model
 from declaim.voices.finding import find
-
-_ORDERS = range(2, 18)
-"""Of the cepstrum: those between the spectrum's tilt and its harmonics."""
 
 
 def sharpen_voice(folder: Path, amount: float) -> None:
@@ -29,9 +26,8 @@ def sharpen(model: NonAttentiveTacotron, amount: float) -> None:
     Its inverse goes into the pre-net, so the decoder is fed back what it was before.
     """
     decoder, bands = model.decoder, model.spec.bands
-    angles = torch.pi / bands * (torch.arange(bands) + 0.5).outer(torch.tensor(_ORDERS))
-    basis = functional.pad(functional.normalize(angles.cos(), dim=0), (0, 0, 0, 1))  # Not pitch.
-    lifter = torch.eye(bands + 1) + amount * basis @ basis.T
+    lifter = torch.eye(bands + 1)  # The last channel is the pitch, which stays as it is.
+    lifter[:bands, :bands] = formant_lifter(bands, amount)
     each_frame = torch.kron(torch.eye(model.sizes.frames_per_step), lifter)
     for weights in decoder.output.parameters():
         weights.copy_(each_frame @ weights)

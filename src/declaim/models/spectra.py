@@ -6,6 +6,20 @@ from torch import Tensor, nn
 
 from declaim.audio.mel import MelSpec, band_edges, filter_bank
 
+_FORMANT_ORDERS = (2, 18)
+"""The range of the cepstrum between the spectrum's tilt and its harmonics."""
+
+
+def cepstral_basis(bands: int, start: int, stop: int) -> Tensor:
+    """(bands, stop - start): the cosines of those cepstral coefficients."""
+    return (torch.pi / bands * (torch.arange(bands) + 0.5).outer(torch.arange(start, stop))).cos()
+
+
+def formant_lifter(bands: int, amount: float) -> Tensor:
+    """(bands, bands): deepens a log spectrum's formants by that share."""
+    basis = nn.functional.normalize(cepstral_basis(bands, *_FORMANT_ORDERS), dim=0)
+    return torch.eye(bands) + amount * basis @ basis.T
+
 
 class Envelope(nn.Module):
     """Smooths a mel across bands until its harmonics are mostly gone."""

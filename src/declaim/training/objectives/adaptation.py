@@ -11,11 +11,11 @@ import sys
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
 from declaim.models.non_attentive.model import NonAttentiveTacotron
 from declaim.models.source_filter import SourceFilter
+from declaim.models.spectra import cepstral_basis, formant_lifter
 from declaim.training.alignment import Example
 from declaim.training.batches import Batch, Schedule
 from declaim.training.crops import CachedClip
@@ -31,8 +31,6 @@ _ACOUSTIC_STEPS, _VOCODER_STEPS = 110, 60
 _BATCH_FRAMES, _CROPS = 1000, 6
 _VECTOR_ONLY_UNTIL, _FREE_FROM = 0.05, 0.4
 _CEPSTRA = 24
-_FORMANTS = slice(1, 17)
-"""Of the cepstral coefficients from 1 on: those between the spectrum's tilt and its harmonics."""
 _SHARPENING = 0.18
 """For one minute, and less with more. It trades a little likeness for much clarity."""
 _SAMPLE_EXAMPLES = 40
@@ -58,10 +56,8 @@ class VoiceAdaptation(DurationObjective):
         self._schedule = Schedule(examples, round(_BATCH_FRAMES * self._growth * batch_scale))
         self._crops = round(_CROPS * self._growth * batch_scale)
         self.useful_batches = round(_ACOUSTIC_STEPS * minutes**0.5)
-        bands = torch.arange(card.mel.bands) + 0.5
-        self._cosines = (torch.pi / len(bands) * bands.outer(torch.arange(1, _CEPSTRA + 1))).cos()
-        formants = nn.functional.normalize(self._cosines[:, _FORMANTS], dim=0)
-        self._filter = torch.eye(len(bands)) + _SHARPENING / self._growth * formants @ formants.T
+        self._cosines = cepstral_basis(card.mel.bands, 1, _CEPSTRA + 1)
+        self._filter = formant_lifter(card.mel.bands, _SHARPENING / self._growth)
         sample = self._collate(examples[:: 1 + len(examples) // _SAMPLE_EXAMPLES])
         mel = sample.mel[sample.frame_mask[..., 0]]
         # This keeps each band's mean magnitude as it was.

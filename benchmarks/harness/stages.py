@@ -63,7 +63,7 @@ if __name__ == "__main__":
     _charge(narrator.Narrator, "read", "Text")
     _charge(voice.Voice, "task", "Text")
     _charge(scheduler.Task, "key", "Cache and spool")
-    _charge_each(narrator, "read_script", "Text")
+    _charge_each(narrator, "read_for", "Text")
     _charge(runtime.Graph, "__call__", _network)
     _charge(duration_model.DurationModel, "_recur", "Decoder")
     _charge(source_filter.SourceFilterVocoder, "vocode", "Vocoder's signal processing")

@@ -52,10 +52,12 @@ def _default_bitrate(sample_rate: int, channels: int = 1) -> int:
 
 def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
     is_book = path.suffix.lower() == ".m4b"
+    # Among several inputs, ffmpeg polls a pipe, and sleeps for far longer than it works.
+    _encode_side_by_side(path.with_name("frames"), blocks, sample_rate, options)
     # Titles reach ffmpeg in a file, never as arguments.
     path.with_name("tags").write_bytes("".join(_metadata(options, is_book)).encode())
     # The encoder's first frame precedes the audio, and the file tells players to skip it.
-    inputs = f"-itsoffset {-_FRAME / sample_rate:.6f} -f aac -i pipe:0 -f ffmetadata -i tags"
+    inputs = f"-itsoffset {-_FRAME / sample_rate:.6f} -f aac -i frames -f ffmetadata -i tags"
     streams = "-map 0:a -map_metadata 1 -map_chapters 1"
     if options.cover:
         path.with_name("cover").write_bytes(options.cover)
@@ -67,23 +69,14 @@ def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Enco
     container = f"-f ipod -movflags {flags} -fflags +bitexact"
     arguments = f"{inputs} {streams} -c:a copy {container}".split()
     arguments += ["-brand", "M4B " if is_book else "M4A ", "-y", f"file:{path.name}"]
-    with ExitStack() as stack:
-        pipe = stack.enter_context(_ffmpeg(arguments, path.parent, feed=True))
-        stretches = _encode_side_by_side(path.parent, blocks, sample_rate, options)
-        files = {name: stack.enter_context(name.open("rb")) for name in dict(stretches)}
-        for number, (name, count) in enumerate(stretches, 1):
-            pipe.writelines(
-                islice(_frames(files[name]), count if number < len(stretches) else None)
-            )
+    with _ffmpeg(arguments, path.parent, feed=False) as pipe:
+        pipe.read()
 
 
 def _encode_side_by_side(
-    folder: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding
-) -> list[tuple[Path, int]]:
-    """Each stretch's file and its number of frames there.
-
-    ffmpeg is slow to start, so one process for each thread takes stretches in turn.
-    """
+    path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding
+) -> None:
+    """Write ADTS frames. ffmpeg is slow to start, so one process a thread takes turns."""
     bitrate = options.bitrate or _default_bitrate(sample_rate, options.channels)
     source = f"-f f32le -ar {sample_rate} -ac {options.channels} -i pipe:0"
     arguments = f"{source} {_CODEC} -b:a {bitrate}k -flags +bitexact -f adts -y".split()
@@ -92,14 +85,18 @@ def _encode_side_by_side(
         for number, pieces in cut_at_pauses(blocks, sample_rate, _FRAME):
             name, size = f"frames-{number % options.threads}", 0
             if name not in encoders:
-                pipe = stack.enter_context(_ffmpeg([*arguments, name], folder, feed=True))
+                pipe = stack.enter_context(_ffmpeg([*arguments, name], path.parent, feed=True))
                 encoders[name] = pipe, stack.enter_context(in_background(QUEUED_BLOCKS))
             pipe, submit = encoders[name]
             for piece in pieces:
                 submit(partial(_feed, pipe, piece))
                 size += len(piece)
-            stretches.append((folder / name, size // _FRAME))
-    return stretches
+            stretches.append((name, size // _FRAME))
+    with ExitStack() as stack, path.open("wb") as joined:
+        files = {name: stack.enter_context(path.with_name(name).open("rb")) for name in encoders}
+        for number, (name, count) in enumerate(stretches, 1):
+            is_last = number == len(stretches)
+            joined.writelines(islice(_frames(files[name]), None if is_last else count))
 
 
 def _feed(pipe: IO[bytes], samples: Floats) -> None:

@@ -47,7 +47,7 @@ def encoded_stretches(
         under_way: deque[tuple[ExitStack, Path, int]] = deque()
         with ExitStack() as encoders:
             for number, pieces in cut_at_pauses(blocks, sample_rate, frame):
-                if len(under_way) == threads:
+                if len(under_way) > threads:  # One more is at hand when a core comes free.
                     yield from finished(*under_way.popleft(), is_last=False)
                 scratch, size = path.with_name(f"stretch-{number}"), 0
                 held = encoders.enter_context(ExitStack())

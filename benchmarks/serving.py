@@ -21,7 +21,7 @@ from benchmarks.harness.server import Server, running_server
 from declaim.languages.en.samples import WARM_UP
 from declaim.output.encoding import STREAMS
 from declaim.render.voice import load_voice
-from declaim.server.openai_api import SAMPLE_RATE
+from declaim.server.speech_request import SAMPLE_RATE
 
 _LISTENERS = 20
 _REQUESTS = 2000

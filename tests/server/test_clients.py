@@ -97,6 +97,43 @@ def test_kokoros_captions(server):
     assert whole["timestamps"][3]["start_time"] > whole["timestamps"][2]["end_time"] + 0.4
 
 
+def test_kokoros_download_link_and_timings(server):
+    body = {"input": "Hello world! [pause:1s] Again.", "voice": "af_bella", "stream": True}
+    response = post(server, body | {"return_download_link": True, "return_timing": True})
+    audio, timings = (
+        httpx.get(f"{server.url}/v1{response.headers[name]}")
+        for name in ("x-download-path", "x-timing-path")
+    )
+    assert (audio.content, audio.headers["content-type"]) == (response.content, "audio/mpeg")
+    first, second = timings.json()["chunks"]
+    assert (first["text"], second["text"]) == ("hello world", "again")
+    assert second["start"] - first["end"] == pytest.approx(1, abs=0.1)
+    assert "x-download-path" not in post(server, HELLO).headers
+    assert httpx.get(f"{server.url}/v1/download/other.mp3").status_code == 404
+
+
+def test_kokoros_dialogue_is_its_turns_with_their_voices(server):
+    turns = [{"voice": "af_bella", "text": "Did it land?"}, {"voice": "am_michael", "text": "Yes."}]
+    body = {"turns": turns, "pause_between_turns": 0.4, "response_format": "pcm"}
+    tagged = "[voice:af_bella] Did it land? [pause:0.4s] [voice:am_michael] Yes."
+    wanted = pcm(server, tagged, allow_voice_tags=True)
+    assert post(server, body, "/dev/dialogue").content == wanted.tobytes()
+    body = {"input": f"So. {tagged}", "voice": "af_sky", "allow_voice_tags": True, "stream": False}
+    stamps = post(server, body, "/dev/captioned_speech").json()["timestamps"]
+    assert [each["voice"] for each in stamps] == ["af_sky", *["af_bella"] * 3, "am_michael"]
+
+
+def test_what_only_kokoro_can_give_is_refused_with_the_remedy(server):
+    response = post(server, "af_bella(2)+af_sky(1)", "/v1/audio/voices/combine")
+    assert response.status_code == 403 and "give the blend itself" in response.text
+    response = post(server, {"text": "Hello."}, "/dev/phonemize")
+    assert response.status_code == 404 and "captioned_speech" in response.text
+
+
+def test_kokoros_older_clients_get_plain_names(server):
+    assert httpx.get(f"{server.url}/v1/audio/voices?legacy=true").json()["voices"][0] == "clara"
+
+
 def test_a_flac_and_a_wav_that_is_not_streamed_have_their_length(server):
     wanted = pcm(server, TWO["input"])
     flac = post(server, TWO | {"response_format": "flac"}).content
@@ -133,6 +170,8 @@ def test_a_containers_name_opens_nothing_to_a_browser(server):
     origin = {"Origin": "http://host.docker.internal"}
     assert post(server, TWO, headers=host | origin).status_code == 403
     assert httpx.get(server.url, headers=host).status_code == 403
+    assert post(server, TWO, "/dev/captioned_speech", host | origin).status_code == 403
+    assert post(server, HELLO, "/dev/captioned_speech", host).status_code == 200
 
 
 def test_an_allowed_origin_reaches_the_api_alone_and_needs_the_key(keyed):

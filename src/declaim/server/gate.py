@@ -20,6 +20,7 @@ _OPEN_PATHS = re.compile(
 is a secret itself: a link cannot send a key."""
 _CONTAINER_HOSTS = ("host.docker.internal", "host.containers.internal")
 """What a container calls this machine, in Docker and in Podman."""
+_CONTAINER_PATHS = ("/v1/", "/dev/", "/health")
 _HOST = re.compile(r"\[(?P<address>[^\]]+)\](:\d+)?|(?P<name>[^:]+)(:\d+)?")
 _PROTECTIONS = {
     "Content-Security-Policy": "default-src 'self'; media-src 'self' blob:; frame-ancestors 'none'",
@@ -65,7 +66,8 @@ class Gate:
 
     def _is_shared(self, scope: Scope) -> bool:
         """Whether it is a call to the API from a page that `--allow-origin` names."""
-        return _is_api(scope) and Headers(scope=scope).get("origin") in self._origins
+        origin = Headers(scope=scope).get("origin")
+        return origin in self._origins and scope["path"].startswith("/v1/")
 
     def _refusal(self, scope: Scope) -> Refusal | None:
         headers = Headers(scope=scope)
@@ -73,7 +75,8 @@ class Gate:
         host, origin = match and (match["address"] or match["name"]), headers.get("origin")
         is_local = bool(host and is_loopback(host))
         # A browser sends an origin with each POST, so no page can speak under a container's name.
-        is_container = host in _CONTAINER_HOSTS and origin is None and _is_api(scope)
+        is_container = host in _CONTAINER_HOSTS and origin is None
+        is_container &= scope["path"].startswith(_CONTAINER_PATHS)
         # Another site can point a name of its own at this machine, and so pass for the same origin.
         if not (self._key or is_local or is_container):
             return Refusal(403, "without an API key, only localhost is served", "forbidden_host")
@@ -89,7 +92,3 @@ class Gate:
         if self._key and not (has_key or is_open or is_library):
             return Refusal(401, "the API key is missing or wrong", "invalid_api_key")
         return None
-
-
-def _is_api(scope: Scope) -> bool:
-    return bool(scope["path"].startswith("/v1/"))

@@ -1,30 +1,42 @@
 """Bounded requests, OpenAI's shape of error, and responses that stop when their client leaves."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Mapping
+from collections.abc import AsyncGenerator, Mapping
 from contextlib import AsyncExitStack, aclosing, suppress
+from io import BytesIO
 from typing import IO, TypeVar
 
 from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel, ValidationError
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
+from declaim.errors import DeclaimError
 from declaim.server import limits
 from declaim.server.limits import Refusal
 
-Result = TypeVar("Result")
+Model = TypeVar("Model", bound=BaseModel)
 
-_KINDS = {401: "authentication_error", 429: "rate_limit_error", 500: "server_error"}
+MISTAKES = (DeclaimError, HTTPException, RequestValidationError, ValidationError)
+"""The errors that a request can cause. Any other is a fault of the server's."""
+_KINDS = {401: "authentication_error", 429: "rate_limit_error"}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
 
-def error_response(refusal: Refusal) -> JSONResponse:
+def error_response(error: Exception) -> JSONResponse:
+    if isinstance(error, HTTPException):
+        error = Refusal(error.status_code, error.detail, "unknown_url")
+    elif isinstance(error, RequestValidationError | ValidationError):
+        first = error.errors()[0]
+        param = next((str(part) for part in first["loc"] if part not in ("query", "path")), None)
+        error = Refusal(400, f"{param or 'the body'}: {first['msg']}", first["type"], param)
+    refusal = Refusal.of(error)
     kind = _KINDS.get(refusal.status, "invalid_request_error")
-    # Messages may quote a request, whose text need not be valid Unicode.
-    message = str(refusal).encode(errors="replace").decode()
-    error = {"message": message, "type": kind, "param": refusal.param, "code": refusal.code}
-    headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(refusal.status)
-    return JSONResponse({"error": error}, refusal.status, headers)
+    fields = {"message": str(refusal), "type": kind, "param": refusal.param, "code": refusal.code}
+    return JSONResponse({"error": fields}, refusal.status, _HEADERS.get(refusal.status))
 
 
 async def read_body(request: Request, most: int, into: IO[bytes]) -> None:
@@ -41,26 +53,10 @@ async def read_body(request: Request, most: int, into: IO[bytes]) -> None:
         raise Refusal(408, "the request never came whole; send it again", "timeout") from error
 
 
-async def while_connected(
-    receive: Receive, work: Awaitable[Result], closing: asyncio.Event
-) -> Result:
-    """Do the work, but cancel it as soon as the client leaves or the server closes."""
-
-    async def leaving() -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
-
-    task = asyncio.ensure_future(work)
-    tasks = [task, *map(asyncio.create_task, (leaving(), closing.wait()))]
-    try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for each in tasks:
-            each.cancel()
-        await asyncio.wait(tasks)
-    if task.cancelled():
-        raise Refusal(408, "the request was cut off; send it again", "timeout")
-    return task.result()
+async def read_json(request: Request, model: type[Model]) -> Model:
+    """FastAPI would read a body of any size, and for any length of time."""
+    await read_body(request, limits.JSON_BYTES, body := BytesIO())
+    return model.model_validate_json(body.getvalue())
 
 
 class Stream(Response):
@@ -75,16 +71,24 @@ class Stream(Response):
         media_type: str,
         held: AsyncExitStack,
         closing: asyncio.Event,
-        headers: Mapping[str, str] | None = None,
+        headers: Mapping[str, str],
     ) -> None:
         self._chunks, self._held, self._closing = chunks, held, closing
         self.status_code, self.media_type, self.background = 200, media_type, None
         self.init_headers(headers)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # The body has been read, so all that can still be received is the client's leaving.
+        tasks = [*map(asyncio.ensure_future, (self._send(send), receive(), self._closing.wait()))]
         async with self._held:
-            with suppress(Refusal, TimeoutError):
-                await while_connected(receive, self._send(send), self._closing)
+            try:
+                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.wait(tasks)
+        with suppress(asyncio.CancelledError, TimeoutError):
+            tasks[0].result()
 
     async def _send(self, send: Send) -> None:
         await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})

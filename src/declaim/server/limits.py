@@ -24,6 +24,9 @@ DOCUMENTS = 2
 """That are parsed at once. Others wait."""
 GUEST_DOCUMENTS = 64
 GUEST_IDLE_SECONDS = 3600
+DOWNLOAD_SECONDS = 3600
+DOWNLOAD_BYTES = 1_000_000_000
+"""Of all copies of speech that are kept. The oldest go first."""
 UPLOAD_SECONDS = 120
 STALLED_SECONDS = 300
 """A client that takes no audio, or sends no event, for this long is dropped."""
@@ -33,8 +36,13 @@ class Refusal(DeclaimError):
     """A request that is turned down, with its HTTP status and what OpenAI's errors carry."""
 
     def __init__(self, status: int, message: str, code: str, param: str | None = None) -> None:
-        super().__init__(message)
+        # A message may quote a request, whose text need not be valid Unicode.
+        super().__init__(message.encode(errors="replace").decode())
         self.status, self.code, self.param = status, code, param
+
+    @staticmethod
+    def of(error: Exception) -> "Refusal":
+        return error if isinstance(error, Refusal) else Refusal(400, str(error), "invalid_value")
 
 
 class Capacity:

@@ -7,18 +7,22 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.openapi.utils import get_openapi
 from fastapi.responses import HTMLResponse
+from pydantic.json_schema import models_json_schema
 
 import declaim
-from declaim.server.speech_request import SpeechRequest
+from declaim.server.speech_request import DialogueRequest, SpeechRequest
 
 
 def reference_routes(api: APIRouter) -> APIRouter:
     router = APIRouter()
     document = get_openapi(title="Declaim", version=declaim.__version__, routes=api.routes)
-    request = SpeechRequest.model_json_schema(ref_template="#/components/schemas/{model}")
-    components = document.setdefault("components", {})
-    components.setdefault("schemas", {}).update(request.pop("$defs"), SpeechRequest=request)
-    components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    _, requests = models_json_schema(
+        [(SpeechRequest, "validation"), (DialogueRequest, "validation")],
+        ref_template="#/components/schemas/{model}",
+    )
+    schemas = document["components"]["schemas"]
+    schemas.update(requests["$defs"])
+    document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{}, {"key": []}]
 
     @router.get("/openapi.json")
@@ -27,7 +31,9 @@ def reference_routes(api: APIRouter) -> APIRouter:
 
     @router.get("/docs")
     async def page() -> HTMLResponse:
-        return HTMLResponse("\n".join(_page(document["paths"], request["properties"])))
+        return HTMLResponse(
+            "\n".join(_page(document["paths"], schemas["SpeechRequest"]["properties"]))
+        )
 
     return router
 

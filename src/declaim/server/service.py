@@ -2,16 +2,16 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import IO, NamedTuple, TypeVar
 
 from declaim.audio.resampling import resample
 from declaim.core.script import Phrase, Remark, Script, primary_language
 from declaim.core.speech import Delivery, Take, TimedWord, possible_speed
-from declaim.errors import NothingToSayError, VoiceError
+from declaim.errors import VoiceError
 from declaim.languages.detection import identify
 from declaim.languages.en.samples import WARM_UP
 from declaim.narration.options import Options
@@ -32,7 +32,7 @@ Voices = Mapping[str | None, Voice]
 """By speaker. The voice under None also speaks for those who have none."""
 
 _MOMENT_SECONDS = 0.25
-PIECE_BYTES = 1 << 18
+_PIECE_BYTES = 1 << 18
 """Each piece is copied several times on its way to a client."""
 
 
@@ -40,9 +40,9 @@ class Piece(NamedTuple):
     """Encoded speech. A phrase's first piece has its length, its words and its problems."""
 
     data: bytes
-    seconds: float
-    words: tuple[TimedWord, ...]
-    problems: tuple[Remark, ...]
+    seconds: float = 0.0
+    words: tuple[TimedWord, ...] = ()
+    problems: tuple[Remark, ...] = ()
 
 
 class Service:
@@ -134,13 +134,13 @@ class Service:
                     finish, phrase, await asyncio.wrap_future(next(takes)), heard
                 )
                 heard += piece.seconds
-                yield piece._replace(data=piece.data[:PIECE_BYTES])
-                for at in range(PIECE_BYTES, len(piece.data), PIECE_BYTES):
-                    yield Piece(piece.data[at : at + PIECE_BYTES], 0, (), ())
+                yield piece._replace(data=piece.data[:_PIECE_BYTES])
+                for at in range(_PIECE_BYTES, len(piece.data), _PIECE_BYTES):
+                    yield Piece(piece.data[at : at + _PIECE_BYTES])
 
-    async def run(self, work: Callable[..., Result], *arguments: object) -> Result:
+    async def run(self, work: Callable[..., Result], *given: object, **named: object) -> Result:
         """Run short work on a thread. A cancelled caller waits for it, as it uses their encoder."""
-        future = self.scheduler.run(partial(work, *arguments))
+        future = self.scheduler.run(partial(work, *given, **named))
         try:
             return await asyncio.wrap_future(future)
         except asyncio.CancelledError:
@@ -172,12 +172,21 @@ class Service:
         return self._loaded[name]
 
 
+async def followed_by(pieces: AsyncIterable[Piece], file: IO[bytes]) -> AsyncGenerator[Piece, None]:
+    """Pieces that hold no audio, and then the file that it has gone to."""
+    async for piece in pieces:
+        yield piece
+    while data := file.read(_PIECE_BYTES):
+        yield Piece(data)
+
+
 def never_empty(phrases: list[Phrase]) -> list[Phrase]:
     """Text with no word is a moment of silence, since one error stops a client's whole reply."""
     if any(phrase.words for phrase in phrases):
         return phrases
     if any(phrase.problems for phrase in phrases):
-        raise NothingToSayError("none of the text can be spoken; write it in Latin letters")
+        message = "none of the text can be spoken; write it in Latin letters"
+        raise Refusal(400, message, "invalid_value", "input")
     pause = max(sum(phrase.pause_after for phrase in phrases), _MOMENT_SECONDS)
     return [Phrase("", (0, 0), (), pause_after=pause)]
 

@@ -2,10 +2,12 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from declaim.core.speech import FASTEST, SLOWEST
-from declaim.server.limits import Refusal
+
+SAMPLE_RATE = 24000
+"""OpenAI's clients take raw samples to be at this rate."""
 
 
 class VoiceId(BaseModel):
@@ -42,12 +44,29 @@ class SpeechRequest(BaseModel):
     """Whether [voice:NAME] and [rate:1.2] in the input are obeyed."""
     voice_aliases: dict[str, str | VoiceAlias] | None = None
     """Names for voices in this request, each with an optional rate."""
+    return_download_link: bool = False
+    """Whether a copy of the audio is kept, at /v1 followed by the header X-Download-Path."""
+    return_timing: bool = False
+    """Whether each phrase's times are kept with that copy, at X-Timing-Path."""
+
+    @property
+    def voice_name(self) -> str:
+        return self.voice if isinstance(self.voice, str) else self.voice.id
 
 
-def parse_request(body: bytes) -> SpeechRequest:
-    try:
-        return SpeechRequest.model_validate_json(body)
-    except ValidationError as error:
-        first = error.errors()[0]
-        param = str(first["loc"][0]) if first["loc"] else None
-        raise Refusal(400, f"{param or 'the body'}: {first['msg']}", first["type"], param) from None
+class Turn(BaseModel):
+    voice: str = Field(pattern=r"^\w[^\[\]\n]{0,300}$")
+    text: str
+
+
+class DialogueRequest(SpeechRequest):
+    """Its `input` is made from its turns."""
+
+    input: str = ""
+    turns: list[Turn]
+    pause_between_turns: float = Field(0.0, ge=0, le=10)
+
+    def model_post_init(self, context: object) -> None:
+        between = f" [pause:{self.pause_between_turns:f}s] " if self.pause_between_turns else " "
+        self.input = between.join(f"[voice:{turn.voice}] {turn.text}" for turn in self.turns)
+        self.allow_voice_tags = True

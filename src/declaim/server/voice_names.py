@@ -31,6 +31,10 @@ def own_names(asked: str) -> str:
     return re.sub(r"\w+", lambda name: _own_name(name[0]), added, count=_MOST_WORDS)
 
 
+def aliases_of(name: str) -> list[str]:
+    return [alias for alias, own in ALIASES.items() if own == name]
+
+
 def language_of_code(code: str | None) -> str | None:
     """From Kokoro's letter or a tag; None for a language that has no rules here."""
     tag = _KOKORO_LANGUAGES.get((code or "").lower(), code or "")

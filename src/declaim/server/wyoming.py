@@ -91,7 +91,7 @@ class _Answer:
 
     async def _read(self, text: str) -> list[Phrase]:
         service = self._service
-        script = await service.run(lambda: parse_message(text, is_ssml=self._is_ssml))
+        script = await service.run(parse_message, text, is_ssml=self._is_ssml)
         return await service.read({None: self._voice}, script, service.delivery.speed)
 
     async def _speak(self, phrases: list[Phrase], is_last: bool = False) -> None:
@@ -207,8 +207,8 @@ def _text_of(event: Event) -> str:
 
 
 def _error(error: DeclaimError) -> Error:
-    text = str(error).encode(errors="replace").decode()
-    return Error(text, error.code if isinstance(error, Refusal) else "invalid_value")
+    refusal = Refusal.of(error)
+    return Error(str(refusal), refusal.code)
 
 
 def _info(service: Service) -> Info:

@@ -8,7 +8,7 @@ from declaim.output.encoding import FORMATS, READ_ALONG
 from declaim.server import limits
 from declaim.server.studio.access import Links
 from declaim.server.studio.jobs import Jobs
-from declaim.server.studio.library import Library
+from declaim.server.studio.library import Entry, Library
 from declaim.server.studio.messages import for_page
 
 EXPORT_FORMATS = [suffix[1:] for suffix in (*FORMATS, READ_ALONG)]
@@ -54,18 +54,18 @@ class Exports:
         for audio_format in self._library.entry(project_id)["exports"]:
             self._jobs.cancel((project_id, audio_format))
 
-    def listed(self, project_id: str) -> list[dict[str, Any]]:
-        with self._jobs.lock:  # The entry is read last: by then it holds a finished job's result.
-            formats = self._library.entry(project_id)["exports"]
-            running = {name: self._jobs.status((project_id, name)) for name in formats}
-            records = self._library.entry(project_id)["exports"]
+    def status(self, project_id: str) -> Entry:
+        """The project's entry, with its exports as the page lists them."""
+        with self._jobs.lock:  # No job ends meanwhile, so one that is gone has noted its result.
+            entry = self._library.entry(project_id)
+            running = {name: self._jobs.status((project_id, name)) for name in entry["exports"]}
         listed = []
-        for name, record in records.items():
+        for name, record in entry["exports"].items():
             paths = (self._library.file(project_id, file) for file in record.get("files", ()))
             files = [self._links.to(path) for path in paths if path.is_file()]
             if files or record["error"]:
-                listed.append(record | {"format": name, "files": files, "job": running.get(name)})
-        return listed
+                listed.append(record | {"format": name, "files": files, "job": running[name]})
+        return entry | {"exports": listed}
 
     def _note(self, project_id: str, audio_format: str, **fields: Any) -> None:
         with self._library.editing_entry(project_id) as entry:

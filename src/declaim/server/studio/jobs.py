@@ -30,7 +30,7 @@ class Jobs:
         self._thread = ThreadPoolExecutor(1)
         self._jobs: dict[Hashable, _Job] = {}
         self.lock = threading.RLock()
-        """Held while a job is being started."""
+        """No job starts, or is seen to end, while it is held."""
 
     def start(self, key: Hashable, work: Callable[[Progress], None]) -> Future[None]:
         with self.lock:

@@ -4,20 +4,18 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Callable
-from io import BytesIO
 from tempfile import TemporaryFile
 from typing import IO, Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
-from pydantic import ValidationError
 
 from declaim.core.speech import FASTEST, SLOWEST
 from declaim.documents.message import is_markdown
 from declaim.languages.registry import load_language
 from declaim.render.voice import Voice, load_voice
 from declaim.server import limits
-from declaim.server.http import read_body
-from declaim.server.limits import Capacity, Refusal
+from declaim.server.http import read_body, read_json
+from declaim.server.limits import Capacity
 from declaim.server.service import Service
 from declaim.server.studio import listening, views
 from declaim.server.studio.changes import Change, undoing
@@ -45,12 +43,7 @@ def upload_of(most_bytes: int) -> Any:
 
 
 async def _change(request: Request) -> Change:
-    await read_body(request, limits.JSON_BYTES, body := BytesIO())
-    try:
-        return Change.model_validate_json(body.getvalue())
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise Refusal(400, f"that cannot be saved: {first['msg'].lower()}", first["type"]) from None
+    return await read_json(request, Change)
 
 
 def project_routes(
@@ -104,7 +97,7 @@ def project_routes(
     @router.get("/projects/{project_id}/status")
     def status(project_id: str) -> Any:
         """Every open tab keeps asking for this, so it does not open the book."""
-        return library.entry(project_id) | {"exports": exports.listed(project_id)}
+        return exports.status(project_id)
 
     @router.post("/projects/{project_id}/changes", dependencies=listener)
     def change(project_id: str, change: Annotated[Change, Depends(_change)]) -> Any:

@@ -56,9 +56,9 @@ class Studio:
         router = project_routes(self._service, library, exports, check)
 
         def shelved(project_id: str) -> dict[str, Any]:
-            entry = library.entry(project_id)
+            entry = exports.status(project_id)
             cover = entry["cover"] and self._links.to(library.file(project_id, entry["cover"]))
-            return entry | {"id": project_id, "cover": cover, "exports": exports.listed(project_id)}
+            return entry | {"id": project_id, "cover": cover}
 
         @router.get("/overview")
         def overview() -> Any:

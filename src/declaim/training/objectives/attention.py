@@ -40,7 +40,7 @@ _BATCH_FRAMES = 5400
 _GUIDE_TOKENS = 0.9
 """How far from the aligner's path attention may stray at little cost."""
 _STOP_WEIGHT = 5.0
-_WINDOWED_SHARE = 0.6
+_WINDOWED_SHARE = 0.25
 """Of a Transformer's examples. It has no sense of where it was, so it learns with the guard's."""
 _DRILL_LINES, _DRILL_WORDS = 14, 12
 _UNLABELLED = -100

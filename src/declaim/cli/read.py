@@ -61,7 +61,8 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         script = whole = _load(arguments)
         lexicon, language = as_lexicon(arguments.lexicon), arguments.language
-        is_cast = arguments.voice or arguments.cast or arguments.characters or _has_speakers(whole)
+        has_speakers = any(paragraph.speaker for paragraph in whole.paragraphs)
+        is_cast = arguments.voice or arguments.cast or arguments.characters or has_speakers
         options = _options(arguments) if is_cast else None
     script = select_chapters(script, arguments.chapters)
     name = "standard input" if arguments.file == "-" else arguments.file
@@ -153,10 +154,6 @@ def _options(arguments: argparse.Namespace) -> "Options":
     from declaim.narration.options import Options
 
     return Options.of(voice=arguments.voice, language=arguments.language, cast=dict(arguments.cast))
-
-
-def _has_speakers(script: Script) -> bool:
-    return any(each.speaker for chapter in script.chapters for each in chapter.paragraphs)
 
 
 def _voice_languages(script: Script, options: "Options") -> dict[str | None, str]:

@@ -1,6 +1,7 @@
 """What is to be said: a document as a Script, and a Script as Phrases."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from declaim.core.arpabet import Phones, to_arpabet
@@ -127,6 +128,12 @@ class Paragraph:
     sentence_pause: float | None = None
     """Seconds between its sentences; None leaves it to their punctuation."""
 
+    def part(self, start: int, end: int) -> "Paragraph":
+        """A stretch of it, with the hints that lie within and the passages that reach into it."""
+        hints = tuple(x for x in self.hints if start <= x.span[0] and x.span[1] <= end)
+        passages = tuple(x for x in self.passages if start < x.span[1] and x.span[0] < end)
+        return replace(self, span=(start, end), hints=hints, passages=passages)
+
 
 @dataclass(frozen=True, slots=True)
 class Chapter:
@@ -168,6 +175,18 @@ class Script:
     """A language tag such as "en-GB" or "fr"; None if it is not known."""
     characters: tuple[Character, ...] = ()
     """Those who speak most come first. Empty unless they were looked for."""
+
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        return [each for chapter in self.chapters for each in chapter.paragraphs]
+
+    def with_paragraphs(self, change: Callable[[Paragraph], Iterable[Paragraph]]) -> "Script":
+        """The script with each paragraph, in order, replaced by any number of others."""
+        chapters = (
+            replace(chapter, paragraphs=tuple(x for old in chapter.paragraphs for x in change(old)))
+            for chapter in self.chapters
+        )
+        return replace(self, chapters=tuple(chapters))
 
 
 class Mark(StrEnum):

@@ -61,7 +61,6 @@ def _cut(text: str, paragraph: Paragraph, cues: list[Span]) -> Iterator[Paragrap
     edges = [start, *(edge for cue in inside for edge in cue), end]
     for first, last in zip(edges[::2], edges[1::2], strict=True):
         span = trim(text, first, last)
-        hints = tuple(x for x in paragraph.hints if first <= x.span[0] and x.span[1] <= last)
         pause = paragraph.pause_after if last == end else None
         if span[0] < span[1]:
-            yield replace(paragraph, span=span, hints=hints, pause_after=pause)
+            yield replace(paragraph.part(first, last), span=span, pause_after=pause)

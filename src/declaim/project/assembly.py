@@ -1,12 +1,12 @@
 """A project's sources and credits as one Script, with its chapters and pauses."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from declaim.core.script import Chapter, Paragraph, Passage, Script
 from declaim.narration.selection import chapter_title
-from declaim.project.editing import moved, with_paragraphs
+from declaim.project.editing import moved
 from declaim.project.file import Pauses, Project
 from declaim.text.paragraph import Lines
 from declaim.text.reader import plain_script
@@ -32,12 +32,12 @@ def join_sources(project: Project, sources: Sequence[Script]) -> Script:
 def _appended(book: Script, part: Script, name: str) -> Script:
     lines, start = Lines(part.text), len(book.text)
 
-    def placed(paragraph: Paragraph) -> Paragraph:
+    def placed(paragraph: Paragraph) -> Iterator[Paragraph]:
         place = f"{name}, {paragraph.place or lines.place(paragraph.span[0])}"
         own = [Passage(paragraph.span, language=part.language)] * (part.language != book.language)
-        return replace(paragraph, place=place, passages=(*own, *paragraph.passages))
+        yield replace(paragraph, place=place, passages=(*own, *paragraph.passages))
 
-    part = moved(with_paragraphs(part, placed), lambda span: (span[0] + start, span[1] + start))
+    part = moved(part.with_paragraphs(placed), lambda span: (span[0] + start, span[1] + start))
     title = part.title if len(part.chapters) == 1 else None
     return replace(
         book,

@@ -73,23 +73,18 @@ def _differences(text: str, span: Span, say: str) -> Iterator[tuple[Span, str]]:
             yield (edges[start], edges[end]), "".join(new[first:last])
 
 
-def with_paragraphs(script: Script, change: Callable[[Paragraph], Paragraph]) -> Script:
-    chapters = (replace(x, paragraphs=tuple(map(change, x.paragraphs))) for x in script.chapters)
-    return replace(script, chapters=tuple(chapters))
-
-
 def moved(script: Script, move: Callable[[Span], Span]) -> Script:
     """The script with every span moved."""
 
     def one(item: _Placed) -> _Placed:
         return replace(item, span=move(item.span)) if item.span else item
 
-    def whole(each: Paragraph) -> Paragraph:
+    def whole(each: Paragraph) -> Iterator[Paragraph]:
         hints, passages = tuple(map(one, each.hints)), tuple(map(one, each.passages))
-        return replace(one(each), hints=hints, passages=passages)
+        yield replace(one(each), hints=hints, passages=passages)
 
     omitted, problems = tuple(map(one, script.omitted)), tuple(map(one, script.problems))
-    return replace(with_paragraphs(script, whole), omitted=omitted, problems=problems)
+    return replace(script.with_paragraphs(whole), omitted=omitted, problems=problems)
 
 
 def check_fits(edit: Edit, sentence: Sentence) -> None:
@@ -101,13 +96,13 @@ def check_fits(edit: Edit, sentence: Sentence) -> None:
 
 
 def apply_edits(script: Script, edits: Mapping[Sentence, Edit], rewording: Rewording) -> Script:
-    def without_stale_hints(paragraph: Paragraph) -> Paragraph:
+    def without_stale_hints(paragraph: Paragraph) -> Iterator[Paragraph]:
         hints = tuple(hint for hint in paragraph.hints if not rewording.touches(hint.span))
-        return replace(paragraph, hints=hints)
+        yield replace(paragraph, hints=hints)
 
     if rewording.text != script.text:
-        script = moved(with_paragraphs(script, without_stale_hints), rewording.span)
-    paragraphs = [each for chapter in script.chapters for each in chapter.paragraphs]
+        script = moved(script.with_paragraphs(without_stale_hints), rewording.span)
+    paragraphs = script.paragraphs
     aliases = {alias.casefold(): x.name for x in script.characters for alias in x.aliases}
     speakers = aliases | {"narrator": ""} | {name.casefold(): name for name in speakers_in(script)}
     for sentence, edit in edits.items():
@@ -116,7 +111,7 @@ def apply_edits(script: Script, edits: Mapping[Sentence, Edit], rewording: Rewor
         at, span = sentence.paragraph, rewording.span(sentence.span)
         paragraphs[at] = _performed(paragraphs[at], rewording.text, span, edit)
     edited = iter(paragraphs)
-    return replace(with_paragraphs(script, lambda _: next(edited)), text=rewording.text)
+    return replace(script.with_paragraphs(lambda _: [next(edited)]), text=rewording.text)
 
 
 def _performed(paragraph: Paragraph, text: str, span: Span, edit: Edit) -> Paragraph:

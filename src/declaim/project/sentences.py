@@ -44,7 +44,7 @@ class Sentences:
 
     def __init__(self, script: Script, language: str | None) -> None:
         self._script, self._language = script, language
-        self.paragraphs = [each for chapter in script.chapters for each in chapter.paragraphs]
+        self.paragraphs = script.paragraphs
         self._read: dict[int, list[Sentence]] = {}
 
     def at(self, offset: int) -> Sentence | None:

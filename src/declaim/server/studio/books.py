@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import dropwhile
 from pathlib import Path
 from typing import Any
@@ -52,13 +53,8 @@ class OpenBook:
         self.text_revision = _digest(book.script.text)
         project = json.dumps(asdict(book.project), sort_keys=True)
         self.revision = _digest(project + self.text_revision)
-        chapters = (
-            replace(chapter, paragraphs=tuple(_cut(book.script.text, chapter.paragraphs)))
-            for chapter in book.script.chapters
-        )
-        self.script = replace(book.script, chapters=tuple(chapters))
+        self.script = book.script.with_paragraphs(partial(_in_pieces, book.script.text))
         """The book's script, in which no paragraph is too long to be read at once."""
-        self.paragraphs = [each for chapter in self.script.chapters for each in chapter.paragraphs]
 
     @property
     def seconds(self) -> float:
@@ -67,21 +63,15 @@ class OpenBook:
             (paragraph.span[1] - paragraph.span[0]) / _CHARACTERS_A_SECOND / paragraph.speed
             + (paragraph.pause_after or 0)
             + sum(hint.seconds for hint in paragraph.hints)
-            for paragraph in self.paragraphs
+            for paragraph in self.script.paragraphs
         )
         return seconds / self.book.options.delivery.speed
 
     def phrases(self, start: int, end: float = float("inf")) -> Iterator[Phrase]:
         """The phrases of each paragraph that lies in a range, wholly or in part."""
-
-        def is_within(paragraph: Paragraph) -> bool:
-            return start < paragraph.span[1] and paragraph.span[0] < end
-
-        chapters = (
-            replace(chapter, paragraphs=tuple(filter(is_within, chapter.paragraphs)))
-            for chapter in self.script.chapters
+        script = self.script.with_paragraphs(
+            lambda each: [each] if start < each.span[1] and each.span[0] < end else []
         )
-        script = replace(self.script, chapters=tuple(chapters))
         return self.book.narrator.phrases(script, self.voices)
 
     def phrases_from(self, offset: int) -> Iterator[Phrase]:
@@ -92,20 +82,13 @@ class OpenBook:
         )
 
 
-def _cut(text: str, paragraphs: tuple[Paragraph, ...]) -> Iterator[Paragraph]:
-    """Long paragraphs in pieces, which end with a sentence where one can be found."""
-    for paragraph in paragraphs:
-        start, end = paragraph.span
-        while end - start > _LONGEST_PARAGRAPH and (piece := _PIECE.match(text, start, end)):
-            yield _part(replace(paragraph, pause_after=SENTENCE), *piece.span())
-            start = piece.end()
-        yield paragraph if start == paragraph.span[0] else _part(paragraph, start, end)
-
-
-def _part(paragraph: Paragraph, start: int, end: int) -> Paragraph:
-    hints = tuple(x for x in paragraph.hints if start <= x.span[0] <= x.span[1] <= end)
-    passages = tuple(x for x in paragraph.passages if start < x.span[1] and x.span[0] < end)
-    return replace(paragraph, span=(start, end), hints=hints, passages=passages)
+def _in_pieces(text: str, paragraph: Paragraph) -> Iterator[Paragraph]:
+    """A long paragraph is cut, at the ends of sentences where those can be found."""
+    start, end = paragraph.span
+    while end - start > _LONGEST_PARAGRAPH and (piece := _PIECE.match(text, start, end)):
+        yield replace(paragraph.part(*piece.span()), pause_after=SENTENCE)
+        start = piece.end()
+    yield paragraph if start == paragraph.span[0] else paragraph.part(start, end)
 
 
 def _digest(text: str) -> str:

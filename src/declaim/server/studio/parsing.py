@@ -77,8 +77,7 @@ def _parse(source: Path, options: dict[str, Any]) -> Script | DeclaimError | Non
         if len(script.text) > limits.DOCUMENT_CHARACTERS:
             return None
         # Reading holds a whole item, such as an endless word, so long paragraphs are tried here.
-        paragraphs = (each for chapter in script.chapters for each in chapter.paragraphs)
-        if long := tuple(x for x in paragraphs if x.span[1] - x.span[0] > _LONG_PARAGRAPH):
+        if long := tuple(x for x in script.paragraphs if x.span[1] - x.span[0] > _LONG_PARAGRAPH):
             from declaim.text import read_script
 
             for _ in read_script(replace(script, chapters=(Chapter("", long),))):

@@ -49,7 +49,7 @@ def document_view(opened: OpenBook) -> dict[str, Any]:
 def review(opened: OpenBook, start: int) -> dict[str, Any]:
     """What reading the next few paragraphs shows, and where the review goes on, if it does."""
     text = opened.script.text
-    later = (each.span[0] for each in opened.paragraphs)
+    later = (each.span[0] for each in opened.script.paragraphs)
     end = next((at for at in later if at >= start + _REVIEWED_CHARACTERS), None)
     phrases = list(opened.phrases(start, end or len(text)))
     words = [word for phrase in phrases for word in phrase.words]
@@ -86,7 +86,7 @@ def neighbouring_sentence(opened: OpenBook, offset: int, is_next: bool) -> int |
         starts = (x.words[0].span[0] for x in opened.phrases(offset) if x.words and not x.resumes)
         return next((at for at in starts if at > offset), None)
     begun: list[int] = []
-    for paragraph in (each for each in reversed(opened.paragraphs) if each.span[0] <= offset):
+    for paragraph in reversed([x for x in opened.script.paragraphs if x.span[0] <= offset]):
         firsts = (x.words[0] for x in opened.phrases(*paragraph.span) if x.words and not x.resumes)
         begun[:0] = [word.span[0] for word in firsts if word.span[0] <= offset]
         if len(begun) > 1:

@@ -9,7 +9,7 @@ import declaim
 from declaim.cli import main
 from declaim.errors import DeclaimError
 from declaim.project import Book, Edit, Project, load_project, save_project
-from declaim.project.file import INPUT_OPTIONS, OUTPUT_OPTIONS, VOICE_OPTIONS
+from declaim.project.file import FILE_OPTIONS, VOICE_OPTIONS
 
 STORY = "Ann: The boats came in. It rained.\nBo: We left at noon.\nAnn: Good.\nBo: Yes.\n"
 
@@ -83,6 +83,14 @@ def test_characters_and_their_settings_are_saved_and_span_the_sources(home, monk
     assert f"John={cast['John']}" in capsys.readouterr().out
 
 
+def test_a_speaker_that_is_cast_again_is_saved_once_in_any_letter_case(home, monkeypatch):
+    monkeypatch.chdir(home)
+    Path("a.txt").write_text("Ann: Yes.\nBo: No.")
+    for cast in ({"Bo": "miles"}, {"bo": "owen"}, {"Bo": "ivy"}):
+        declaim.narrate("a.txt", "a.wav", cast=cast, save_project="a.toml")
+    assert declaim.narrate("a.toml").cast["Bo"] == "ivy"
+
+
 def test_the_stored_project_narrates(home):
     shutil.copytree(Path(__file__).with_name("format-1"), home, dirs_exist_ok=True)
     report = declaim.narrate(home / "book.toml", split_chapters=True)
@@ -106,7 +114,7 @@ def outside(tmp_path, home, monkeypatch):
 @pytest.mark.parametrize("way", ["../home-too", "link", "~", "{}"])
 @pytest.mark.parametrize(
     "key",
-    ["sources", "output", "cast", "clips", *VOICE_OPTIONS, *INPUT_OPTIONS, *OUTPUT_OPTIONS],
+    ["sources", "output", "cast", "clips", *VOICE_OPTIONS, *FILE_OPTIONS],
 )
 def test_no_name_leads_outside_the_folder(home, outside, key, way):
     name = f"{way.format(outside)}/x.{'srt' if key == 'subtitles' else 'wav'}"

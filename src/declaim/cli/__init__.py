@@ -14,6 +14,7 @@ from glob import glob
 from importlib import import_module
 from keyword import iskeyword
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple, NoReturn
 
 import declaim
@@ -86,7 +87,7 @@ def _run(argv: list[str]) -> int:
         _overview().parse_args(argv[:1] or ["--help"])
     name, command = argv[0], COMMANDS[argv[0]]
     try:
-        module = import_module(f"declaim.cli.{name}{'_' * iskeyword(name)}")
+        module = _module_of(name)
         parser = _Parser(
             prog=f"declaim {name}",
             description=f"{command.summary[0].upper()}{command.summary[1:]}.",
@@ -101,6 +102,17 @@ def _run(argv: list[str]) -> int:
         if command.extra is None or (error.name or "declaim").startswith("declaim"):
             raise
         raise missing_extra(f"`declaim {name}` needs {error.name}", command.extra) from error
+
+
+def _module_of(command: str) -> ModuleType:
+    """Importing makes many objects that last, so the garbage collector is kept off them."""
+    gc.disable()
+    try:
+        return import_module(f"declaim.cli.{command}{'_' * iskeyword(command)}")
+    finally:
+        gc.freeze()
+        gc.unfreeze()  # They are now in the oldest generation, which is seldom searched.
+        gc.enable()
 
 
 def _expanded(value: object) -> Sequence[object]:

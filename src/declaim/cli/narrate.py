@@ -24,8 +24,8 @@ from declaim.narration.options import Options
 from declaim.output.encoding import FORMATS, READ_ALONG
 from declaim.output.mastering import DEFAULT_LUFS, DEFAULT_PEAK_DB
 from declaim.output.report import Report
-from declaim.project.api import is_project, narrate
-from declaim.project.file import load_project
+from declaim.project.api import narrate
+from declaim.project.file import is_project, load_project
 
 _NOT_OPTIONS = ("files", "output", "format")
 

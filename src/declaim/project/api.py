@@ -17,10 +17,7 @@ from declaim.output.report import Report
 from declaim.project import file
 from declaim.project.book import Book
 from declaim.project.folder import Folder
-
-
-def is_project(path: Path) -> bool:
-    return path.suffix.lower() == ".toml"
+from declaim.project.options import with_options
 
 
 def narrate(
@@ -43,7 +40,7 @@ def narrate(
             raise UsageError("a Script cannot be a project; name an output, and no save_project")
         return api.narrate(source, output, progress=progress, **options)
     sources, allowed = _paths(source), _paths(allow_folder)
-    if len(sources) == 1 and is_project(sources[0]) and not options.get("read_as"):
+    if len(sources) == 1 and file.is_project(sources[0]) and not options.get("read_as"):
         home, project = sources[0], file.load_project(sources[0])
     elif output is None:
         raise UsageError("name the audio file to write, as in --output book.mp3")
@@ -70,7 +67,7 @@ def _paths(given: StrPath | Iterable[StrPath]) -> list[Path]:
 
 def _begun(path: Path, sources: list[Path]) -> file.Project:
     """A project of these sources. One that is already there keeps its edits and all the rest."""
-    if not is_project(path):
+    if not file.is_project(path):
         raise UsageError(f"a project's name ends in .toml; try {path.with_name(path.stem)}.toml")
     if STANDARD_INPUT in sources:
         raise UsageError("a project cannot read standard input again; save the text as a file")
@@ -80,44 +77,22 @@ def _begun(path: Path, sources: list[Path]) -> file.Project:
 
 def _save(book: Book, path: Path, output: StrPath | None, given: dict[str, Any]) -> None:
     """Save the book's project with what the user has given on top of it."""
-    if path.resolve() != book.path.resolve() and (
-        path.exists() or path.parent.resolve() != book.path.parent.resolve() or not is_project(path)
-    ):
+    is_new = file.is_project(path) and not path.exists()
+    is_beside = path.parent.resolve() == book.path.parent.resolve()
+    if path.resolve() != book.path.resolve() and not (is_new and is_beside):
         raise UsageError(f"save {book.path} under its own name, or a new .toml name in its folder")
-    folder, project, options = Folder(path), book.anchored(), {}
-    for name, value in given.items():
-        if value is None or name in (*file.RUN_OPTIONS, "cast", "clips", "chapters"):
-            continue
-        if name in file.VOICE_OPTIONS:
-            value = folder.voice_name(_nameable(value))
-        elif name in (*file.INPUT_OPTIONS, *file.OUTPUT_OPTIONS):
-            value = folder.name(_nameable(value))
-        elif name == "keep":
-            value = (value,) if isinstance(value, str) else tuple(value)
-        options[name] = value
-    cast = {name: folder.cast_name(_nameable(x)) for name, x in given.get("cast", {}).items()}
-    clips = {name: folder.name(clip) for name, clip in given.get("clips", {}).items()}
-    # Titles still mean the same chapters when credits or a source are added, and numbers do not.
-    chosen = select_chapters(book.script, given.get("chapters")).chapters
-    skip = [name for name, x in zip(book.chapter_names, chosen, strict=True) if not x.paragraphs]
-    project = replace(
-        project,
-        output=folder.name(output) if output else project.output,
-        options=project.options | options,
-        cast=project.cast | cast,
-        clips=project.clips | clips,
-        chapters=replace(project.chapters, skip=tuple(skip))
-        if given.get("chapters")
-        else project.chapters,
-    )
+    folder = Folder(path)
+    project = with_options(book.anchored(), folder, given)
+    if output:
+        project = replace(project, output=folder.name(output))
+    if given.get("chapters"):
+        # Titles still mean the same chapters when credits or a source are added; numbers do not.
+        chosen = select_chapters(book.script, given["chapters"]).chapters
+        named = zip(book.chapter_names, chosen, strict=True)
+        skip = tuple(name for name, chapter in named if not chapter.paragraphs)
+        project = replace(project, chapters=replace(project.chapters, skip=skip))
     file.save_project(project, path)
     names = [*project.sources, project.output, *project.clips.values(), *project.cast.values()]
     if any(str(name).startswith("../") for name in (*names, *project.options.values())):
         message = "%s names files outside its folder, so it will need --allow-folder"
         logging.getLogger("declaim").warning(message, path)
-
-
-def _nameable(value: Any) -> StrPath:
-    if not isinstance(value, str | PathLike):
-        raise UsageError("a project cannot hold a loaded voice or lexicon; give its name or path")
-    return value

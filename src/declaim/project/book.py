@@ -1,32 +1,28 @@
 """A project with its sources read: the Script and the voices that it stands for."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from copy import copy, deepcopy
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self
 
 from declaim.core.script import Chapter, Paragraph, Remark, Script, Span
-from declaim.errors import DocumentError, LexiconError, OutputError, UsageError
+from declaim.errors import LexiconError, OutputError, UsageError
 from declaim.narration.casting import check_cast, names_in, speakers_in
 from declaim.narration.earlier_outputs import check_replaceable
 from declaim.narration.jobs import Job, check_distinct
 from declaim.narration.narrator import Narrator
 from declaim.narration.options import Options, Progress, StrPath, no_progress
-from declaim.narration.selection import keep_chapters
 from declaim.output.report import Report
-from declaim.project.assembly import chapter_names, join_sources, with_pauses
+from declaim.project.assembly import chapter_names, join_sources, with_chapters, with_pauses
 from declaim.project.editing import Rewording, apply_edits, check_fits, emphasis_for, emphasis_on
-from declaim.project.file import INPUT_OPTIONS, OUTPUT_OPTIONS, VOICE_OPTIONS, Edit, Project
+from declaim.project.file import EDIT, OUTPUT_OPTIONS, Edit, Project
 from declaim.project.folder import Folder
-from declaim.project.sentences import Misfit, Sentence, Sentences, words_of
+from declaim.project.options import options_of
+from declaim.project.sentences import Misfit, Sentence, Sentences
 from declaim.render.clips import check_clips, clips_in
 from declaim.render.voice import Voice
 from declaim.text.lexicon import Lexicon, as_lexicon
-
-EDIT = "edit"
-"""The kind of a problem that is an edit which no longer fits."""
 
 
 class Book:
@@ -117,9 +113,8 @@ class Book:
 
     def job(self, output: StrPath | None = None) -> Job:
         """The files that `narrate` would write, once all is checked that can be before the work."""
-        if not (
-            audio := output or (self.project.output and self._folder.path(self.project.output))
-        ):
+        audio = output or (self.project.output and self._folder.path(self.project.output))
+        if not audio:
             raise UsageError(f'{self.path} names no output; add -o FILE, or output = "book.mp3"')
         job = Job.of(self.sources[0], audio, self.options)
         self._check_outputs(job, is_audio_given=bool(output))
@@ -131,46 +126,29 @@ class Book:
     def _build(self, project: Project) -> None:
         self.project = project
         self.sources = [self._folder.path(name) for name in project.sources]
-        values = self._option_values()
+        values = options_of(project, self._folder, self._given)
         self._lexicon_file = values.get("lexicon")
         self.lexicon = self._merged_lexicon(as_lexicon(deepcopy(self._lexicon_file)) or Lexicon())
-        self.options = Options.of(**values | {"lexicon": self.lexicon})
-        self.narrator = Narrator(self.options)
-        options = self.options
-        language = options.language
-        read_with: list[object] = [project.sources, project.opening, project.closing, language]
-        read_with += [set(options.cast), options.keep, options.read_as, options.characters]
-        read_with += [set(options.clips)]
+        self.options = options = Options.of(**values | {"lexicon": self.lexicon})
+        self.narrator = Narrator(options)
+        read_with = (
+            (project.sources, project.opening, project.closing),
+            (options.language, options.keep, options.read_as, options.characters),
+            (set(options.cast), set(options.clips)),
+        )
         if read_with != self._read_with:
             self._source = join_sources(project, list(map(self._read, self.sources)))
             self.chapter_names = chapter_names(self._source)
-            self._sentences, self._read_with = Sentences(self._source, language), read_with
+            self._sentences, self._read_with = Sentences(self._source, options.language), read_with
 
         misfits = list(self._place_edits())
         self._rewording = Rewording(self._source.text, self._edits)
         self.whole = apply_edits(self._source, self._edits, self._rewording)
-        script = with_pauses(self._with_chapters(self.whole, misfits), project.pauses)
+        script = with_pauses(with_chapters(self.whole, project.chapters, self.path), project.pauses)
         self.script = replace(script, problems=(*misfits, *script.problems))
 
     def _read(self, source: Path) -> Script:
         return self.narrator.read(source)
-
-    def _option_values(self) -> dict[str, Any]:
-        """The options, with each name that the project gives checked and made a whole path."""
-        folder, given, values = self._folder, self._given, {}
-        for name, value in self.project.options.items():
-            if name in VOICE_OPTIONS and name not in given:
-                value = folder.voice(value)
-            elif name in (*INPUT_OPTIONS, *OUTPUT_OPTIONS) and name not in given:
-                value = folder.path(value)
-            values[name] = value
-        tables: dict[str, dict[str, Any]] = {}
-        for key, check in (("cast", folder.cast_entry), ("clips", folder.path)):
-            overridden = {name.casefold() for name in given.get(key, ())}
-            own = getattr(self.project, key).items()
-            tables[key] = {name: check(x) for name, x in own if name.casefold() not in overridden}
-            tables[key] |= given.get(key, {})
-        return values | given | tables
 
     def _merged_lexicon(self, lexicon: Lexicon) -> Lexicon:
         for written, said in self.project.lexicon.items():
@@ -198,26 +176,6 @@ class Book:
                 self._found.append((edit, sentence))
                 self._edits[sentence] = merged
 
-    def _with_chapters(self, script: Script, misfits: list[Remark]) -> Script:
-        names, wanted = self.chapter_names, self.project.chapters
-        found = {}
-        for name in (*wanted.skip, *wanted.rename):
-            alike = [at for at, each in enumerate(names) if words_of(each) == words_of(name)]
-            with suppress(ValueError):
-                (found[name],) = [names.index(name)] if name in names else alike
-                continue
-            reason = "no one chapter has this title; see `declaim read --contents`"
-            misfits.append(Remark(name, reason, place="chapters", kind=EDIT))
-        titles = {found[name]: title for name, title in wanted.rename.items() if name in found}
-        chapters = (
-            replace(x, title=titles.get(at, x.title)) for at, x in enumerate(script.chapters)
-        )
-        skipped = {found.get(name) for name in wanted.skip}
-        kept = {at + 1 for at in range(len(names)) if at not in skipped}
-        if not kept:
-            raise DocumentError(f"{self.path} skips every chapter; take one out of chapters.skip")
-        return keep_chapters(replace(script, chapters=tuple(chapters)), kept)
-
     def _sentence_at(self, offset: int) -> Sentence:
         if sentence := self._sentences.at(self._rewording.original(offset)):
             return sentence
@@ -236,8 +194,7 @@ class Book:
         for name in own + ["audio"] * (not is_audio_given):
             for path in filter(None, (getattr(each, name) for each in jobs)):
                 suffix = path.suffix.lower() if name in ("audio", "subtitles") else ".json"
-                if {self._folder.path(path).resolve().suffix.lower(), path.suffix.lower()} != {
-                    suffix
-                }:
+                linked = self._folder.path(path).resolve()
+                if not path.suffix.lower() == linked.suffix.lower() == suffix:
                     raise OutputError(f"{self.path}: {path} is no {suffix} file; name one")
                 check_replaceable([path])

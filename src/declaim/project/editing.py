@@ -43,17 +43,13 @@ class Rewording:
         return self._moved(span[0], 0), self._moved(span[1], 1)
 
     def original(self, offset: int) -> int:
+        """One in new words goes to the last letter that they replace, or else the one before."""
         old, new = self._changes[bisect_right(self._changes, offset, key=lambda x: x[1][0]) - 1]
-        return (
-            old[1] + offset - new[1]
-            if offset >= new[1]
-            else max(old[0], old[1] - 1) - (old[0] == old[1])
-        )
+        return old[1] + max(offset - new[1], -1)
 
     def touches(self, span: Span) -> bool:
-        (start, end), _ = self._changes[
-            bisect_right(self._changes, (span[1], -1), key=lambda x: x[0]) - 1
-        ]
+        following = bisect_right(self._changes, (span[1], -1), key=lambda x: x[0])
+        start, end = self._changes[following - 1][0]
         return start < span[1] and span[0] < end
 
     def _moved(self, offset: int, edge: int) -> int:

@@ -21,9 +21,11 @@ FORMAT = 1
 MAX_FILE_BYTES = 5 * MEGABYTE
 MAX_SOURCES = 1000
 MAX_PAUSE_SECONDS = 60
+EDIT = "edit"
+"""The kind of a problem that is an edit, or a chapter's title, which no longer fits."""
 
-INPUT_OPTIONS = ("lexicon", "cover", "music")
 OUTPUT_OPTIONS = ("report", "subtitles", "podcast_chapters")
+FILE_OPTIONS = ("lexicon", "cover", "music", *OUTPUT_OPTIONS)
 VOICE_OPTIONS = ("voice", "vocoder")
 RUN_OPTIONS = ("scheduler", "threads", "device", "cache")
 """They belong to a machine and not to a book, so no project holds them."""
@@ -34,7 +36,7 @@ OPTION_TYPES: dict[str, Any] = {
         for name, kind in (get_type_hints(Options) | get_type_hints(Delivery)).items()
         if kind in (bool, int, float) and name not in RUN_OPTIONS
     },
-    **dict.fromkeys((*VOICE_OPTIONS, *INPUT_OPTIONS, *OUTPUT_OPTIONS), str),
+    **dict.fromkeys((*VOICE_OPTIONS, *FILE_OPTIONS), str),
     **dict.fromkeys(("language", "read_as", "title", "author"), str),
     **dict.fromkeys(("head_silence", "tail_silence"), float),
     **{"keep": tuple[str, ...], "guard": bool, "sample_rate": int, "bitrate": int},
@@ -89,6 +91,10 @@ class Project:
     chapters: Chapters = field(default_factory=Chapters)
     pauses: Pauses = field(default_factory=Pauses)
     edits: tuple[Edit, ...] = ()
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
 
 
 def load_project(path: Path) -> Project:

@@ -1,8 +1,7 @@
 """Opening a file and choosing its reader, which is imported only then."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from declaim.core.inputs import STANDARD_INPUT, TEXT_FORMATS, decode_text, read_input
@@ -70,7 +69,7 @@ def parse_document(
     is_packed = suffix in (".epub", ".docx", ".pdf") or data.startswith((b"PK\3\4", b"%PDF-"))
     text = "" if is_packed else decode_text(data, name)
     labels = _labels(speakers)
-    with _naming(name):
+    try:
         if is_packed:
             manuscript = _read_packed(data, suffix, writer)
             interpret(manuscript, labels, is_script=None)
@@ -79,6 +78,8 @@ def parse_document(
         if not manuscript.blocks:
             raise NothingToSayError(f"{name} has no text to speak{_advice(manuscript)}")
         return _finish(manuscript, stem, speakers, characters)
+    except DocumentError as error:
+        raise DocumentError(one_line(f"{name}: {error}")) from error
 
 
 def parse_plain_text(
@@ -125,14 +126,6 @@ def _finish(manuscript: Manuscript, title: str, cast: Collection[str], character
     return mark_speech(script, find_characters=characters)
 
 
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except DocumentError as error:
-        raise DocumentError(one_line(f"{name}: {error}")) from error
-
-
 def _advice(manuscript: Manuscript) -> str:
     """What to tell the user of a document in which nothing is left to speak."""
     for problem in manuscript.problems[:1]:
@@ -171,11 +164,11 @@ def _read_text(
 ) -> Manuscript:
     match read_as:
         case "ssml":
-            from declaim.documents.formats.ssml import read_ssml
+            from declaim.documents.formats.ssml.reader import read_ssml
 
             return read_ssml(text, writer)  # Its markup says everything.
         case "markdown":
-            from declaim.documents.formats.markdown import read_markdown
+            from declaim.documents.formats.markdown.reader import read_markdown
 
             manuscript = read_markdown(text, writer)
         case "html":

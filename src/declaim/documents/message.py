@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from declaim.core.script import Chapter, Hint, Reading, Script
 from declaim.core.speech import possible_speed
-from declaim.documents.formats.markdown import read_markdown
+from declaim.documents.formats.markdown.reader import read_markdown
 from declaim.documents.loading import SSML_OPENING, parse_plain_text
 from declaim.documents.manuscript import Block, Manuscript, Writer
 from declaim.documents.structure.chapters import group_chapters

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from declaim.documents.formats.html.page import read_html
-from declaim.documents.formats.markdown import read_markdown
+from declaim.documents.formats.markdown.reader import read_markdown
 from declaim.documents.manuscript import Writer
 from declaim.errors import DocumentError
 

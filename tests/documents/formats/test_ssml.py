@@ -1,7 +1,7 @@
 import pytest
 
 from declaim.core.script import Passage, Reading
-from declaim.documents.formats.ssml import read_ssml
+from declaim.documents.formats.ssml.reader import read_ssml
 from declaim.documents.manuscript import Writer
 from declaim.errors import DocumentError
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from declaim.documents.formats.ssml_prosody import parse_pitch, parse_volume
+from declaim.documents.formats.ssml.prosody import parse_pitch, parse_volume
 
 
 @pytest.mark.parametrize(

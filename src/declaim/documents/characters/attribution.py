@@ -30,7 +30,7 @@ _RECENT = 2
 """A subject so many sentences back is the likely meaning of a pronoun."""
 
 
-class _Moves(NamedTuple):
+class _Transitions(NamedTuple):
     """The odds of who speaks next."""
 
     same: float
@@ -44,12 +44,12 @@ class _Moves(NamedTuple):
     """Anyone speaks to anyone."""
 
 
-_MOVES = {
-    Link.SAME_SPEECH: _Moves(1, 1e-5, 0, 1e-5, 1e-5),
-    Link.SAME_PARAGRAPH: _Moves(1, 0.1, 0, 0.02, 0.02),
-    Link.NEXT_PARAGRAPH: _Moves(0.02, 1, 0.02, 0.04, 0.005),
-    Link.SHORT_NARRATION: _Moves(0.7, 1, 0.1, 0.2, 0.2),
-    Link.LONG_NARRATION: _Moves(0.2, 0.2, 0.05, 0.1, 1),
+_TRANSITIONS = {
+    Link.SAME_SPEECH: _Transitions(1, 1e-5, 0, 1e-5, 1e-5),
+    Link.SAME_PARAGRAPH: _Transitions(1, 0.1, 0, 0.02, 0.02),
+    Link.NEXT_PARAGRAPH: _Transitions(0.02, 1, 0.02, 0.04, 0.005),
+    Link.SHORT_NARRATION: _Transitions(0.7, 1, 0.1, 0.2, 0.2),
+    Link.LONG_NARRATION: _Transitions(0.2, 0.2, 0.05, 0.1, 1),
 }
 
 
@@ -79,7 +79,7 @@ class _Scene:
     def speakers(self) -> Iterator[tuple[Quote, Person | None]]:
         speeches = {at: part for at, part in enumerate(self._story) if isinstance(part, Quote)}
         steps = [
-            _Step(_moves(speech), self._presence(at), self._evidence(at, speech))
+            _Step(_transitions(speech), self._presence(at), self._evidence(at, speech))
             for at, speech in speeches.items()
         ]
         for speech, odds in zip(speeches.values(), _speaker_odds(steps), strict=True):
@@ -133,15 +133,13 @@ class _Scene:
         """Shape (speakers, listeners): how well each pair fits the clues of one speech."""
         speaker, listener = np.ones((2, len(self._cast)))
         before = self._story[at - 1] if at else None
+        follows_narration = speech.link in (Link.SHORT_NARRATION, Link.LONG_NARRATION)
         if speech.tag:
             speaker *= self._fit(speech.tag) + 1e-7
         elif speech.actor:
             speaker *= 1 + 30 * self._fit(speech.actor)
-        elif isinstance(before, Narration) and speech.link in (
-            Link.SHORT_NARRATION,
-            Link.LONG_NARRATION,
-        ):
-            speaker *= 1 + 3 * self._fit(before.subjects[0]) if before.subjects else 1
+        elif follows_narration and isinstance(before, Narration) and before.subjects:
+            speaker *= 1 + 3 * self._fit(before.subjects[0])
         for mention in list({each.name: each for each in speech.listeners}.values())[:3]:
             if mention.form is not Form.NAME:
                 listener *= self._fit(mention) + 0.2
@@ -178,9 +176,9 @@ class _Scene:
         return np.array([each is person for each in self._cast], float)
 
 
-def _moves(speech: Quote) -> _Moves:
+def _transitions(speech: Quote) -> _Transitions:
     """Writers name a speaker or a listener above all where the turn does not go as expected."""
-    moves = _MOVES[speech.link]
+    moves = _TRANSITIONS[speech.link]
     if speech.tag and speech.tag.form is not Form.PRONOUN:
         moves = moves._replace(same=2 * moves.same, join=8 * moves.join, fresh=8 * moves.fresh)
     if any(each.form is Form.NAME for each in speech.listeners):
@@ -189,7 +187,7 @@ def _moves(speech: Quote) -> _Moves:
 
 
 class _Step(NamedTuple):
-    moves: _Moves
+    moves: _Transitions
     presence: Weights
     evidence: Weights
 

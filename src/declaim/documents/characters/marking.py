@@ -1,7 +1,6 @@
 """Gives a script's quotations their speakers. Its text and its chapters stay as they are."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 from declaim.core.script import (
@@ -17,7 +16,7 @@ from declaim.core.script import (
 from declaim.documents.characters.attribution import attribute
 from declaim.documents.characters.mentions import MentionFinder
 from declaim.documents.characters.people import People, Person
-from declaim.documents.characters.quotations import Quotation, find_quotations
+from declaim.documents.characters.quotations import Quotations, find_quotations
 from declaim.documents.characters.story import read_story
 from declaim.languages.document_words import words
 from declaim.languages.registry import load_language
@@ -26,33 +25,24 @@ from declaim.languages.registry import load_language
 def mark_speech(script: Script, *, find_characters: bool) -> Script:
     """Each quotation becomes a passage of its character, or else of DIALOGUE."""
     language = load_language(DEFAULT_LANGUAGE)
-    chapters = [
-        [each.span for each in chapter.paragraphs if _is_narration(each)]
-        for chapter in script.chapters
-    ]
-    quotations = [find_quotations(script.text, spans, language) for spans in chapters]
+    narration = ([x.span for x in each.paragraphs if _is_narration(x)] for each in script.chapters)
+    chapters = [find_quotations(script.text, spans, language) for spans in narration]
     speakers: dict[Span, str] = {}
     characters: tuple[Character, ...] = ()
     primary = primary_language(script.language or DEFAULT_LANGUAGE)
     if find_characters and primary in words("story_languages"):
-        speakers, characters = _find_speakers(script.text, chapters, quotations)
-    passages = {
-        span: tuple(Passage(each.span, speakers.get(each.span, DIALOGUE)) for each in quoted)
-        for spans, found in zip(chapters, quotations, strict=True)
-        for span, quoted in zip(spans, found, strict=True)
-    }
+        speakers, characters = _find_speakers(script.text, chapters)
 
-    def marked(paragraph: Paragraph) -> Paragraph:
-        return replace(paragraph, passages=paragraph.passages + passages.get(paragraph.span, ()))
+    def marked(paragraph: Paragraph, found: Quotations) -> Paragraph:
+        spans = (each.span for each in found.get(paragraph.span, ()))
+        speech = (Passage(span, speakers.get(span, DIALOGUE)) for span in spans)
+        return replace(paragraph, passages=(*paragraph.passages, *speech))
 
-    return replace(
-        script,
-        chapters=tuple(
-            replace(each, paragraphs=tuple(map(marked, each.paragraphs)))
-            for each in script.chapters
-        ),
-        characters=characters,
+    marked_chapters = (
+        replace(chapter, paragraphs=tuple(marked(each, found) for each in chapter.paragraphs))
+        for chapter, found in zip(script.chapters, chapters, strict=True)
     )
+    return replace(script, chapters=tuple(marked_chapters), characters=characters)
 
 
 def _is_narration(paragraph: Paragraph) -> bool:
@@ -62,13 +52,11 @@ def _is_narration(paragraph: Paragraph) -> bool:
 
 
 def _find_speakers(
-    text: str,
-    chapters: Sequence[Sequence[Span]],
-    quotations: Sequence[Sequence[Sequence[Quotation]]],
+    text: str, chapters: list[Quotations]
 ) -> tuple[dict[Span, str], tuple[Character, ...]]:
     """The speaker of each quotation that has one, and the characters, by how much they speak."""
     finder = MentionFinder(text, load_language(DEFAULT_LANGUAGE))
-    stories = [read_story(text, *each, finder) for each in zip(chapters, quotations, strict=True)]
+    stories = [read_story(text, chapter, finder) for chapter in chapters]
     people = People(text, [part for story in stories for part in story])
     speakers = {
         speech.span: person

@@ -27,6 +27,7 @@ _ROLE_IN_TAG = re.compile(
 )
 _NEWCOMER = re.compile(rf"(?i:{any_of('indefinite_articles')})\s")
 _SINGLED_OUT = re.compile(rf"\s+{any_of('descriptions')}\b")
+_NOT_NOUN_ENDINGS = (*words("adverb_endings"), "ing")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _VERB_NEXT = re.compile(rf"\s+{any_of('speech_verbs')}\b")
 
@@ -89,9 +90,8 @@ class MentionFinder:
     def _form(self, match: re.Match[str]) -> Form:
         if not match["noun"]:
             return Form[(match.lastgroup or "").upper()]
-        is_new = _NEWCOMER.match(self._text, match.start()) or _SINGLED_OUT.match(
-            self._text, match.end()
-        )
+        start, end = match.span()
+        is_new = _NEWCOMER.match(self._text, start) or _SINGLED_OUT.match(self._text, end)
         return Form.DESCRIPTION if match["noun"] in _PEOPLE and not is_new else Form.ROLE
 
     def _is_name(self, word: str, match: re.Match[str]) -> bool:
@@ -101,9 +101,8 @@ class MentionFinder:
             return len(match[0]) > len("Mrs")
         if lower in self._no_names or self._text.startswith(("'t", "’t"), match.end()):
             return False
-        if self._uses[word] > self._uses[lower] or _WITHIN_SENTENCE.match(
-            self._text, match.start()
-        ):
+        is_within_sentence = _WITHIN_SENTENCE.match(self._text, match.start())
+        if is_within_sentence or self._uses[word] > self._uses[lower]:
             return True
         if match[0] == word and _VERB_NEXT.match(self._text, match.end()):
             return bool(self._uses[word]) or not self._uses[lower]
@@ -113,9 +112,7 @@ class MentionFinder:
         """Of the words after an article: "mariner", in "old mariner slowly"."""
         noun = None
         for word in phrase:
-            if word in self._no_names or (
-                noun and word.endswith((*words("adverb_endings"), "ing"))
-            ):
+            if word in self._no_names or (noun and word.endswith(_NOT_NOUN_ENDINGS)):
                 break
             noun = word
             if noun in _PEOPLE or noun in _ROLES:

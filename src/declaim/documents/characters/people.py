@@ -109,11 +109,8 @@ class People:
         is_given = any(other.parts[0] == parts[0] for other in others if len(other.parts) > 1)
         is_by_rank = bool(titles) and titles <= words("other_titles")
         is_wife = bool(title and titles) and titles | {title} <= words("married_titles")
-        if (
-            title in titles
-            or is_wife
-            or ((is_given or is_by_rank) and len(parts) == 1 and not title)
-        ):
+        is_bare = len(parts) == 1 and not title
+        if title in titles or is_wife or (is_bare and (is_given or is_by_rank)):
             return _agree(self._gender([written]), self._gender(person.names))
         if not is_given and (titles | {title}) & words("married_titles"):
             return False
@@ -133,9 +130,8 @@ class People:
         has_rank = any(
             name.parts == parts and name.title in words("other_titles") for name in names
         )
-        return has_rank and not title, fame * (10 if has_title else 1) * (
-            3 if given & set(parts) else 1
-        )
+        fame *= (10 if has_title else 1) * (3 if given & set(parts) else 1)
+        return has_rank and not title, fame
 
     def _join_nicknames(self) -> None:
         """A name that only speakers use may be another form of one that the narrator uses."""

@@ -48,11 +48,13 @@ class Quotation:
     """Whether it carries on a speech that the paragraph before left open."""
 
 
-def find_quotations(
-    text: str, paragraphs: Sequence[Span], language: Language
-) -> list[list[Quotation]]:
-    """The speech in each paragraph. Quoted terms, and quotations within speech, are not listed."""
-    found: list[list[Quotation]] = []
+Quotations = dict[Span, list[Quotation]]
+"""The speech in each paragraph of a chapter."""
+
+
+def find_quotations(text: str, paragraphs: Sequence[Span], language: Language) -> Quotations:
+    """Quoted terms, and quotations within speech, are not listed."""
+    found: Quotations = {}
     left_open = ""
     for index, (start, end) in enumerate(paragraphs):
         paragraph = text[start:end]
@@ -65,14 +67,12 @@ def find_quotations(
         else:
             opener = left_open if continues else ""
             spans, left_open = _between_marks(paragraph, opener, first + reopens, language)
-        found.append(
-            [
-                Quotation((start + left, start + right), continues and left == 0)
-                for left, right in spans
-                if (continues and left == 0) or _is_speech(paragraph, left, right)
-            ]
-        )
-        left_open *= bool(found[-1]) and found[-1][-1].span[1] == end
+        quoted = found[start, end] = [
+            Quotation((start + left, start + right), continues and left == 0)
+            for left, right in spans
+            if (continues and left == 0) or _is_speech(paragraph, left, right)
+        ]
+        left_open *= bool(quoted) and quoted[-1].span[1] == end
     return found
 
 

@@ -1,14 +1,14 @@
 """A story as the clues to who speaks: speech tags, forms of address, and who acts nearby."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import islice
 
 from declaim.core.script import Span
 from declaim.documents.characters.mentions import Form, Mention, MentionFinder
-from declaim.documents.characters.quotations import MARKS, Quotation
+from declaim.documents.characters.quotations import MARKS, Quotations
 from declaim.languages.document_words import any_of, words
 from declaim.languages.genders import gender_of_word
 
@@ -74,16 +74,11 @@ class Quote:
 Story = list[Narration | Quote]
 
 
-def read_story(
-    text: str,
-    paragraphs: Sequence[Span],
-    quotations: Sequence[Sequence[Quotation]],
-    finder: MentionFinder,
-) -> Story:
+def read_story(text: str, chapter: Quotations, finder: MentionFinder) -> Story:
     """The narrator's sentences and the speeches, in order."""
     story: Story = []
     previous: Quote | None = None
-    for index, ((start, end), quoted) in enumerate(zip(paragraphs, quotations, strict=True)):
+    for index, ((start, end), quoted) in enumerate(chapter.items()):
         for quotation in quoted:
             story += _sentences(text, (start, quotation.span[0]), index, finder)
             link = Link.SAME_SPEECH if quotation.continues else _link(story, previous, index)

@@ -3,14 +3,14 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from urllib.parse import unquote
 
 from declaim.documents.formats.archive import Archive
 from declaim.documents.formats.html.parsing import parse_xhtml
 from declaim.documents.formats.html.reader import PageReader
 from declaim.documents.formats.html.roles import BY_ROLE
-from declaim.documents.formats.html.styles import Stylesheet, is_for_screen
+from declaim.documents.formats.html.styles import apply_stylesheets
 from declaim.documents.formats.tree import HEADING_TAGS, OMIT, Element
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.shapes import DIVISIONS, SUBDIVISIONS, label_of
@@ -78,11 +78,15 @@ def read_epub(archive: Archive, writer: Writer) -> Manuscript:
     _refuse_encrypted(archive, spine)
     archive.check_size(list(spine))
     offsets: dict[tuple[str, str], int] = {}
-    stylesheets = _Stylesheets(archive)
     guide = package.guide()
+    read_once = cache(lambda path: archive.read(path) if path in archive else b"")
+
+    def read_link(base: str, link: str) -> str:
+        return read_once(_resolve(base, link)).decode("utf-8-sig", "replace")
+
     for path, is_linear in spine.items():
         page = _page(archive, path)
-        stylesheets.apply(page, path)
+        apply_stylesheets(page, partial(read_link, path))
         body = page.find("body") or page
         if reason := _reason_to_omit(body, guide.get(path, ""), is_linear):
             body.attributes[OMIT] = reason
@@ -126,23 +130,6 @@ def _reason_to_omit(body: Element, guide_type: str, is_linear: bool) -> str | No
     return None
 
 
-class _Stylesheets:
-    """Each of a book's stylesheets is read once, however many pages use it."""
-
-    def __init__(self, archive: Archive) -> None:
-        self._read = cache(lambda path: archive.read(path) if path in archive else b"")
-        self._parse = cache(Stylesheet)
-
-    def apply(self, page: Element, path: str) -> None:
-        links = (x for x in page.find_all("link") if x.get("rel").lower() == "stylesheet")
-        files = (
-            self._read(_resolve(path, link.get("href"))) for link in links if is_for_screen(link)
-        )
-        texts = [data.decode("utf-8-sig", "replace") for data in files]
-        texts += [style.own_text() for style in page.find_all("style") if is_for_screen(style)]
-        self._parse(tuple(texts), may_hide=not page.find("script")).apply(page)
-
-
 def _resolve(base: str, link: str) -> str:
     """The name in the archive that a link points to. It is never a path on the disk."""
     target = unquote(link.partition("#")[0])
@@ -159,42 +146,24 @@ def _refuse_encrypted(archive: Archive, spine: dict[str, bool]) -> None:
 
 
 def _contents(archive: Archive, package: _Package) -> tuple[_Entry, ...]:
-    for item in package.with_property("nav"):
-        if (path := package.path(item)) in archive:
-            lists = list(archive.parse(path, parse_xhtml).find_all("nav"))
+    """EPUB 3's list, or else EPUB 2's. Each is read leniently, as it often holds a bare "&"."""
+    older = [item for item in package.items.values() if "dtbncx" in item.get("media-type")]
+    for path in map(package.path, [*package.with_property("nav"), *older]):
+        if path in archive:
+            lists = list(archive.parse(path, parse_xhtml).find_all("nav", "navmap"))
             lists.sort(key=lambda nav: "toc" not in nav.get("epub:type").split())
-            if lists and (entries := _nav_entries(lists[0], path)):
+            if lists and (entries := tuple(_entries(lists[0], path))):
                 return entries
-    for item in package.items.values():
-        if "dtbncx" in item.get("media-type") and (path := package.path(item)) in archive:
-            # Read leniently, since hand-made contents often hold a bare "&".
-            points = archive.parse(path, parse_xhtml).find("navmap")
-            return _ncx_entries(points, path) if points else ()
     return ()
 
 
-def _nav_entries(parent: Element, base: str) -> tuple[_Entry, ...]:
-    entries = []
-    listing = parent.find("ol", "ul")
-    for item in listing.elements("li") if listing else ():
-        label = item.find("a", "span") or item
-        link = item.find("a") or label
-        entries.append(_entry(label, link.get("href"), base, _nav_entries(item, base)))
-    return tuple(entries)
-
-
-def _ncx_entries(parent: Element, base: str) -> tuple[_Entry, ...]:
-    entries = []
-    for point in parent.elements("navpoint"):
-        label, content = point.find("navlabel"), point.find("content")
-        if label and content:
-            entries.append(_entry(label, content.get("src"), base, _ncx_entries(point, base)))
-    return tuple(entries)
-
-
-def _entry(label: Element, link: str, base: str, children: tuple[_Entry, ...]) -> _Entry:
-    fragment = unquote(link.partition("#")[2])
-    return _Entry(one_line(label.text()), _resolve(base, link), fragment, children)
+def _entries(parent: Element, base: str) -> Iterator[_Entry]:
+    for item in (parent.find("ol", "ul") or parent).elements("li", "navpoint"):
+        label = item.find("a", "span", "navlabel") or item
+        link = item.find("a", "content") or label
+        target = link.get("href") or link.get("src")
+        path, fragment = _resolve(base, target), unquote(target.partition("#")[2])
+        yield _Entry(one_line(label.text()), path, fragment, tuple(_entries(item, base)))
 
 
 def _chapter_entries(entries: tuple[_Entry, ...]) -> Iterator[_Entry]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
-from typing import TypeVar
 
 from declaim.core.script import Hint, Passage, Reading, Span
 from declaim.documents.manuscript import Block, Writer
@@ -18,7 +17,8 @@ WORDED = (Reading.FORMULA, "")
 _SPACES = re.compile(r"\s+")
 _WORD = re.compile(r"[a-z]{2}")
 _TAIL_LENGTH = 60
-_T = TypeVar("_T")
+_MANNERS = ("language", "emphasis", "pitch", "volume_db")
+"""The fields that a run has in common with a passage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,16 +80,7 @@ class Runs:
         block = writer.add(str(self), place, level=level, literal=literal)
         spans = list(self._spans(block.start))
         block.hints = tuple(Hint(span, *run.reading) for span, run in spans if run.reading)
-        languages = _stretches((span, run.language) for span, run in spans)
-        emphases = _stretches((span, run.emphasis) for span, run in spans)
-        pitches = _stretches((span, run.pitch) for span, run in spans)
-        volumes = _stretches((span, run.volume_db) for span, run in spans)
-        block.passages = (
-            *(Passage(span, language=language) for span, language in languages),
-            *(Passage(span, emphasis=emphasis) for span, emphasis in emphases),
-            *(Passage(span, pitch=pitch) for span, pitch in pitches),
-            *(Passage(span, volume_db=volume) for span, volume in volumes),
-        )
+        block.passages = tuple(x for manner in _MANNERS for x in _passages(spans, manner))
         return block
 
     def _spans(self, start: int) -> Iterator[tuple[Span, Run]]:
@@ -101,9 +92,9 @@ def _cut(run: Run, start: int, end: int) -> Run:
     return replace(run, text=run.text[max(start, 0) : end])
 
 
-def _stretches(items: Iterable[tuple[Span, _T | None]]) -> Iterator[tuple[Span, _T]]:
-    """Join neighboring spans that have the same value."""
-    for value, group in groupby(items, key=lambda item: item[1]):
+def _passages(spans: list[tuple[Span, Run]], manner: str) -> Iterator[Passage]:
+    """Join neighboring runs that have the same value in one field."""
+    for value, group in groupby(spans, key=lambda pair: getattr(pair[1], manner)):
         if value is not None:
-            spans = [span for span, _ in group]
-            yield (spans[0][0], spans[-1][1]), value
+            joined = [span for span, _ in group]
+            yield Passage((joined[0][0], joined[-1][1]), **{manner: value})

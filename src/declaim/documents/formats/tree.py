@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from html.entities import html5
 from xml.parsers import expat
 
-from declaim.documents.limits import MAX_NESTING
 from declaim.errors import DocumentError
 
+MAX_NESTING = 200
 VOID_TAGS = frozenset("area base br col embed hr img input link meta source track wbr".split())
 HEADING_TAGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 BLOCK_TAGS = HEADING_TAGS | frozenset(

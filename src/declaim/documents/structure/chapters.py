@@ -1,6 +1,7 @@
 """Groups a manuscript's blocks into chapters, and gives each its title."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import pairwise
 
 from declaim.core.script import Chapter, Paragraph
@@ -10,6 +11,12 @@ from declaim.languages.document_words import words
 
 _MAX_TITLE_PAGE_LENGTH = 1000
 _FRONT_MATTER = words("title_pages") | words("imprints") | words("contents")
+
+
+def level_of_chapters(headings: Iterable[tuple[int, str]]) -> int | None:
+    """Of levels with their titles, the highest that is used twice, parts aside."""
+    counts = Counter(n for n, title in headings if shapes.label_of(title) not in shapes.DIVISIONS)
+    return min((level for level, count in counts.items() if count > 1), default=None)
 
 
 def has_chapters(manuscript: Manuscript) -> bool:
@@ -46,11 +53,8 @@ def _heading_starts(manuscript: Manuscript) -> dict[int, str]:
 
 
 def _chapter_level(manuscript: Manuscript) -> int | None:
-    """The highest level of heading that is used twice, title pages and parts aside."""
-    headings = [block for block in manuscript.blocks if 0 < block.level < MINOR_HEADING]
-    labels = ((block.level, shapes.label_of(manuscript.text_of(block))) for block in headings)
-    counts = Counter(level for level, label in labels if label not in shapes.DIVISIONS)
-    return min((level for level, count in counts.items() if count > 1), default=None)
+    headings = (block for block in manuscript.blocks if 0 < block.level < MINOR_HEADING)
+    return level_of_chapters((block.level, manuscript.text_of(block)) for block in headings)
 
 
 def _title(manuscript: Manuscript, index: int) -> str:

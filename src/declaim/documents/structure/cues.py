@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from declaim.core.script import Hint, Reading
-from declaim.documents.limits import MAX_PAUSE_SECONDS
 from declaim.documents.manuscript import Block, Manuscript, one_line, trim
 from declaim.documents.structure.shapes import awaits_name
 from declaim.errors import DocumentError
 
-BRACKETED = re.compile(r"[*_]{0,2}(?:\[([^\[\]]{1,300})\]|\(([^()]{1,300})\))[*_]{0,2}")
+_MAX_PAUSE_SECONDS = 300
+_BRACKETED = re.compile(r"[*_]{0,2}(?:\[([^\[\]]{1,300})\]|\(([^()]{1,300})\))[*_]{0,2}")
 _CLIP = re.compile(r"clip[ :=]+(\S+)", re.I)
 _DURATION = re.compile(
     r"(\d+(?:[.,]\d+)?|\.\d+)[ -]?(?:(ms|millisecond)|(m|min|minute)|s|sec|second)?s?\.?", re.I
@@ -31,8 +31,8 @@ def parse_duration(text: str, place: str) -> float:
     if not match:
         raise DocumentError(f'{place}: "{text[:40]}" is no length of pause; write 2s or 500ms')
     seconds = float(match[1].replace(",", ".")) * (0.001 if match[2] else 60 if match[3] else 1)
-    if seconds > MAX_PAUSE_SECONDS:
-        raise DocumentError(f"{place}: a pause may last {MAX_PAUSE_SECONDS} seconds; shorten it")
+    if seconds > _MAX_PAUSE_SECONDS:
+        raise DocumentError(f"{place}: a pause may last {_MAX_PAUSE_SECONDS} seconds; shorten it")
     return seconds
 
 
@@ -49,7 +49,7 @@ def apply_cues(manuscript: Manuscript, is_script: bool) -> None:
 
 def _cut_at_clips(manuscript: Manuscript, block: Block) -> Iterator[Block]:
     start = block.start
-    for match in BRACKETED.finditer(manuscript.text, block.start, block.end):
+    for match in _BRACKETED.finditer(manuscript.text, block.start, block.end):
         if clip := _CLIP.fullmatch(one_line(match[1] or "")):
             if "/" in clip[1] or "\\" in clip[1]:
                 raise DocumentError(
@@ -65,7 +65,7 @@ def _cut_at_clips(manuscript: Manuscript, block: Block) -> Iterator[Block]:
 
 
 def pauses_in(manuscript: Manuscript, block: Block, is_script: bool) -> Iterator[Hint]:
-    for match in BRACKETED.finditer(manuscript.text, block.start, block.end):
+    for match in _BRACKETED.finditer(manuscript.text, block.start, block.end):
         is_square = bool(match[1])
         cue = one_line(match[1] or match[2])
         seconds = _WORDED_PAUSES.get(cue.lower())

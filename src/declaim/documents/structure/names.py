@@ -32,7 +32,7 @@ def is_role(label: str) -> bool:
     return bool(_ROLE.fullmatch(label))
 
 
-def judge(labels: Collection[str], text: str) -> dict[str, Likeness]:
+def possible_people(labels: Collection[str], text: str) -> dict[str, Likeness]:
     """Those of a text's labels that may be people, by their lower-case forms."""
     if not labels:
         return {}
@@ -74,7 +74,7 @@ def are_one_person(label: str, aside: str) -> bool:
     return is_role(aside) and label[0].isupper()
 
 
-def identify(labels: Sequence[tuple[str, str | None]], cast: Mapping[str, str]) -> list[str]:
+def unify(labels: Sequence[tuple[str, str | None]], cast: Mapping[str, str]) -> list[str]:
     """One name a person, for labels with their aliases: as cast, or else as first written.
 
     `cast` holds the user's spellings by their lower-case forms.

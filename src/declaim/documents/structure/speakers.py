@@ -88,7 +88,7 @@ def assign_speakers(manuscript: Manuscript, cast: Collection[str], is_script: bo
     labels = [x for x in labels if x in chosen or _is_cast(x, spellings)]
     if not labels:
         return False
-    speakers = names.identify([(label.name, label.alias) for label in labels], spellings)
+    speakers = names.unify([(label.name, label.alias) for label in labels], spellings)
     manuscript.blocks = list(_turns(manuscript, labels, speakers))
     manuscript.omit(cut for label in labels for cut in _cuts(label))
     return True
@@ -130,7 +130,7 @@ def _find_speakers(
     if not labels:
         return []
     spoken = [label for label in labels if label.is_speech]
-    likeness = names.judge({label.name for label in spoken}, manuscript.text)
+    likeness = names.possible_people({label.name for label in spoken}, manuscript.text)
     aliased = (name for label in labels if label.alias for name in (label.name, label.alias))
     likeness |= dict.fromkeys([*map(str.casefold, aliased), *cast], Likeness.ROLE)
     likeness |= dict.fromkeys(_interview_labels(labels), Likeness.ROLE)

@@ -1,15 +1,12 @@
 """LaTeX, as it is written in Markdown and in web pages."""
 
 import re
-from html import escape, unescape
+from html import unescape
 from xml.etree import ElementTree
-
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 
 from declaim.documents.formats.formulas.speech import TooHardError, speak_formula
 from declaim.documents.formats.runs import Run
-from declaim.documents.formats.tree import LATEX, Element
+from declaim.documents.formats.tree import Element
 
 _MAX_LENGTH = 2000
 DELIMITED = re.compile(
@@ -17,12 +14,6 @@ DELIMITED = re.compile(
     re.S,
 )
 """LaTeX between delimiters that prices do not have."""
-# Pandoc's rule for one dollar sign: no space inside it, and no digit after the closing one.
-_INLINE = re.compile(r"\$`([^$`]{1,2000})`\$|\$(?!\s)((?:\\.|[^$\\]){1,2000})(?<!\s)\$(?![\d$])")
-_SCRIPT = re.compile(r"(?<=[\w)])([~^])([-+\w]{1,6})\1")
-"""Pandoc's lowered and raised text: "H~2~O", "m^2^"."""
-_NOTATION = re.compile(r"\\[A-Za-z]|[\^_=]")
-_PROSE = re.compile(r"\s[^\W\d_]{3}|[^\W\d_]{3}\s|^\d.*\s[^\W\d_]{2}|[-–/,(]$")
 _LABEL = re.compile(r"\\label\{[^{}]*\}|\\no(?:number|tag)")
 _NUMBERED = re.compile(r"\{align\}")  # The library would number its lines from 1.
 _DEFINITION = re.compile(r"\\(?:def|(?:re)?new(?:command|environment))")
@@ -30,19 +21,16 @@ _DEFINITION = re.compile(r"\\(?:def|(?:re)?new(?:command|environment))")
 
 def speak_latex(latex: str) -> list[Run]:
     """Raises TooHardError."""
-    return speak_formula(_to_mathml(latex))
-
-
-def _to_mathml(latex: str) -> Element:
     from latex2mathml.converter import convert_to_element
 
     # Macros can expand without bound. In a matrix, only the layout holds the meaning.
     if len(latex) > _MAX_LENGTH or _DEFINITION.search(latex) or "matrix" in latex:
         raise TooHardError
     try:
-        return _element(convert_to_element(_NUMBERED.sub("{align*}", _LABEL.sub("", latex))))
+        math = _element(convert_to_element(_NUMBERED.sub("{align*}", _LABEL.sub("", latex))))
     except Exception as error:  # The library's errors have no common base.
         raise TooHardError from error
+    return speak_formula(math)
 
 
 def _element(source: ElementTree.Element) -> Element:
@@ -50,36 +38,3 @@ def _element(source: ElementTree.Element) -> Element:
     if text.startswith("\\"):  # A command that the library does not know.
         raise ValueError(text)
     return Element(source.tag, dict(source.attrib), [text, *map(_element, source)])
-
-
-def math_plugin(markdown: MarkdownIt) -> None:
-    """Render the formulas in Markdown as `math` elements, and leave prices alone."""
-    markdown.inline.ruler.before("escape", "math", _math_rule)
-    markdown.inline.ruler.before("escape", "script", _script_rule)
-
-
-def _script_rule(state: StateInline, silent: bool) -> bool:
-    match = _SCRIPT.match(state.src, state.pos, state.posMax)
-    if match and not silent:
-        tag = "sup" if match[1] == "^" else "sub"
-        state.push("html_inline", "", 0).content = f"<{tag}>{match[2]}</{tag}>"
-    state.pos = match.end() if match else state.pos
-    return bool(match)
-
-
-def _math_rule(state: StateInline, silent: bool) -> bool:
-    span = (state.src, state.pos, state.posMax)
-    match = DELIMITED.match(*span) or _INLINE.match(*span)
-    if not match or not _is_formula(match[0], latex := match[match.lastindex or 0]):
-        return False
-    if not silent:
-        state.push("html_inline", "", 0).content = f'<math {LATEX}="{escape(latex)}"></math>'
-    state.pos = match.end()
-    return True
-
-
-def _is_formula(written: str, latex: str) -> bool:
-    """Markdown also has "\\[" for a plain bracket, and "$" for money."""
-    if _NOTATION.search(latex):
-        return True
-    return not _PROSE.search(latex) and not written.startswith("\\[")

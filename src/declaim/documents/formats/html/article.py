@@ -56,7 +56,7 @@ _BODY_SHARE = 0.9
 
 
 @dataclass(slots=True)
-class _Text:
+class _Counts:
     """Counts of the characters in an element."""
 
     prose: int = 0
@@ -72,22 +72,22 @@ class _Text:
 
 def mark_furniture(page: Element, headline: Element | None) -> None:
     """Give a reason for omission to all that is not the article or its headline."""
-    texts = _measure(page)
-    parents = {inner: outer for outer in texts for inner in outer.elements()}
-    anchors = [x for x in texts if x.tag == "main" or "articleBody" in x.get("itemprop")]
+    counts = _measure(page)
+    parents = {inner: outer for outer in counts for inner in outer.elements()}
+    anchors = [x for x in counts if x.tag == "main" or "articleBody" in x.get("itemprop")]
     protected = {x for anchor in [headline, *anchors] for x in _lineage(anchor, parents)}
-    furniture = dict(_named_furniture(page, texts, protected, headline))
+    furniture = dict(_named_furniture(page, counts, protected, headline))
     signs = _signs_of_a_site(page) | set(furniture.values())
     if len(signs) < _MIN_SIGNS:
         return
     for element, reason in furniture.items():
         element.attributes[OMIT] = reason
-    texts = _measure(page)
-    body = _body(page, texts)
+    counts = _measure(page)
+    body = _body(page, counts)
     kept = {body, *filter(None, [headline])}
-    kept.update([*_lead(page, texts, kept)])
+    kept.update([*_lead(page, counts, kept)])
     # A small page may be made by hand, and one with little prose is no article.
-    is_sure = signs & {"many links", "Open Graph"} and texts[body].prose >= _MIN_ARTICLE
+    is_sure = signs & {"many links", "Open Graph"} and counts[body].prose >= _MIN_ARTICLE
     for element in _outside(kept, parents):
         is_site_wide = element.tag in ("header", "aside") and parents[element].tag == "body"
         if (is_sure or is_site_wide) and not reason_to_omit(element, ""):
@@ -106,13 +106,13 @@ def _outside(kept: set[Element], parents: dict[Element, Element]) -> Iterator[El
             yield from (x for x in outer.elements() if x not in around and x not in kept)
 
 
-def _measure(page: Element) -> dict[Element, _Text]:
+def _measure(page: Element) -> dict[Element, _Counts]:
     """The text in each element that is not already left out, children before their parents."""
-    texts: dict[Element, _Text] = {}
+    counts: dict[Element, _Counts] = {}
 
     def visit(element: Element, in_link: bool) -> tuple[int, int]:
         """Return the characters that belong to the block around it: all, and those in links."""
-        text = _Text()
+        text = _Counts()
         in_link |= element.tag == "a" and "href" in element.attributes
         length = len(" ".join(element.own_text().split()))
         linked = length * in_link
@@ -120,9 +120,9 @@ def _measure(page: Element) -> dict[Element, _Text]:
             if child.tag not in NOT_TEXT_TAGS and not reason_to_omit(child, ""):
                 more, more_linked = visit(child, in_link)
                 length, linked = length + more, linked + more_linked
-                for name in _Text.__slots__:
-                    setattr(text, name, getattr(text, name) + getattr(texts[child], name))
-        texts[element] = text
+                for name in _Counts.__slots__:
+                    setattr(text, name, getattr(text, name) + getattr(counts[child], name))
+        counts[element] = text
         if element.tag not in BLOCK_TAGS:
             return length, linked
         is_structured = element.tag in _STRUCTURED_TEXT and linked < length / 2
@@ -134,7 +134,7 @@ def _measure(page: Element) -> dict[Element, _Text]:
         return 0, 0
 
     visit(page, False)
-    return texts
+    return counts
 
 
 def _lineage(element: Element | None, parents: dict[Element, Element]) -> Iterator[Element]:
@@ -144,25 +144,25 @@ def _lineage(element: Element | None, parents: dict[Element, Element]) -> Iterat
 
 
 def _named_furniture(
-    page: Element, texts: dict[Element, _Text], protected: set[Element], headline: Element | None
+    page: Element, counts: dict[Element, _Counts], protected: set[Element], headline: Element | None
 ) -> Iterator[tuple[Element, str]]:
     waiting, prose_before = [page], 0
     while waiting:
         element = waiting.pop()
-        text = texts[element]
+        text = counts[element]
         prose_before *= element is not headline
         reason = None if element in protected else _reason(element, text)
-        if reason and _fits(reason, text, prose_before, texts[page]):
+        if reason and _fits(reason, text, prose_before, counts[page]):
             yield element, reason
             continue
-        inside = [child for child in element.elements() if child in texts]
-        prose_before += text.prose - sum(texts[child].prose for child in inside)
+        inside = [child for child in element.elements() if child in counts]
+        prose_before += text.prose - sum(counts[child].prose for child in inside)
         # A name on some words only gives them a style, and a quotation is whole.
         is_sentence = element.tag in _STRUCTURED_TEXT and element.own_text().strip()
         waiting += [] if is_sentence or element.tag == "blockquote" else inside[::-1]
 
 
-def _reason(element: Element, text: _Text) -> str | None:
+def _reason(element: Element, text: _Counts) -> str | None:
     """What an element's tag, names or label say that it is."""
     if element.tag in _NEVER_FURNITURE:
         return None
@@ -185,7 +185,7 @@ def _reason(element: Element, text: _Text) -> str | None:
     return next(iter(reasons), None)
 
 
-def _fits(reason: str, text: _Text, prose_before: int, whole: _Text) -> bool:
+def _fits(reason: str, text: _Counts, prose_before: int, whole: _Counts) -> bool:
     """Whether an element's text bears its name out. A restaurant's "menu" is no list of links."""
     if reason in ("comments", "picture") and prose_before >= _MIN_ARTICLE:
         return True
@@ -204,17 +204,17 @@ def _signs_of_a_site(page: Element) -> set[str]:
     return signs
 
 
-def _body(page: Element, texts: dict[Element, _Text]) -> Element:
+def _body(page: Element, counts: dict[Element, _Counts]) -> Element:
     """The smallest element that holds nearly all of the page's prose, and little clutter."""
 
     def score(element: Element) -> float:
-        return texts[element].score
+        return counts[element].score
 
-    containers = dict.fromkeys(x for x in texts if x.tag not in _NOT_CONTAINERS)
+    containers = dict.fromkeys(x for x in counts if x.tag not in _NOT_CONTAINERS)
     best = body = max(containers, key=score)
     while inner := [x for x in body.elements() if x in containers]:
         largest = max(inner, key=score)
-        worthy = [x for x in body.elements() if x is largest or (x in texts and score(x) > 0)]
+        worthy = [x for x in body.elements() if x is largest or (x in counts and score(x) > 0)]
         later = worthy[worthy.index(largest) + 1 :]
         goes_on = any(x.tag in ("p", *_LISTS) or _is_alike(x, largest) for x in later)
         if goes_on or score(largest) < _BODY_SHARE * score(best):
@@ -228,13 +228,13 @@ def _is_alike(one: Element, other: Element) -> bool:
     return bool(is_named) and (one.tag, one.get("class")) == (other.tag, other.get("class"))
 
 
-def _lead(page: Element, texts: dict[Element, _Text], ends: set[Element]) -> Iterator[Element]:
+def _lead(page: Element, counts: dict[Element, _Counts], ends: set[Element]) -> Iterator[Element]:
     """The prose between the headline and the article's body."""
-    order = [element for element in page.find_all() if element in texts]
+    order = [element for element in page.find_all() if element in counts]
     indexes = [index for index, element in enumerate(order) if element in ends]
     for element in order[indexes[0] : indexes[-1]] if indexes else ():
         is_innermost = not any(x.tag in BLOCK_TAGS for x in element.elements())
-        score = texts[element].score
+        score = counts[element].score
         is_sentence = element.tag == "p" and score > 0 and ends_sentence(element.text().strip())
         if is_sentence or ((is_innermost or element.tag in _LISTS) and score >= _MIN_PROSE):
             yield element

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from declaim.documents.formats.html.article import mark_furniture
 from declaim.documents.formats.html.parsing import parse_page
 from declaim.documents.formats.html.reader import PageReader
-from declaim.documents.formats.html.styles import Stylesheet, is_for_screen
+from declaim.documents.formats.html.styles import apply_stylesheets
 from declaim.documents.formats.tree import Element
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.shapes import folded
@@ -22,8 +22,7 @@ _NAME = re.compile(r"(?i:(?:written |posted )?by:? )?([^\d/|·•@:]{3,80}?)(?: 
 
 def read_html(text: str, writer: Writer) -> Manuscript:
     page = parse_page(text)
-    sheets = [sheet.own_text() for sheet in page.find_all("style") if is_for_screen(sheet)]
-    Stylesheet(sheets, may_hide=not page.find("script")).apply(page)
+    apply_stylesheets(page)
     metadata = {
         (tag.get("name") or tag.get("property")).lower(): one_line(tag.get("content"))
         for tag in page.find_all("meta")

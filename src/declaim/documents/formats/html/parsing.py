@@ -6,8 +6,7 @@ from html import escape
 import turbohtml
 
 from declaim.documents.formats import tree
-from declaim.documents.formats.tree import BLOCK_TAGS, PROBLEM, VOID_TAGS, Element
-from declaim.documents.limits import MAX_NESTING
+from declaim.documents.formats.tree import BLOCK_TAGS, MAX_NESTING, PROBLEM, VOID_TAGS, Element
 
 _OPTIONAL_END = VOID_TAGS | BLOCK_TAGS | frozenset("html head colgroup option rp rt".split())
 _INLINE_TAGS = frozenset(

@@ -9,9 +9,9 @@ from declaim.documents.formats import tree
 from declaim.documents.formats.formulas.latex import speak_latex
 from declaim.documents.formats.formulas.speech import TOO_HARD, TooHardError, speak_formula
 from declaim.documents.formats.html import tables
-from declaim.documents.formats.html.emphasis import is_italic, is_stressed
 from declaim.documents.formats.html.rewriting import rewrite
 from declaim.documents.formats.html.roles import FOOTNOTE_MARK, mark_reason, reason_to_omit, roles
+from declaim.documents.formats.html.styles import is_italic, is_stressed
 from declaim.documents.formats.plain import read_plain
 from declaim.documents.formats.raised import read_lowered, read_raised
 from declaim.documents.formats.runs import SPELLED, WORDED, HintFields, Run, Runs, wording
@@ -23,6 +23,7 @@ from declaim.languages.notation import parse_transcription
 
 _CHECKED = "☑☒"
 _BOX = re.compile(rf"[{_CHECKED}☐] ?")
+_ENCLOSING_MARKS = {"q": ("“", "”"), "button": (" ", "")}
 _MAX_ICON_WORDS = 3
 _CLINGING = tuple(".,;:!?)")
 
@@ -198,14 +199,11 @@ class PageReader:
         follows_word = re.search(r"\w\s$", self._runs.tail)
         return bool(follows_word and re.match(r"\s[a-z]|[.,]", self._following))
 
-    def _button(self, element: Element) -> None:
-        self._write(" ")
+    def _enclosed(self, element: Element) -> None:
+        before, after = _ENCLOSING_MARKS[element.tag]
+        self._write(before)
         self._children(element)
-
-    def _quotation(self, element: Element) -> None:
-        self._write("“")
-        self._children(element)
-        self._write("”")
+        self._write(after)
 
     def _raised(self, element: Element) -> None:
         if element.find("sup", "sub", "math") and not element.find("a"):
@@ -309,13 +307,12 @@ class PageReader:
 
 _SPECIAL = {
     **dict.fromkeys(tree.HEADING_TAGS, PageReader._heading),
+    **dict.fromkeys(_ENCLOSING_MARKS, PageReader._enclosed),
     "br": PageReader._line_break,
-    "button": PageReader._button,
     "hr": PageReader._rule,
     "img": PageReader._picture,
     "input": PageReader._input,
     "math": PageReader._formula,
-    "q": PageReader._quotation,
     "sub": PageReader._lowered,
     "sup": PageReader._raised,
     "svg": PageReader._drawing,

@@ -7,7 +7,7 @@ are set aside, and what is left is joined into paragraphs, sections and referenc
 import re
 from collections.abc import Container, Iterator
 
-from declaim.documents.formats.pdf.body import Body, measure_body
+from declaim.documents.formats.pdf.body import BodyType, measure_body
 from declaim.documents.formats.pdf.contents import mark_contents
 from declaim.documents.formats.pdf.figures import mark_figures
 from declaim.documents.formats.pdf.footnotes import mark_endnotes, mark_footnotes
@@ -20,7 +20,7 @@ from declaim.documents.formats.pdf.regions import (
     Zone,
     find_regions,
     in_reading_order,
-    settle_role,
+    settle_zone,
 )
 from declaim.documents.formats.pdf.sections import bookmarked_starts, checked_title, mark_headings
 from declaim.documents.formats.pdf.text_layer import extract
@@ -52,14 +52,14 @@ def read_pdf(data: bytes, writer: Writer) -> Manuscript:
     return manuscript
 
 
-def _regions(pages: list[Page], furniture: Container[Line], body: Body) -> Iterator[Region]:
+def _regions(pages: list[Page], furniture: Container[Line], body: BodyType) -> Iterator[Region]:
     note_runs_on = False
     for page in pages:
         regions = find_regions([line for line in page.lines if line not in furniture], body)
         regions = in_reading_order(regions)
         mark_figures(regions, page.drawings, body)
         for region in regions:
-            settle_role(region, body)
+            settle_zone(region, body)
         note_runs_on = mark_footnotes(regions, body, note_runs_on)
         yield from regions
         yield from (Region([line], Zone.FURNITURE) for line in page.lines if line in furniture)

@@ -9,7 +9,7 @@ from declaim.documents.structure.shapes import ends_sentence
 
 
 @dataclass(frozen=True, slots=True)
-class Body:
+class BodyType:
     font: Font
     leading: float
     """The usual distance between two lines of one sentence."""
@@ -35,7 +35,7 @@ class Body:
         return above.baseline - below.baseline > max(1.25 * usual, 1.45 * size)
 
 
-def measure_body(lines: list[Line]) -> Body:
+def measure_body(lines: list[Line]) -> BodyType:
     """Take the commonest font, among those of the commonest size."""
     sizes: Counter[float] = Counter()
     fonts: Counter[Font] = Counter()
@@ -50,4 +50,4 @@ def measure_body(lines: list[Line]) -> Body:
         and 0 < above.baseline - below.baseline < 3 * font.size
         and not ends_sentence(above.text)
     )
-    return Body(font, max(gaps, key=gaps.__getitem__, default=1.25 * font.size))
+    return BodyType(font, max(gaps, key=gaps.__getitem__, default=1.25 * font.size))

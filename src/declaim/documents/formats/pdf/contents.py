@@ -14,7 +14,7 @@ _PAGE = re.compile(r" ?(?:\d{1,4}|[ivxl]+)")
 def mark_contents(paragraphs: list[Region], pages: int) -> None:
     """Mark "Contents" and the entries under it, which end in page numbers that never fall."""
     found: list[Region] = []
-    for paragraph in [*(x for x in paragraphs if x.role in (Zone.TEXT, Zone.TABLE)), None]:
+    for paragraph in [*(x for x in paragraphs if x.zone in (Zone.TEXT, Zone.TABLE)), None]:
         if found and paragraph and _is_entry(paragraph.lines[-1]):
             found.append(paragraph)
             continue
@@ -24,7 +24,7 @@ def mark_contents(paragraphs: list[Region], pages: int) -> None:
         # What a box contains is listed under the same heading.
         if len(numbers) > 2 and numbers == sorted(numbers) and numbers[-1] - numbers[0] <= pages:
             for region in found:
-                region.role = Zone.CONTENTS
+                region.zone = Zone.CONTENTS
         found = [paragraph] if paragraph and _HEADING.fullmatch(paragraph.text) else []
 
 

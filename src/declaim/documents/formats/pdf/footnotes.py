@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from declaim.documents.formats.pdf.body import Body
+from declaim.documents.formats.pdf.body import BodyType
 from declaim.documents.formats.pdf.page import Line
 from declaim.documents.formats.pdf.regions import MAX_REGIONS, Region, Zone
 from declaim.documents.formats.raised import read_raised
@@ -25,7 +25,7 @@ def opening_mark(line: Line) -> str:
     return match[0] if match and (line.is_raised(first) or not match[0].islower()) else ""
 
 
-def mark_footnotes(regions: list[Region], body: Body, runs_on: bool) -> bool:
+def mark_footnotes(regions: list[Region], body: BodyType, runs_on: bool) -> bool:
     """Mark a page's footnotes. `runs_on`, and the result, say that a page's last one broke off.
 
     Small print is a note only from a raised mark on, or from one that the text refers to.
@@ -37,9 +37,9 @@ def mark_footnotes(regions: list[Region], body: Body, runs_on: bool) -> bool:
         for before, part in pairwise(line.fragments)
         if line.is_raised(part) and read_raised(before.text, part.text) is None
     }
-    flow = [x for x in regions if x.role in (Zone.TEXT, Zone.FORMULA, Zone.CODE)]
+    flow = [x for x in regions if x.zone in (Zone.TEXT, Zone.FORMULA, Zone.CODE)]
     small = {x for x in flow if body.is_small(x.lines[0]) or _raised_mark(x.lines[0]) in marks}
-    text = [x for x in flow if x.role is Zone.TEXT and x not in small][-MAX_REGIONS:]
+    text = [x for x in flow if x.zone is Zone.TEXT and x not in small][-MAX_REGIONS:]
     marks |= {"*", "∗", "†", "‡"} & {x[-1] for y in text for x in y.text.split()}
     last = None
     for region in [x for x in flow if x in small and _ends_column(x, text)]:
@@ -47,20 +47,20 @@ def mark_footnotes(regions: list[Region], body: Body, runs_on: bool) -> bool:
         start = next(starts, None)
         is_under = last and last.box.overlap(region.box) > 0 and last.box.top > region.box.top
         if start == 0 or is_under or (runs_on and (start or region.text[0].islower())):
-            region.role, last = Zone.NOTE, region
+            region.zone, last = Zone.NOTE, region
             runs_on = not ends_sentence(region.text) and "/" not in region.lines[-1].text
         elif start:
             last = Region(region.lines[start:], Zone.NOTE)
             rest = [Region(region.lines[:start]), last]
             regions[regions.index(region) : regions.index(region) + 1] = rest
         elif region.lines[0].page <= 2 and _IMPRINT.search(region.text):
-            region.role = Zone.IMPRINT
+            region.zone = Zone.IMPRINT
     return runs_on and last is not None
 
 
-def mark_endnotes(paragraphs: list[Region], body: Body) -> None:
+def mark_endnotes(paragraphs: list[Region], body: BodyType) -> None:
     """Mark the numbered small print under "Notes", if the text has raised numbers to match."""
-    flow = [x for x in paragraphs if x.role is Zone.TEXT]
+    flow = [x for x in paragraphs if x.zone is Zone.TEXT]
     lines = (line for x in flow for line in x.lines)
     if not any(x.is_raised(part) and part.text == "1" for x in lines for part in x.fragments):
         return
@@ -69,10 +69,10 @@ def mark_endnotes(paragraphs: list[Region], body: Body) -> None:
         line = paragraph.lines[0]
         is_first = opening_mark(line) == "1" and body.is_small(line)
         if is_first and _NOTES_HEADING.fullmatch(above.text):
-            above.role, is_note = Zone.ENDNOTE, True
-        is_note &= body.is_small(line) and not paragraph.level and above.role is Zone.ENDNOTE
+            above.zone, is_note = Zone.ENDNOTE, True
+        is_note &= body.is_small(line) and not paragraph.level and above.zone is Zone.ENDNOTE
         if is_note and (opening_mark(line) or not ends_sentence(above.text)):
-            paragraph.role = Zone.ENDNOTE
+            paragraph.zone = Zone.ENDNOTE
 
 
 def _raised_mark(line: Line) -> str | None:

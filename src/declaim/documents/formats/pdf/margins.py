@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from declaim.documents.formats.pdf.body import Body
+from declaim.documents.formats.pdf.body import BodyType
 from declaim.documents.formats.pdf.lines import cells_of, make_line
 from declaim.documents.formats.pdf.page import Line, Page
 from declaim.documents.structure.shapes import YEAR, ends_sentence, is_title, parse_heading
@@ -26,7 +26,7 @@ _MIN_NUMBERED_LINES = 12
 
 
 @dataclass(frozen=True, slots=True)
-class _Outer:
+class _EdgeLine:
     """A line in one of the first or last rows of a page."""
 
     line: Line
@@ -36,12 +36,12 @@ class _Outer:
     """Whether a sentence runs on past it."""
 
 
-def find_furniture(pages: list[Page], body: Body) -> dict[Line, str]:
+def find_furniture(pages: list[Page], body: BodyType) -> dict[Line, str]:
     """The lines that belong to the page and not to the text, each with what it is."""
     found = dict.fromkeys(_part_line_numbers(pages), "line number")
-    outer = [x for page in pages for x in _outer_lines(page, body) if x.line not in found]
-    found |= dict.fromkeys(_running_heads(outer, body, len(pages)), "running head or foot")
-    found |= dict.fromkeys(_page_numbers(outer, body), "page number")
+    edges = [x for page in pages for x in _edge_lines(page, body) if x.line not in found]
+    found |= dict.fromkeys(_running_heads(edges, body, len(pages)), "running head or foot")
+    found |= dict.fromkeys(_page_numbers(edges, body), "page number")
     for page in pages:
         turned = (line for line in page.lines if not line.fragments[0].upright)
         stamps = (x for x in turned if not _MARGIN < x.box.left / page.width < 1 - _MARGIN)
@@ -49,23 +49,25 @@ def find_furniture(pages: list[Page], body: Body) -> dict[Line, str]:
     return found
 
 
-def _page_numbers(outer: list[_Outer], body: Body) -> Iterator[Line]:
+def _page_numbers(edges: list[_EdgeLine], body: BodyType) -> Iterator[Line]:
     """Numbers that count the pages. A lone total or a year that heads its page does not."""
-    numbers = [(x, match) for x in outer if (match := _PAGE_NUMBER.fullmatch(x.line.text))]
+    numbers = [(x, match) for x in edges if (match := _PAGE_NUMBER.fullmatch(x.line.text))]
     printed = [(match["number"], x.line) for x, match in numbers]
     # A chapter's first page has a number of its own where the others have it in their head.
-    printed += [(number, x.line) for x in outer for number in _end_numbers(x.line.text)]
-    leads = Counter(lead for lead, _ in {(_lead(n, line), line.page) for n, line in printed})
+    printed += [(number, x.line) for x in edges for number in _end_numbers(x.line.text)]
+    offsets = Counter(
+        offset for offset, _ in {(_offset(n, line), line.page) for n, line in printed}
+    )
     for x, match in numbers:
-        lead = _lead(match["number"], x.line)
+        offset = _offset(match["number"], x.line)
         may_be_heading = x.is_top and (body.stands_out(x.line) or re.fullmatch(YEAR, x.line.text))
-        is_own = lead == 0 or (lead is None and x.line.text.islower())
-        is_counted = leads[lead] > 1 or (is_own and x.line.box.left > _LEFT_MARGIN)
+        is_own = offset == 0 or (offset is None and x.line.text.islower())
+        is_counted = offsets[offset] > 1 or (is_own and x.line.box.left > _LEFT_MARGIN)
         if match["label"] or (is_counted and (x.margin < _MARGIN or not may_be_heading)):
             yield x.line
 
 
-def _lead(number: str, line: Line) -> int | None:
+def _offset(number: str, line: Line) -> int | None:
     """How far a printed number is ahead of its page's place in the file."""
     return int(number) - line.page if number.isdecimal() else None
 
@@ -75,13 +77,13 @@ def _end_numbers(text: str) -> list[str]:
     return [x for x in (words[0], words[-1]) if _NUMBER.fullmatch(x)] if len(words) > 1 else []
 
 
-def _running_heads(outer: list[_Outer], body: Body, pages: int) -> set[Line]:
+def _running_heads(edges: list[_EdgeLine], body: BodyType, pages: int) -> set[Line]:
     """Lines that recur and are set off from the text, and others that stand where those do.
 
     Recurring is not enough: each page of a manual may open with the same warning.
     """
-    groups: dict[object, list[_Outer]] = defaultdict(list)
-    for x in outer:
+    groups: dict[object, list[_EdgeLine]] = defaultdict(list)
+    for x in edges:
         if x.line.font.size <= 1.25 * body.font.size or x.margin < _MARGIN:
             for key in _keys(x, body):
                 groups[key].append(x)
@@ -93,10 +95,10 @@ def _running_heads(outer: list[_Outer], body: Body, pages: int) -> set[Line]:
         for x in group
     }
     slots = Counter(map(_slot, heads))
-    return heads | {x.line for x in outer if slots[_slot(x.line)] > max(3, pages / 3)}
+    return heads | {x.line for x in edges if slots[_slot(x.line)] > max(3, pages / 3)}
 
 
-def _is_set_off(x: _Outer, body: Body) -> bool:
+def _is_set_off(x: _EdgeLine, body: BodyType) -> bool:
     has_number = any(_PAGE_NUMBER.fullmatch(cell[0].text.strip()) for cell in cells_of(x.line)[1:])
     return x.margin < _MARGIN or x.interrupts or body.is_small(x.line) or has_number
 
@@ -105,7 +107,7 @@ def _slot(line: Line) -> tuple[int, float]:
     return round(line.baseline), line.font.size
 
 
-def _keys(x: _Outer, body: Body) -> Iterator[tuple[object, ...]]:
+def _keys(x: _EdgeLine, body: BodyType) -> Iterator[tuple[object, ...]]:
     """What a line has in common with itself on other pages, if it is a running head."""
     text, height = x.line.text, round(x.line.baseline / 6)
     yield height, text
@@ -117,13 +119,13 @@ def _keys(x: _Outer, body: Body) -> Iterator[tuple[object, ...]]:
             continue
         # The page's number may stand in a head that is the same throughout, or at the end of one
         # that follows the section.
-        lead = _lead(number[0], x.line)
-        yield height, lead, text[: number.start()], text[number.end() :]
+        offset = _offset(number[0], x.line)
+        yield height, offset, text[: number.start()], text[number.end() :]
         if number[0] in _end_numbers(text) and not ends_sentence(text):
-            yield height, lead
+            yield height, offset
 
 
-def _outer_lines(page: Page, body: Body) -> Iterator[_Outer]:
+def _edge_lines(page: Page, body: BodyType) -> Iterator[_EdgeLine]:
     ordered = sorted(page.lines, key=lambda line: line.baseline)
     rows = [list(row) for _, row in groupby(ordered, key=lambda line: round(line.baseline / 3))]
     for is_top, inward in ((False, rows), (True, rows[::-1])):
@@ -137,10 +139,10 @@ def _outer_lines(page: Page, body: Body) -> Iterator[_Outer]:
         inner = min(inward[count], key=lambda line: line.box.left).text if inward[count:] else "."
         interrupts = inner[0].islower() if is_top else inner[-1].islower() and len(inner) > 30
         for row, margin in zip(inward[:count], margins, strict=False):
-            yield from (_Outer(line, is_top, margin, interrupts) for line in row)
+            yield from (_EdgeLine(line, is_top, margin, interrupts) for line in row)
 
 
-def _widest_margin(inward: list[list[Line]], depth: int, body: Body) -> float:
+def _widest_margin(inward: list[list[Line]], depth: int, body: BodyType) -> float:
     """How far in from the edge, as a share of the page, a row may be and still be a head."""
     line, *inner = (row[0] for row in inward[depth : depth + 2])
     if inner and len(cells_of(line)) == len(cells_of(inner[0])) > 2:

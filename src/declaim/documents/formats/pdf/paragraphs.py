@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 
-from declaim.documents.formats.pdf.body import Body
+from declaim.documents.formats.pdf.body import BodyType
 from declaim.documents.formats.pdf.page import Line
 from declaim.documents.formats.pdf.regions import Region, Zone
 from declaim.documents.structure import shapes
@@ -15,13 +15,13 @@ _MAX_INTERRUPTION = 60
 """In regions."""
 
 
-def find_paragraphs(regions: list[Region], body: Body) -> Iterator[Region]:
+def find_paragraphs(regions: list[Region], body: BodyType) -> Iterator[Region]:
     """A displayed formula stays a region of its own, between the parts of its sentence."""
     flow: list[Region] = []
     waiting: dict[Line | None, list[Region]] = defaultdict(list)
     resumes = 0
     for index, region in enumerate(regions):
-        if region.role not in _FLOWING or index < resumes:
+        if region.zone not in _FLOWING or index < resumes:
             waiting[flow[-1].lines[-1] if flow else None].append(region)
         else:
             flow.append(region)
@@ -39,23 +39,23 @@ def find_paragraphs(regions: list[Region], body: Body) -> Iterator[Region]:
     yield from held
 
 
-def _resumption(regions: list[Region], index: int, body: Body) -> int:
+def _resumption(regions: list[Region], index: int, body: BodyType) -> int:
     """Where a sentence goes on that breaks off at the end of a full line; 0 if none does."""
     region = regions[index]
     last, box = region.lines[-1], region.box
     is_full = len(last.text) > 25 and last.box.right > box.right - 0.2 * box.width
-    if region.role is not Zone.TEXT or not is_full or _is_closed(last) or not body.is_type_of(last):
+    if region.zone is not Zone.TEXT or not is_full or _is_closed(last) or not body.is_type_of(last):
         return 0
     is_sure = len(region.lines) > 1
     for position in range(index + 1, min(index + _MAX_INTERRUPTION, len(regions))):
         other = regions[position]
         line = other.lines[0]
-        if other.role not in _FLOWING:
+        if other.zone not in _FLOWING:
             continue
         is_below = line.page == last.page and 0 < last.baseline - line.baseline < 3 * body.leading
-        if line.page > last.page + 2 or (is_below and other.role is Zone.FORMULA):
+        if line.page > last.page + 2 or (is_below and other.zone is Zone.FORMULA):
             break
-        if other.role is Zone.TEXT and body.is_type_of(line):
+        if other.zone is Zone.TEXT and body.is_type_of(line):
             is_prose = len(line.text) > 25 or shapes.ends_sentence(line.text)
             if line.text[0].islower() or (is_sure and is_prose):
                 return position
@@ -73,7 +73,7 @@ def _is_closed(line: Line) -> bool:
 
 class _Flow:
     def __init__(
-        self, regions: list[Region], interrupted: Container[Line | None], body: Body
+        self, regions: list[Region], interrupted: Container[Line | None], body: BodyType
     ) -> None:
         self._lines = [line for region in regions for line in region.lines]
         self._regions = {line: region for region in regions for line in region.lines}
@@ -84,32 +84,32 @@ class _Flow:
         paragraph = None
         for index, line in enumerate(self._lines):
             region = self._regions[line]
-            if paragraph and paragraph.role is region.role is Zone.TEXT:
-                goes_on = not self._parts(paragraph.lines[0], index)
+            if paragraph and paragraph.zone is region.zone is Zone.TEXT:
+                goes_on = not self._starts_paragraph(paragraph.lines[0], index)
             else:
                 goes_on = line is not region.lines[0]
             if paragraph and goes_on:
                 paragraph.lines.append(line)
                 continue
-            following = Region([line], region.role)
+            following = Region([line], region.zone)
             if paragraph:
                 yield paragraph
-                following.continues = self._is_one_sentence(paragraph, line, region.role)
+                following.continues = self._is_one_sentence(paragraph, line, region.zone)
             paragraph = following
         if paragraph:
             yield paragraph
 
-    def _is_one_sentence(self, paragraph: Region, line: Line, role: Zone) -> bool:
+    def _is_one_sentence(self, paragraph: Region, line: Line, zone: Zone) -> bool:
         """Whether a sentence runs into a formula, or out of one."""
         last = paragraph.lines[-1]
-        if Zone.TABLE in (role, paragraph.role) or any(map(self._body.stands_out, (last, line))):
+        if Zone.TABLE in (zone, paragraph.zone) or any(map(self._body.stands_out, (last, line))):
             return False
-        if role is Zone.FORMULA:
+        if zone is Zone.FORMULA:
             return not shapes.ends_sentence(last.text)
         is_inline = not self._body.is_apart(last, line) and not _is_closed(last)
-        return paragraph.role is Zone.FORMULA and (line.text[0].islower() or is_inline)
+        return paragraph.zone is Zone.FORMULA and (line.text[0].islower() or is_inline)
 
-    def _parts(self, first: Line, index: int) -> bool:
+    def _starts_paragraph(self, first: Line, index: int) -> bool:
         """Whether the line at `index` starts a paragraph. `first` began the one before."""
         above, line = self._lines[index - 1], self._lines[index]
         closed, is_short = _is_closed(above), self._is_short(index - 1)

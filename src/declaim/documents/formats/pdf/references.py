@@ -2,7 +2,7 @@
 
 import re
 
-from declaim.documents.formats.pdf.body import Body
+from declaim.documents.formats.pdf.body import BodyType
 from declaim.documents.formats.pdf.regions import Region, Zone
 from declaim.documents.structure.shapes import count_sentence_words
 
@@ -21,9 +21,9 @@ _ENTRY = re.compile(r"\[?\d{1,3}[\].]? ?(?:[A-Z]\.[ -]?[A-Z]|[A-Z][\w’'-]+,? [
 _MAX_LINES_WITHOUT_SOURCE = 10
 
 
-def mark_references(paragraphs: list[Region], body: Body) -> None:
+def mark_references(paragraphs: list[Region], body: BodyType) -> None:
     """Mark the entries under a heading such as "References", or numbered ones in small type."""
-    flow = [x for x in paragraphs if x.role in (Zone.TEXT, Zone.TABLE, Zone.FORMULA, Zone.CODE)]
+    flow = [x for x in paragraphs if x.zone in (Zone.TEXT, Zone.TABLE, Zone.FORMULA, Zone.CODE)]
     index = 0
     while index < len(flow):
         first = flow[index]
@@ -35,7 +35,7 @@ def mark_references(paragraphs: list[Region], body: Body) -> None:
         is_dense = sum(bool(_SOURCE.search(line)) for line in lines) >= max(len(lines) / 6, 1)
         if is_dense and (is_headed or sum(bool(_ENTRY.match(line)) for line in lines) > 2):
             for paragraph in flow[index:end]:
-                paragraph.role, paragraph.continues = Zone.REFERENCE, False
+                paragraph.zone, paragraph.continues = Zone.REFERENCE, False
         index = max(end, index + 1)
 
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import pairwise
 
-from declaim.documents.formats.pdf.body import Body
+from declaim.documents.formats.pdf.body import BodyType
 from declaim.documents.formats.pdf.lines import cells_of
 from declaim.documents.formats.pdf.page import Box, Fragment, Line, enclose
 from declaim.documents.structure.shapes import starts_item
@@ -46,7 +46,7 @@ class Zone(Enum):
 @dataclass(eq=False)
 class Region:
     lines: list[Line]
-    role: Zone = Zone.TEXT
+    zone: Zone = Zone.TEXT
     continues: bool = False
     """Whether it is part of the paragraph before it, as a formula in a sentence is."""
     level: int = 0
@@ -83,21 +83,21 @@ def as_grid(region: Region) -> list[list[list[Fragment]]]:
     return grid
 
 
-def settle_role(region: Region, body: Body) -> None:
+def settle_zone(region: Region, body: BodyType) -> None:
     """Judge what no figure has claimed: it may be code, or prose that is merely set in columns."""
     cells = [cell for line in region.lines for cell in cells_of(line)]
     is_typed = not body.font.monospaced and all(line.font.monospaced for line in region.lines)
-    if region.role in (Zone.TEXT, Zone.TABLE) and is_typed and _CODE.search(region.text):
-        region.role = Zone.CODE
-    elif region.role is Zone.TABLE and any(
+    if region.zone in (Zone.TEXT, Zone.TABLE) and is_typed and _CODE.search(region.text):
+        region.zone = Zone.CODE
+    elif region.zone is Zone.TABLE and any(
         sum(len(x.text) for x in cell) > 50 or cell[0].text.strip() == "=" for cell in cells
     ):
-        region.role = Zone.TEXT
+        region.zone = Zone.TEXT
 
 
-def find_regions(lines: list[Line], body: Body) -> list[Region]:
+def find_regions(lines: list[Line], body: BodyType) -> list[Region]:
     """Group a page's lines into text, displayed formulas and tables."""
-    roles = [Zone.FORMULA if _is_formula(line) else Zone.TEXT for line in lines]
+    zones = [Zone.FORMULA if _is_formula(line) else Zone.TEXT for line in lines]
     for order in (range(1, len(lines)), range(len(lines) - 2, -1, -1)):
         for index in order:
             # A numerator or a formula's number need hold no symbol, nor need a label under a brace.
@@ -105,17 +105,17 @@ def find_regions(lines: list[Line], body: Body) -> list[Region]:
             is_near = abs(line.baseline - neighbour.baseline) < 2.2 * body.font.size
             is_label = line.font.size < 0.8 * body.font.size and len(line.text) < 40
             is_wordless = is_label or not _words(line)
-            if roles[index - order.step] is Zone.FORMULA and is_near and is_wordless:
-                roles[index] = Zone.FORMULA
+            if zones[index - order.step] is Zone.FORMULA and is_near and is_wordless:
+                zones[index] = Zone.FORMULA
     for index, (above, below) in enumerate(pairwise(lines)):
-        if Zone.FORMULA not in roles[index : index + 2] and _are_rows(above, below):
-            roles[index : index + 2] = Zone.TABLE, Zone.TABLE
+        if Zone.FORMULA not in zones[index : index + 2] and _are_rows(above, below):
+            zones[index : index + 2] = Zone.TABLE, Zone.TABLE
     regions: list[Region] = []
-    for line, role in zip(lines, roles, strict=True):
-        if regions and regions[-1].role is role and _adjoins(regions[-1], line, body):
+    for line, zone in zip(lines, zones, strict=True):
+        if regions and regions[-1].zone is zone and _adjoins(regions[-1], line, body):
             regions[-1].lines.append(line)
         else:
-            regions.append(Region([line], role))
+            regions.append(Region([line], zone))
     return regions
 
 
@@ -181,10 +181,10 @@ def _gaps(line: Line) -> list[tuple[float, float]]:
     return [] if is_even and is_prose and not any(map(str.isdigit, line.text)) else gaps
 
 
-def _adjoins(region: Region, line: Line, body: Body) -> bool:
+def _adjoins(region: Region, line: Line, body: BodyType) -> bool:
     above = region.lines[-1]
     drop = above.baseline - line.baseline
-    if region.role is not Zone.TEXT:
+    if region.zone is not Zone.TEXT:
         return abs(drop) < 3.5 * body.font.size
     is_alike = abs(line.font.size - above.font.size) < 0.06 * line.font.size
     is_under = drop > 0 and line.box.overlap(above.box) > -2 * line.font.size

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from declaim.documents.formats.pdf.body import Body
+from declaim.documents.formats.pdf.body import BodyType
 from declaim.documents.formats.pdf.page import Bookmark
 from declaim.documents.formats.pdf.regions import Region, Zone
 from declaim.documents.manuscript import MINOR_HEADING, Block, Manuscript
 from declaim.documents.structure import shapes
+from declaim.documents.structure.chapters import level_of_chapters
 
 _MAX_HEADING_LENGTH = 200
 _NUMBERED = re.compile(r"(\d{1,2}|[IVX]{1,5})\.? +[^\W\d_]")
@@ -32,9 +33,9 @@ class _Style(NamedTuple):
     capitals: bool
 
 
-def mark_headings(paragraphs: list[Region], body: Body) -> None:
+def mark_headings(paragraphs: list[Region], body: BodyType) -> None:
     """Rank large type by size, unless the sections of a paper show by their numbers or names."""
-    texts = [x for x in paragraphs if x.role is Zone.TEXT]
+    texts = [x for x in paragraphs if x.zone is Zone.TEXT]
     styles = {x: _style(x) for x in texts if _may_be_heading(x, body)}
     section = _section_style(styles, texts)
     large = {x: round(styles[x].size) for x in styles if body.is_large(x.lines[0])}
@@ -60,7 +61,7 @@ def mark_headings(paragraphs: list[Region], body: Body) -> None:
             heading.level = MINOR_HEADING
 
 
-def _may_be_heading(paragraph: Region, body: Body) -> bool:
+def _may_be_heading(paragraph: Region, body: BodyType) -> bool:
     line, text = paragraph.lines[0], paragraph.text
     if len(text) > _MAX_HEADING_LENGTH or paragraph.continues or not line.fragments[0].upright:
         return False
@@ -99,8 +100,7 @@ def bookmarked_starts(
     manuscript: Manuscript, bookmarks: list[Bookmark]
 ) -> Iterator[tuple[int, str]]:
     """Each chapter's bookmark, at the heading that it names or else at the top of its page."""
-    counts = Counter(x.depth for x in bookmarks if shapes.label_of(x.title) not in shapes.DIVISIONS)
-    deepest = min((depth for depth, count in counts.items() if count > 1), default=-1)
+    deepest = level_of_chapters((x.depth, x.title) for x in bookmarks)
     by_page: dict[str, list[Block]] = defaultdict(list)
     for block in manuscript.blocks:
         by_page[block.place].append(block)
@@ -108,7 +108,7 @@ def bookmarked_starts(
     for bookmark in bookmarks:
         place, title = f"page {bookmark.page}", _letters(bookmark.title)
         blocks = by_page[place]
-        if bookmark.depth > deepest or not blocks or not bookmark.title:
+        if deepest is None or bookmark.depth > deepest or not blocks or not bookmark.title:
             continue
         index = next((n for n, x in enumerate(blocks) if _is_named(x, title, manuscript)), None)
         if index is None and (place, title) in left_out:

@@ -19,13 +19,13 @@ from declaim.documents.formats.pdf.figures import may_have_figure
 from declaim.documents.formats.pdf.lines import find_lines
 from declaim.documents.formats.pdf.page import UNKNOWN, Bookmark, Box, Font, Fragment, Page
 from declaim.documents.formats.symbol_fonts import decode
-from declaim.documents.limits import MAX_PAGES
 from declaim.documents.manuscript import one_line
 from declaim.errors import DocumentError
 
 _PDFIUM = threading.Lock()
 """PDFium may be used by one thread at a time."""
 
+_MAX_PAGES = 20_000
 _LINE_END_HYPHEN = "\x02"
 _WORD = re.compile(r"(?:[^\s\x02]|[\x0b\x0c\x1c-\x1f])+\x02?|\x02")
 _ACCENTS = dict(zip("´`¨¸ˇ˜ˆ", "\u0301\u0300\u0308\u0327\u030c\u0303\u0302", strict=True))
@@ -64,8 +64,8 @@ class Pdf:
 
 def extract(data: bytes) -> Pdf:
     with _PDFIUM, closing(_open(data)) as document:
-        if len(document) > MAX_PAGES:
-            raise DocumentError(f"the PDF has more than {MAX_PAGES} pages; split it into parts")
+        if len(document) > _MAX_PAGES:
+            raise DocumentError(f"the PDF has more than {_MAX_PAGES} pages; split it into parts")
         title, author = (one_line(document.get_metadata_value(key)) for key in ("Title", "Author"))
         return Pdf(list(_pages(document)), list(_bookmarks(document)), title, author)
 

@@ -30,21 +30,21 @@ class ParagraphWriter:
         self._furniture = furniture
         self._writer = writer
         lines = (line for region in regions for line in region.lines)
-        notes = (line for x in regions if x.role is Zone.NOTE for line in x.lines)
+        notes = (line for x in regions if x.zone is Zone.NOTE for line in x.lines)
         self._notes = {(line.page, opening_mark(line).replace("∗", "*")) for line in notes}
         words = {word for line in lines for word in WORD.findall(line.text.lower())}
-        text = (line for x in regions if x.role is not Zone.NOTE for line in x.lines)
+        text = (line for x in regions if x.zone is not Zone.NOTE for line in x.lines)
         raised = Counter(
             (x.page, y.text.strip()) for x in text for y in x.fragments if x.is_raised(y)
         )
         self._reader = InlineReader(words, {note for note in self._notes if raised[note] == 1})
-        roles = {region.role for region in regions}
-        self._has_references = Zone.REFERENCE in roles and Zone.ENDNOTE not in roles
+        zones = {region.zone for region in regions}
+        self._has_references = Zone.REFERENCE in zones and Zone.ENDNOTE not in zones
 
     def write(self) -> None:
         parts: list[Region] = []
         for region in self._regions:
-            if parts and not (region.continues and not region.role.is_left_out):
+            if parts and not (region.continues and not region.zone.is_left_out):
                 self._paragraph(parts)
                 parts = []
             if not self._omit(region):
@@ -54,13 +54,13 @@ class ParagraphWriter:
 
     def _omit(self, region: Region) -> bool:
         line = region.lines[0]
-        reason = self._furniture.get(line, str(region.role.value))
-        return region.role.is_left_out and self._writer.omit(region.text, reason, _place(line.page))
+        reason = self._furniture.get(line, str(region.zone.value))
+        return region.zone.is_left_out and self._writer.omit(region.text, reason, _place(line.page))
 
     def _paragraph(self, parts: list[Region]) -> None:
         first = parts[0]
         place = _place(first.lines[0].page)
-        if first.role is Zone.TABLE:
+        if first.zone is Zone.TABLE:
             self._table(first, place)
         elif len(parts) == 1 and shapes.RULE.fullmatch(first.text):
             self._writer.break_scene()
@@ -69,11 +69,11 @@ class ParagraphWriter:
             if isinstance(pieces[0], Run) and (bullet := shapes.BULLET.match(first.text)):
                 pieces[0] = Run(pieces[0].text.removeprefix(bullet[0].strip()))
             if (runs := self._runs(pieces)).length:
-                is_literal = first.role is not Zone.TEXT
+                is_literal = first.zone is not Zone.TEXT
                 runs.write(self._writer, place, level=first.level, literal=is_literal)
 
     def _pieces(self, region: Region) -> Iterator[Piece]:
-        if region.role is not Zone.FORMULA:
+        if region.zone is not Zone.FORMULA:
             yield from self._reader.read(region.lines)
             return
         page = region.lines[0].page

@@ -8,13 +8,18 @@ from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from declaim.documents.formats.formulas.latex import math_plugin
 from declaim.documents.formats.html.parsing import parse_html
 from declaim.documents.formats.html.reader import PageReader
 from declaim.documents.formats.html.roles import FOOTNOTE_MARK
-from declaim.documents.formats.markdown_rules import keep_words_plugin
-from declaim.documents.formats.tree import OMIT, VOID_TAGS, nesting_error, without_open_comment
-from declaim.documents.limits import MAX_NESTING
+from declaim.documents.formats.markdown.blocks import keep_words_plugin
+from declaim.documents.formats.markdown.formulas import math_plugin
+from declaim.documents.formats.tree import (
+    MAX_NESTING,
+    OMIT,
+    VOID_TAGS,
+    nesting_error,
+    without_open_comment,
+)
 from declaim.documents.manuscript import Manuscript, Writer
 
 _FIELD = r"[\w-]+ ?[:=](?: .*)?\n"

@@ -1,4 +1,4 @@
-"""SSML, as Google, Azure and Amazon read it. The text of an unknown element is spoken."""
+"""SSML's elements as blocks. The text of an unknown element is spoken."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from declaim.core.script import Reading
 from declaim.core.speech import possible_speed
 from declaim.documents.formats.runs import Run, Runs
-from declaim.documents.formats.say_as import write_out
-from declaim.documents.formats.ssml_prosody import parse_pitch, parse_rate, parse_volume
+from declaim.documents.formats.ssml.prosody import parse_pitch, parse_rate, parse_volume
+from declaim.documents.formats.ssml.say_as import write_out
 from declaim.documents.formats.tree import Element, parse_xml
 from declaim.documents.manuscript import Manuscript, Writer, one_line
 from declaim.documents.structure.cues import parse_duration, rest_after

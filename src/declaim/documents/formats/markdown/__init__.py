@@ -1,0 +1,1 @@
+"""Markdown, which is rendered as a page and read as one."""

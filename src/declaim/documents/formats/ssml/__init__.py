@@ -1,0 +1,1 @@
+"""SSML, as Google, Azure and Amazon read it."""

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from declaim.text import read_script, read_text
 from declaim.text.arriving import ArrivingText
+from declaim.text.lexicon import Lexicon
 
 PARTS = [
     "Dr. Watson paid $4.50 for No. 5.",
@@ -19,6 +21,7 @@ PARTS = [
     "🎉",
     "Steps:\n1. Mix.\n2. Bake.",
     "A heading",
+    'Poor Ann! "No room!" Nobody cried. "Well..." I said.',
 ]
 
 
@@ -54,6 +57,13 @@ def test_the_shared_cases_are_read_alike_a_character_at_a_time(shared):
         ("It is noon.", ""),
         ("It is noon. ", "It is noon."),
         ("Will you be there? Y", "Will you be there?"),
+        ("Poor Ann! ", ""),
+        ("Poor Ann! I", "Poor Ann!"),
+        ('"It is noon." H', '"It is noon."'),
+        ('"Is it?" "Y', '"Is it?"'),
+        ('"Is it?" But', ""),  # It may become "Butler asked."
+        ('"Is it?" But ', '"Is it?"'),
+        ("Go at 5 p.m. Mo", ""),
         ("Ask Dr. ", ""),
         ('"Is it?" Tom ', ""),
         ("A heading\n\n", "A heading"),
@@ -61,6 +71,18 @@ def test_the_shared_cases_are_read_alike_a_character_at_a_time(shared):
 )
 def test_a_sentence_is_given_as_soon_as_it_is_certain(text, certain):
     assert " ".join(phrase.text for phrase in ArrivingText(read_script).add(text)) == certain
+
+
+def test_a_time_waits_for_its_zone():
+    text = "Call at 5 p.m. New York time and ask. Then go."
+    assert spoken(in_pieces(text)) == spoken(read_text(text))
+
+
+def test_no_word_is_lost_if_a_sentence_that_was_given_goes_on():
+    lexicon = Lexicon()
+    lexicon.add("Fun. Live", "fun alive")
+    runs = ArrivingText(partial(read_script, lexicon=lexicon)).read("We saw Fun. Live in Rome.")
+    assert [phrase.text for run in runs for phrase in run] == ["We saw Fun.", "Live in Rome."]
 
 
 def test_the_pause_of_a_paragraph_is_made_up_afterwards():

@@ -1,13 +1,15 @@
 """Text that arrives in pieces, read as soon as no later piece can change the reading."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from declaim.core.script import Phrase, Script
 from declaim.text.reader import plain_script
 
-_CONTINUATIONS = ("The end.", "Smith said.", "said so.", "5 more.")
+_WITH_CAPITALS = ("The end.", "Smith said.", "I do.")
+_CONTINUATIONS = (*_WITH_CAPITALS, "said so.", "time.", "5 more.")
 """A sentence is certain if it reads the same before each of these. "Dr." and "No." do not."""
+_OPENS_WITH_A_CAPITAL = re.compile(r"""(["“‘'(]*)[A-Z]""")
 _MAY_END_A_SENTENCE = re.compile(r"[.!?…。\r\n\u2029]")
 _REACH = 60
 """For how many characters after such a mark the sentence may be in doubt."""
@@ -39,21 +41,21 @@ class ArrivingText:
 
     def add(self, piece: str) -> list[Phrase]:
         """The phrases that this piece makes certain."""
+        is_within_word = bool(self._new) and not any(map(str.isspace, piece))
         self._new += piece
-        spaces = [at for at, letter in enumerate(piece) if letter.isspace()]
         waiting = len(self._text) - self._given
         # Reading an endless sentence again after each word would take quadratic time.
-        if not spaces or (waiting > _LONG_SENTENCE and len(self._new) < waiting / 10):
+        if is_within_word or (waiting > _LONG_SENTENCE and len(self._new) < waiting / 10):
             return []
-        whole_words = len(self._new) - len(piece) + spaces[-1] + 1
         recent = max(len(self._text) - _REACH, self._given)
+        whole_words = len(self._new) - len(re.split(r"\s", self._new)[-1])
         self._text, self._new = self._text + self._new[:whole_words], self._new[whole_words:]
         if not _MAY_END_A_SENTENCE.search(self._text, recent):
             return []
-        phrases = self._phrases(_CONTINUATIONS[0])
+        readings = map(self._phrases, self._continuations())
+        phrases = next(readings)
         ends = self._sentence_ends(phrases)
-        for continuation in _CONTINUATIONS[1:]:
-            other = self._phrases(continuation) if ends else []
+        while ends and (other := next(readings, None)) is not None:
             pairs = enumerate(zip(phrases, other, strict=False))
             same = next((at for at, (a, b) in pairs if a.words != b.words), len(other))
             ends &= {end for end in self._sentence_ends(other) if end <= same}
@@ -63,8 +65,23 @@ class ArrivingText:
         """All the phrases that are left."""
         return self._give(self._phrases(self._new))
 
+    def _continuations(self) -> Sequence[str]:
+        """A word that has only begun may grow into any other, but it keeps its capital.
+
+        After a bare dot that is not enough: in "at 5 p.m. Monday" the whole word decides.
+        """
+        begun = _OPENS_WITH_A_CAPITAL.match(self._new)
+        if not begun or not self._text.rstrip().endswith(tuple("!?…\"”'’)")):
+            return _CONTINUATIONS
+        return [begun[1] + each for each in _WITH_CAPITALS]
+
     def _phrases(self, continuation: str) -> list[Phrase]:
-        return list(self._read(plain_script(self._text + continuation, self._context)))
+        text = self._text + continuation
+        phrases = list(self._read(plain_script(text, self._context)))
+        if any(phrase.span[0] < self._given < phrase.span[1] for phrase in phrases):
+            # What was given as a sentence goes on after all, as a lexicon's entry may.
+            return list(self._read(plain_script(text, self._given)))
+        return phrases
 
     def _sentence_ends(self, phrases: list[Phrase]) -> set[int]:
         """The index after each sentence that has come whole, and has not been given."""

@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from declaim.languages.en.pronunciation import Spoken
 from declaim.languages.en.pronunciation.heteronyms import WEIGHTS_FILE, heteronyms, sense_features
+from declaim.languages.items import Item
 from declaim.text.reader import UNCUT, read_text
 from recipes.homographs import TEST_TENTH, TUNING_TENTH, Example, read_examples
 
@@ -92,7 +92,7 @@ def own_sentences() -> Iterator[Example]:
             yield Example(example.text, example.start, [*sense_features(words, index)][int(number)])
 
 
-def _sentence_of(example: Example) -> tuple[list[Spoken], int | None]:
+def _sentence_of(example: Example) -> tuple[list[Item], int | None]:
     """The spoken words of the example's sentence, and the place of its heteronym among them."""
     for phrase in read_text(example.text, max_phones=UNCUT):
         starts = [word.span[0] for word in phrase.words]
@@ -100,10 +100,8 @@ def _sentence_of(example: Example) -> tuple[list[Spoken], int | None]:
             words = []
             for word in phrase.words:
                 written = example.text[slice(*word.span)]
-                is_verbatim = len(written) == len(word.word)
-                words.append(
-                    Spoken(word.word, written if is_verbatim else word.word, mark=word.mark)
-                )
+                written = written if len(written) == len(word.word) else word.word
+                words.append(Item(word.word, *word.span, mark=word.mark, written=written))
             return words, starts.index(example.start)
     return [], None
 

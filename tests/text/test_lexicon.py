@@ -42,6 +42,7 @@ def value(hint):
         "Zoë\tZ OW1 IY0\t\r",
         "Zoë: /Z OW IY/",
         "Zoë -> ZOH-ee",
+        "```text\n\x1b[32mZoë = ZOH-ee\x1b[0m\n```",
         "Zoë - zoh-ee",
         "Zoe  Z OW1 IY0",
         "zoe Z OW1 IY0",

@@ -35,6 +35,8 @@ def phone_count(phrase):
         ("Wait—no -- yes - so", "wait- no- yes- so."),
         ("Well... I see. . . . Then go…", "well… | i see… | then go…"),
         ('"Who?" he asked. "Me?" Holmes said.', "“who¿” he asked. | “me?” holmes said."),
+        ('"Who?" Nobody answered.', "“who¿” | nobody answered."),
+        ('"Go!" But Ann said nothing.', "“go!” | but ann said nothing."),
         ('"Stop!" Nobody moved.', "“stop!” | nobody moved."),
         ('"Because—" "Don\'t."', "“because-” | “don't.”"),
         ("“He said, ‘Go,’ and left.”", "“he said, “go,” and left.”"),

@@ -31,7 +31,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _PART_OF_A_NAME = re.compile(
     r"\b(?:(?i:d[aeiou]s?|del|della|[ae]l|l[aeo]s?|von|y) ){1,2}(?=[A-ZÀ-Þ])"
 )
-_OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Zª-ɏḀ-ỿ]")
+_OTHER_SCRIPT = r"[^\W\d_a-zA-Zª-ɏḀ-ỿ]"
 _SENTENCE_OR_QUOTATION = re.compile(r"\w(?:[^.!?…:\"“”«»„()—'’‘]|(?<=\w)['’])*+")
 _THREE_LETTER_CODES = dict(
     pair.split(":") for pair in "eng:en spa:es fra:fr fre:fr ita:it por:pt deu:de ger:de".split()
@@ -110,7 +110,7 @@ def _likeliest(text: str) -> tuple[str, float]:
 
 def _is_prose(text: str, words: list[str]) -> bool:
     """Whether there is enough running text to judge with no list of its language's words."""
-    letters = len(_OTHER_SCRIPT.findall(text))
+    letters = len(re.findall(_OTHER_SCRIPT, text))
     if letters > max(_FEWEST_WORDS_OF_ANOTHER, 0.6 * sum(map(len, words))):
         return True
     plain = [word for word in words if word.islower()]

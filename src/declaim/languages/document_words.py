@@ -4,15 +4,16 @@ Each language has them in the `[documents]` table of a TOML file. Those of all l
 together, because a document's structure is found before its language is.
 """
 
-import re
-import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-_LANGUAGES = Path(__file__).parent
-GIVEN_NAMES_FILE = _LANGUAGES / "en" / "names" / "given_names.txt"
-COMMON_WORDS_FILE = _LANGUAGES / "en" / "names" / "common_words.txt"
+from declaim.languages.generic.table import load_table, read_toml, tabled_languages
+from declaim.languages.patterns import one_of
+
+_ENGLISH = Path(__file__).with_name("en")
+GIVEN_NAMES_FILE = _ENGLISH / "names" / "given_names.txt"
+COMMON_WORDS_FILE = _ENGLISH / "names" / "common_words.txt"
 
 
 @cache
@@ -39,8 +40,7 @@ def any_of(*keys: str) -> str:
 
 def alternatives(entries: Iterable[str]) -> str:
     """A regular expression that tries the longest entry first, and takes either apostrophe."""
-    ordered = sorted(entries, key=lambda entry: (-len(entry), entry))
-    return "(?:" + "|".join(map(re.escape, ordered)).replace("'", "['’]") + ")"
+    return one_of(entries).replace("'", "['’]")
 
 
 def is_given_name(word: str) -> bool:
@@ -59,9 +59,9 @@ def _lists(key: str) -> list[list[str]]:
 
 
 @cache
-def _tables() -> list[dict[str, str]]:
-    paths = sorted([*_LANGUAGES.glob("*/*.toml"), *_LANGUAGES.glob("*/tables/*.toml")])
-    return [tomllib.loads(path.read_text("utf-8")).get("documents", {}) for path in paths]
+def _tables() -> list[Mapping[str, str]]:
+    english = (read_toml(path)["documents"] for path in sorted(_ENGLISH.glob("*.toml")))
+    return [*english, *(load_table(code).documents for code in tabled_languages())]
 
 
 @cache

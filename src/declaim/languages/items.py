@@ -1,13 +1,13 @@
 """What a language makes of text: a word, or something unspoken, on its way to a Phrase."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from declaim.core.phonemes import Phonemes
 from declaim.core.script import DEFAULT_LANGUAGE, Mark, Role
 
 
-@dataclass(frozen=True, slots=True)
-class Unspoken:
+class Unspoken(NamedTuple):
     """Why some text yields no word. A problem is a loss; anything else is left out on purpose."""
 
     reason: str

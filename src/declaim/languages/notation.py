@@ -26,16 +26,14 @@ _PHONEMES = {unicodedata.normalize("NFD", each): each for each in (*VOWELS, *CON
 )
 _STRESSES = dict.fromkeys("ˈ'’", PRIMARY_STRESS) | dict.fromkeys("ˌ,", SECONDARY_STRESS)
 # Syllable breaks, brackets and diacritics are passed over.
-_SYMBOL = re.compile(
-    "|".join([*sorted(_PHONEMES, key=len, reverse=True), r"[^\s.ˑʰʷ‿/\[\]()\u0300-\u036f-]"])
-)
-_SYLLABIC = re.compile("(.)\u0329")
-_TIES = re.compile("[\u0361\u035c\u200d]")
+_SYMBOL = "|".join([*sorted(_PHONEMES, key=len, reverse=True), r"[^\s.ˑʰʷ‿/\[\]()\u0300-\u036f-]"])
+_SYLLABIC = "(.)\u0329"
+_TIES = "[\u0361\u035c\u200d]"
 _X_SAMPA = str.maketrans('A{V@OE3IUQY296DNSTZ4RJLHBGC?"%~', "ɑæʌəɔɛɜɪʊɒʏøœɐðŋʃθʒɾʁɲʎɥβɣçʔˈˌ\u0303")
 
-_BRACKETED = re.compile(r"/(.+)/|\[(.+)\]|\{(.+)\}")
+_BRACKETED = r"/(.+)/|\[(.+)\]|\{(.+)\}"
 _ARPABET = frozenset((*arpabet.PHONES, *arpabet.VOWELS))
-_ONLY_IN_IPA = re.compile("[\u0250-\u02bb\u02c8\u02cc\u02d0]")
+_ONLY_IN_IPA = "[\u0250-\u02bb\u02c8\u02cc\u02d0]"
 
 
 def parse_transcription(text: str, alphabet: str) -> Phonemes:
@@ -64,11 +62,13 @@ def parse_ipa(text: str) -> Phonemes:
 
 def nearest_phonemes(ipa: str) -> tuple[Phonemes, list[str]]:
     """The nearest phonemes to any IPA, and the symbols that stand for none, such as tones."""
-    text = _SYLLABIC.sub(r"ə\1", _TIES.sub("", ipa).replace(":", "ː").replace("ɪəʊ", "ɪ.əʊ"))
+    text = re.sub(
+        _SYLLABIC, r"ə\1", re.sub(_TIES, "", ipa).replace(":", "ː").replace("ɪəʊ", "ɪ.əʊ")
+    )
     phonemes: list[str] = []
     unknown: list[str] = []
     stress = ""
-    for symbol in _SYMBOL.findall(unicodedata.normalize("NFD", text)):
+    for symbol in re.findall(_SYMBOL, unicodedata.normalize("NFD", text)):
         if symbol in _STRESSES:
             stress = _STRESSES[symbol]
         elif symbol == "ː":
@@ -85,16 +85,16 @@ def nearest_phonemes(ipa: str) -> tuple[Phonemes, list[str]]:
 
 def looks_like_ipa(text: str) -> bool:
     """Whether it has a sign that only IPA has, or is between slashes and is no ARPAbet."""
-    if _ONLY_IN_IPA.search(text):
+    if re.search(_ONLY_IN_IPA, text):
         return True
     inside = text[1:-1]
     is_one_word = re.fullmatch(r"[^\sA-Z\d]+", inside) and inside.upper() not in _ARPABET
-    return bool(_BRACKETED.fullmatch(text) and (is_one_word or not inside.isascii()))
+    return bool(re.fullmatch(_BRACKETED, text) and (is_one_word or not inside.isascii()))
 
 
 def parse_arpabet(text: str) -> arpabet.Phones | None:
     """The phones, or None if the text is not meant as ARPAbet. Stress may be left out."""
-    bracketed = _BRACKETED.fullmatch(text)
+    bracketed = re.fullmatch(_BRACKETED, text)
     symbols = (text[1:-1] if bracketed else text).upper().split()
     if not bracketed and not _looks_like_arpabet(symbols, text.isupper()):
         return None

@@ -3,12 +3,12 @@
 In cleaned text a line break stands only before an item of a list.
 """
 
-import html
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import takewhile
 
 from anyascii import anyascii
 
@@ -17,13 +17,15 @@ from declaim.languages.language import Language
 from declaim.languages.unreadable import BULLETS
 from declaim.text.passages import Steps
 
-FRACTION_SLASH = "⁄"
 _LINE_ENDS = "\r\n\x0b\x0c\x85\u2028\u2029"
+_ENTITIES = dict(
+    zip("amp nbsp quot apos lt gt mdash ndash hellip".split(), "& \"'<>—–…", strict=True)
+)
 _UNCLEAN = re.compile(
     rf"(?P<hyphen>[-‐\xad](?<=[^\W\d_].)[ \t]*+[{_LINE_ENDS}]\s*+(?=[^\W\d_]))"
     r"|(?P<space>[ ]\s++|[^\S ]\s*+)"
     r"|(?P<accent>[\u0300-\u036f]++)"
-    r"|(?P<entity>&(?:amp|nbsp|quot|apos|lt|gt|mdash|ndash|hellip);)"
+    rf"|(?P<entity>&(?:{'|'.join(_ENTITIES)});)"
     r"|(?P<colour>\x1b\[[\d;]{0,30}[A-Za-z])"
     r"|[^ -~]"
 )
@@ -33,7 +35,6 @@ _LIST_MARKER = re.compile(
 _MARKED_LINE = re.compile(rf"[\r\n][ \t]*+(?:{_LIST_MARKER.pattern})")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[\u202f\u2009\xa0]\d{3}(?!\d)")
 _INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z]).[A-Za-z]")
-_LETTERS = re.compile(r"[^\W\d_]*")
 _VARIANTS = {
     "-": "‐‑﹣",
     "–": "‒",
@@ -154,14 +155,14 @@ class Cleaned:
             is_split = source[start] == "\xad" or _is_split_word(source, start, end, language)
             return "" if is_split else "-"
         if match.lastgroup == "entity":
-            return html.unescape(match[0]).replace("\xa0", " ")
+            return _ENTITIES[match[0][1:-1]]
         if match.lastgroup == "accent":
             return ""
         if match[0] in "ʻʼ" and not _INSIDE_A_WORD.match(source, start):
             return match[0]
         plain = _plain_form(match[0], language)
         self.has_accents |= match[0].isalpha()
-        if FRACTION_SLASH in plain[1:] and source[start - 1 : start].isdigit():
+        if "⁄" in plain[1:] and source[start - 1 : start].isdigit():
             return " " + plain
         return plain.upper() if match[0].isupper() and source[end : end + 1].isupper() else plain
 
@@ -186,17 +187,12 @@ def _starts_list_item(space: re.Match[str]) -> bool:
 
 def _is_split_word(source: str, start: int, end: int, language: Language) -> bool:
     """Whether the hyphen at a line's end was put there by the typesetter."""
-    left = _leading_letters(source[max(start - 30, 0) : start][::-1])[::-1]
-    right = _leading_letters(source[end : end + 30])
-    if right[0].isupper() and not left.isupper():
+    left = "".join(takewhile(str.isalpha, reversed(source[max(start - 30, 0) : start])))[::-1]
+    right = "".join(takewhile(str.isalpha, source[end : end + 30]))
+    if right[:1].isupper() and not left.isupper():
         return False
     left, right = ("".join(_plain_form(each, language) for each in part) for part in (left, right))
     return language.is_split_word(left.lower(), right.lower())
-
-
-def _leading_letters(text: str) -> str:
-    match = _LETTERS.match(text)
-    return match[0] if match else ""
 
 
 @lru_cache(maxsize=4096)

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, starmap
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from anyascii import anyascii
 
@@ -33,8 +33,7 @@ _Key = tuple[str, ...]
 """Words and signs without capitals or accents; those that follow a space start with one."""
 
 
-@dataclass(frozen=True, slots=True)
-class _LexiconEntry:
+class _LexiconEntry(NamedTuple):
     written: str
     tokens: tuple[str, ...]
     said: str

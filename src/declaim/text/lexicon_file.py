@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from declaim.core.inputs import read_text_file
 from declaim.errors import DocumentError, LexiconError
@@ -12,13 +12,14 @@ from declaim.errors import DocumentError, LexiconError
 MAX_FILE_BYTES = 5_000_000
 MAX_LINE_LENGTH = 1000
 
-_COMMENT = re.compile(r"^(?:#|//|;;;).*|[\s,;]#(?:\s.*|$)")
+_INVISIBLE = r"[\ufeff\u200b\x1a]|\x1b\[[\d;]*m"
+_COMMENT = r"^(?:#|//|;;;|```).*|[\s,;]#(?:\s.*|$)"
 # The first of these that a line holds parts it, so the later ones may be used within an entry.
 _SEPARATORS = ("=>|->|→|=", r"\t+", r":\s", r"\|", ";", ",", ":", r"\s[-–—]\s", r"\s\s+")
-_QUOTED = re.compile('["“][^"“”]*["”]')
-_CMUDICT_ROW = re.compile(r"(\S+)\s((?:[A-Z]{1,2}\s)*[A-Z]{2}\d(?:\s[A-Z]{1,2}\d?)*)")
-_WRITTEN_TITLE = re.compile(r"(?i)(?:word|term|name|phrase|written|text|spelling|grapheme)s?")
-_SAID_TITLE = re.compile(
+_QUOTED = '["“][^"“”]*["”]'
+_CMUDICT_ROW = r"(\S+)\s((?:[A-Z]{1,2}\s)*[A-Z]{2}\d(?:\s[A-Z]{1,2}\d?)*)"
+_WRITTEN_TITLE = r"(?i)(?:word|term|name|phrase|written|text|spelling|grapheme)s?"
+_SAID_TITLE = (
     r"(?i)(?:pronunciation|respelling|phone|phoneme|arpabet|spoken|alias|replacement|say)s?"
 )
 _HEADER_REACH = 4
@@ -27,8 +28,7 @@ Row = tuple[int, str, str]
 """The line's number, what is written, and how it is said."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Columns:
+class _Columns(NamedTuple):
     """Which lines and cells hold the entries."""
 
     start: int = 0
@@ -63,7 +63,7 @@ def _layout(lines: list[str]) -> _Columns:
     for (at, line), separator in product(enumerate(lines), _SEPARATORS):
         cells = _split(line, (separator,))
         written, said = (
-            [column for column, cell in enumerate(cells) if title.fullmatch(cell)]
+            [column for column, cell in enumerate(cells) if re.fullmatch(title, cell)]
             for title in (_WRITTEN_TITLE, _SAID_TITLE)
         )
         if written and said:
@@ -84,16 +84,16 @@ def _read(path: Path) -> str:
 def _content(line: str, place: str) -> str:
     if len(line) > MAX_LINE_LENGTH:
         raise LexiconError(f"{place} is over {MAX_LINE_LENGTH} characters; give each entry a line")
-    line = re.sub("[\ufeff\u200b\x1a]", "", line).strip()
-    return _COMMENT.sub("", line).strip().rstrip(",;").strip()
+    line = re.sub(_INVISIBLE, "", line).strip()
+    return re.sub(_COMMENT, "", line).strip().rstrip(",;").strip()
 
 
 def _split(line: str, separators: tuple[str, ...]) -> list[str]:
     """The line's cells. Quotation marks hide the separators within them."""
-    masked = _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), line)
+    masked = re.sub(_QUOTED, lambda quoted: "_" * len(quoted[0]), line)
     for separator in separators:
         if edges := [edge for match in re.finditer(separator, masked) for edge in match.span()]:
             spans = zip([0, *edges[1::2]], [*edges[::2], len(line)], strict=True)
             return [" ".join(line[start:end].split()).strip('"“” ') for start, end in spans]
-    row = _CMUDICT_ROW.fullmatch(line)
+    row = re.fullmatch(_CMUDICT_ROW, line)
     return [row[1], row[2]] if row else [line]

@@ -29,11 +29,7 @@ _CAUSES = {
     "another alphabet read as Windows-1252": (r"(?<!\w)[À-ÖØ-öø-ÿ]{4,}+(?!\w)", "(?!)"),
 }
 """For each cause, the patterns of a spoilt letter and of a spoilt sign."""
-_SPOILT = [
-    (cause, re.compile(rf"(?<!\w)(?:\w{{0,40}}?(?:{letter}))++\w*|(?:{sign})++"))
-    for cause, (letter, sign) in _CAUSES.items()
-]
-_SPOILT_APOSTROPHE = re.compile(r"\b([A-Za-z]{2,30})í[sd]\b")
+_SPOILT_APOSTROPHE = r"\b([A-Za-z]{2,30})í[sd]\b"
 """As in "Itís" and "Annís". Spanish has "país", so the part before it must be an English word."""
 _SUSPECT = re.compile("[ÂÃÄÅÈÉËÎÏÐÑÒÓÕÖÛŸŽâëìíîïðñó√∞]|[À-ÿ]{4}")
 
@@ -42,10 +38,11 @@ def mojibake_hints(text: str, span: Span) -> Iterator[Hint]:
     """Mark each spoilt word or sign, such as "donâ€™t", as a problem."""
     if not _SUSPECT.search(text, *span):
         return
-    found = [
-        (cause, match) for cause, pattern in _SPOILT for match in pattern.finditer(text, *span)
-    ]
-    apostrophes = _SPOILT_APOSTROPHE.finditer(text, *span)
+    found = []
+    for cause, (letter, sign) in _CAUSES.items():
+        spoilt = re.compile(rf"(?<!\w)(?:\w{{0,40}}?(?:{letter}))++\w*|(?:{sign})++")
+        found += [(cause, match) for match in spoilt.finditer(text, *span)]
+    apostrophes = re.compile(_SPOILT_APOSTROPHE).finditer(text, *span)
     found += [(_AS_MAC_ROMAN, match) for match in apostrophes if _takes_apostrophe(match[1])]
     for cause, match in found:
         reason = f"garbled letters, probably {cause}; save the original as UTF-8"

@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from declaim.core.emphasis import is_stress
 from declaim.core.script import DEFAULT_LANGUAGE, Paragraph, Passage, Span, primary_language
 from declaim.errors import DeclaimError
+from declaim.languages.detection import passages_in_other_languages
 from declaim.languages.generic import has_extra
 from declaim.languages.language import Language
 from declaim.languages.registry import load_language
@@ -57,8 +58,6 @@ class LanguageChoice:
 
     def passages_of(self, text: str, paragraph: Paragraph) -> list[Passage]:
         """Its own, and those that are plainly in another language, unless the user overrules it."""
-        from declaim.languages.detection import passages_in_other_languages
-
         main = primary_language(self._main)
         if self._chosen and main != self._written:
             return [

@@ -1,7 +1,8 @@
 """The pauses between phrases, in seconds. Their audio has no silence of its own at either end."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from declaim.core.script import Mark, Paragraph, Phrase
 
@@ -26,8 +27,7 @@ _AFTER_MARK = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Pending:
+class Pending(NamedTuple):
     """A phrase whose pause still depends on what follows, unless the writer asked for it."""
 
     phrase: Phrase

@@ -5,8 +5,8 @@ Each decision depends only on its own sentence, so that an edit changes no other
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from declaim.core.script import Mark
 from declaim.languages.items import EMOJI, Item
@@ -30,8 +30,7 @@ _DASH_DIALOGUE = re.compile(r"[—–]|-[^\s\d-]")
 _FINAL = (Mark.STOP, Mark.QUESTION, Mark.EXCLAMATION)
 
 
-@dataclass(frozen=True, slots=True)
-class _Gap:
+class _Gap(NamedTuple):
     """The punctuation between two words."""
 
     mark: Mark

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from declaim.languages.document_words import alternatives, any_of, numbers, words
-from declaim.languages.en.numbers import roman_value
+from declaim.languages.patterns import roman_value
 
 MAX_HEADING_LENGTH = 120
 

@@ -5,37 +5,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from string import ascii_lowercase
 
-from declaim.core.arpabet import from_arpabet, to_arpabet
+from declaim.core.arpabet import from_arpabet
 from declaim.core.phonemes import Phonemes
 from declaim.core.script import Hint, Mark, Reading, Word
 from declaim.languages import document_words
-from declaim.languages.en import hints, line_breaks, scanner
-from declaim.languages.en.pronunciation import Spoken, is_initialism, is_known, pronounce
-from declaim.languages.en.pronunciation.dictionary import look_up
-from declaim.languages.en.pronunciation.notation import parse_respelling
+from declaim.languages.en import breaks, hints, scanner
+from declaim.languages.en.pronunciation.dictionary import is_initialism, look_up
 from declaim.languages.en.pronunciation.phones import spelled, without_stress
+from declaim.languages.en.pronunciation.respelling import parse_respelling
+from declaim.languages.en.pronunciation.sentence import pronounce
+from declaim.languages.en.pronunciation.words import is_known
 from declaim.languages.en.questions import mark_questions
 from declaim.languages.en.rules.maths import CHARACTER_FORMS
-from declaim.languages.en.vocabulary import (
-    AUXILIARIES,
-    CONJUNCTIONS,
-    DETERMINERS,
-    FUNCTION_WORDS,
-    PREPOSITIONS,
-    SENTENCE_OPENERS,
-    SPEECH_VERBS,
-    words,
-)
+from declaim.languages.en.vocabulary import FUNCTION_WORDS, SENTENCE_OPENERS, SPEECH_VERBS, words
 from declaim.languages.items import Item
 from declaim.languages.language import Language
 
-_SUBJECTS = words("i you he she it we they there then nobody everybody everyone someone")
-_RELATIVES = words("which who whom whose that")
 _PREFIXES = words("re de un in im dis mis pre pro con com ex en em be sub inter per for to a an")
 _ELISION = re.compile(r"['‘](?i:tis|twas|twere|twill|em|cause|til|bout|n|neath|tween)\b")
 _SPEECH_TAG = re.compile(
     r"(?:I|(?:[A-Z]\w*\.? ){0,2}[A-Z]\w+) (?:\w+ly )?([a-z]+)(?![a-z]|,? [\"“'‘])"
 )
+_NO_NAMES = SENTENCE_OPENERS - {"i"}
 _POSSESSIVE = re.compile(r"['’]s(?![A-Za-z])")
 _TITLE = re.compile(r"(?i:mrs?|ms|dr|prof|st|mt|[a-z])")
 _LETTER_NAMES = (
@@ -43,7 +34,6 @@ _LETTER_NAMES = (
     "double you,ex,why,zee"
 )
 _NAMES = dict(zip(ascii_lowercase, _LETTER_NAMES.split(","), strict=True))
-_FOREIGN_NAME = Spoken("name", "name")
 
 
 class English(Language):
@@ -52,7 +42,7 @@ class English(Language):
     keeps_accents = False
     thousands_separator = ","
     character_forms = CHARACTER_FORMS
-    clause_openers = CONJUNCTIONS | _RELATIVES | _SUBJECTS
+    clause_openers = breaks.CLAUSE_OPENERS
     proclitics = (FUNCTION_WORDS - words("it me him us them you there")) | words("not very no")
     address_breaks = dict.fromkeys(words("backslash dot underscore question"), 7) | {"slash": 6}
     sentence_openers = SENTENCE_OPENERS
@@ -66,33 +56,14 @@ class English(Language):
 
     def pronounce(self, words: Sequence[Item]) -> None:
         mark_questions(words)
-        asked = [Spoken(item.word, item.written, item.is_letter, item.mark) for item in words]
-        # Before words of another language, "a" and "the" keep their weak forms.
-        asked += [_FOREIGN_NAME] * (words[-1].mark is Mark.NONE)
-        for item, sound in zip(words, pronounce(asked), strict=False):
-            if item.phonemes:
-                item.phonemes = from_arpabet(to_arpabet(item.phonemes, self.code))
-            else:
-                item.phonemes, item.guessed = from_arpabet(sound.phones), sound.guessed
+        # Words of another language are taken for a noun, so "a" and "the" keep their weak forms.
+        pronounce([*words, Item("name", 0, 0)] if words[-1].mark is Mark.NONE else words)
 
     def break_cost(self, word: str, following: str) -> float:
-        starts_clause = following in _SUBJECTS or following in CONJUNCTIONS
-        if word in ("and", "or", "nor", "as", "so"):
-            if starts_clause:
-                return 5
-            return 6.2 if following in FUNCTION_WORDS else 7.5
-        if word in CONJUNCTIONS:
-            return 5
-        if word in _RELATIVES:
-            return 6 if word != "that" or starts_clause or following in FUNCTION_WORDS else 7.5
-        if word in PREPOSITIONS:
-            return {"of": 9.5, "up": 11, "out": 11, "off": 11, "than": 8, "to": 7.8}.get(word, 7.2)
-        if word in AUXILIARIES:
-            return 7.8
-        return 9.8 if word in DETERMINERS or word in _SUBJECTS else 11
+        return breaks.break_cost(word, following)
 
     def line_break_cost(self, last: str, following: str) -> float | None:
-        return line_breaks.line_break_cost(last, following)
+        return breaks.line_break_cost(last, following)
 
     def is_word(self, word: str) -> bool:
         return is_known(word)
@@ -108,7 +79,7 @@ class English(Language):
 
     def is_speech_tag(self, text: str, start: int) -> bool:
         match = _SPEECH_TAG.match(text, start, start + 80)
-        if not match or match[0].split()[0] in ("He", "She"):
+        if not match or match[0].split()[0].lower() in _NO_NAMES:
             return False
         # A verb with other senses, such as "began", makes a tag only if nothing follows it.
         is_last = text.startswith((".", ",", ";"), match.end())

@@ -6,19 +6,12 @@ from functools import lru_cache
 from declaim.core.arpabet import Phones, from_arpabet, to_arpabet
 from declaim.core.phonemes import Phonemes
 from declaim.core.script import Reading
-from declaim.languages.en.numbers import (
-    NUMBER,
-    as_ordinal,
-    cardinal,
-    digits,
-    grouped,
-    number,
-    roman_value,
-)
+from declaim.languages.en.numbers import NUMBER, as_ordinal, cardinal, digits, grouped, number
 from declaim.languages.en.pronunciation.derivation import contracted
 from declaim.languages.en.pronunciation.dictionary import look_up
 from declaim.languages.en.pronunciation.phones import with_s
 from declaim.languages.en.rules.web import SIGN_NAMES
+from declaim.languages.patterns import roman_value
 
 _CONTRACTION = re.compile(r"(.+)('(?:s|ll|d|ve|re))")
 

@@ -19,8 +19,6 @@ _IRREGULAR_ORDINALS = {
     **{"one": "first", "two": "second", "three": "third", "five": "fifth"},
     **{"eight": "eighth", "nine": "ninth", "twelve": "twelfth"},
 }
-_ROMAN = re.compile(r"M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
-_ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
 
 INTEGER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d++)"
 NUMBER = rf"(?:{INTEGER}(?:\.\d++)?|(?<![\w.])\.\d++)"
@@ -123,12 +121,3 @@ def amount(text: str) -> str:
     if terms[0] == "1" and "over" not in part:
         part = ("an" if terms[1] in ("8", "11", "18") else "a") + part.removeprefix("one")
     return f"{number(whole[0])} and {part}"
-
-
-def roman_value(numeral: str) -> int | None:
-    """The value of a well-formed Roman numeral in either case."""
-    numeral = numeral.upper()
-    if not numeral or not _ROMAN.fullmatch(numeral):
-        return None
-    values = [_ROMAN_VALUES[letter] for letter in numeral]
-    return sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=True))

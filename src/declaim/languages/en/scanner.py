@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from declaim.core.arpabet import from_arpabet
 from declaim.core.script import Mark
+from declaim.languages.en.pronunciation.phones import phone_table
 from declaim.languages.en.pronunciation.words import false_start
 from declaim.languages.en.rules import TRIGGERS, read_at
 from declaim.languages.en.rules.rule import Found, Said
@@ -15,7 +16,7 @@ from declaim.languages.unreadable import unreadable_at
 
 # Punctuation at which no rule starts, then a word that nothing is joined to.
 _NEXT = re.compile(
-    r"""(?:[ ,"“”)?]|[.;!](?=["”]| (?![.]))(?<! ;))*+"""
+    r"""(?:[ ,"“”)?]|[.;!](?=["”]| (?![.])|$)(?<! ;))*+"""
     r"""(?P<plain>[A-Za-z][a-z]*+(?:['’][a-z]++)?(?![\w@&'’/\\²³⁺⁻₀-₉]"""
     r"""|[-.+:(][\w\\/]|! [a-z]))?""",
     re.ASCII,
@@ -28,14 +29,8 @@ _ARTICLE_OR_PRONOUN = re.compile(
     + ")I [a-z]{2}(?<! of)"
 )
 _MARKS = {",": Mark.COMMA, "/": Mark.BREATH}
-# Words that rules say and the dictionary lacks.
-_SOUNDS = {
-    "miz": "M IH1 Z",
-    "gigabit": "G IH1 G AH0 B IH2 T",
-    "gigabits": "G IH1 G AH0 B IH2 T S",
-}
 # As words of their own these are said otherwise than as prefixes.
-_PREFIXES = {"re": ("R", "IY1"), "de": ("D", "IY1"), "bi": ("B", "AY1"), "un": ("AH1", "N")}
+_PREFIXES = phone_table("re R IY1, de D IY1, bi B AY1, un AH1 N")
 
 
 def scan(
@@ -70,10 +65,7 @@ def spoken_items(said: str, start: int, end: int) -> list[Item]:
         word = token.rstrip(",/.-")
         if any(map(str.isalpha, word)):
             mark = _MARKS.get(token[-1], Mark.NONE)
-            phones = tuple(_SOUNDS.get(word, "").split())
-            if token.endswith("-"):
-                phones = false_start(word, said.split()[-1])
-            sounds = from_arpabet(phones)
+            sounds = from_arpabet(false_start(word, said.split()[-1])) if token[-1] == "-" else ()
             is_letter = word[0].isupper()
             items.append(Item(word.lower(), start, end, False, is_letter, mark, phonemes=sounds))
     return items

@@ -41,6 +41,26 @@ SENTENCE_OPENERS = (
 ) - words("may will")
 """Words that are no names, so that a capital on one shows a new sentence."""
 
+SHORT_WORDS = words(
+    """a i am an as at be by do go he if in is it me my no of oh ok on or ow so to up us we ah ha hi
+    ye ace act add age ago aid aim air ale all and ant any ape apt arc are ark arm art ash ask ate
+    awe axe aye bad bag ban bar bat bay bed bee beg bet bid big bin bit boo bow box boy bud bug bun
+    bus but buy bye cab can cap car cat cop cow cry cub cue cup cut dad dam day den dew did die dig
+    dim dip dog don dot dry due dug dye ear eat egg ego elf elm end era eve eye fan far fat fax fed
+    fee few fig fin fir fit fix flu fly foe fog for fox fry fun fur gap gas gem get gin god got gum
+    gun gut guy gym had ham has hat hay hen her hey hid him hip his hit hog hop hot how hub hug huh
+    hum hut ice icy ill ink inn its ivy jam jar jaw jet job jog joy jug key kid kin kit lab lad lap
+    law lay led leg let lid lie lip lit log lot low mad man map mat max may men met mid mix mob mom
+    mop mud mug nap net new nod nor not now nun nut oak oar odd off oil old one ore our out owe owl
+    own pad pan pat paw pay pea pen per pet pie pig pit pop pot pro pub put rag ran rat raw ray red
+    rib rid rim rip rob rod rot row rub rug run rye sad sat saw say sea see set sew sex she shy sin
+    sip sir sit six ski sky sly sob son soy spy sum sun tab tag tan tap tax tea ten the thy tie tin
+    tip toe ton too top tow toy try tub two ugh urn use van vet via vow war was wax way web wed wet
+    who why wig win wit woe won wow yay yes yet you zoo app ann ben bob dan jim joe kim sam tim tom
+    los las san del con"""
+)
+"""Everyday words of up to three letters. Most others in the dictionary are names or scraps."""
+
 SPEECH_VERBS = words(
     """said says asked asks cried replied answered exclaimed shouted whispered muttered murmured
     demanded inquired enquired called yelled screamed added continued remarked gasped snapped

@@ -1,7 +1,7 @@
 """Numbers in words, from Unicode's CLDR, in the form that their neighbours ask for."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,6 +9,7 @@ from babel import Locale
 from unicode_rbnf import RbnfEngine
 
 from declaim.languages.generic.table import Table
+from declaim.languages.patterns import one_of
 
 MOST_DIGITS = 15
 _CONTEXT = 40
@@ -43,10 +44,6 @@ class Surroundings:
         return Surroundings(self.before, f" {noun}")
 
 
-def any_of(patterns: Iterable[str]) -> str:
-    return f"(?:{'|'.join(sorted(patterns, key=len, reverse=True)) or '(?!)'})"
-
-
 class Numbers:
     def __init__(self, locale: Locale, table: Table) -> None:
         self._engine = RbnfEngine.for_language(locale.language)
@@ -59,7 +56,9 @@ class Numbers:
 
     def _expanded(self, pattern: str) -> str:
         def listed(name: re.Match[str]) -> str:
-            words = re.sub(r"\{([a-z_]+)\}", listed, any_of(self._lists.get(name[1], ())))
+            words = re.sub(
+                r"\{([a-z_]+)\}", listed, one_of(self._lists.get(name[1], ()), escape=False)
+            )
             return rf"(?:{words}(?:(?<=['’])|(?!\w)))"
 
         return r"(?<!\w)" + re.sub(r"\{([a-z_]+)\}", listed, f"(?:{pattern})")

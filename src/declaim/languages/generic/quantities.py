@@ -7,8 +7,9 @@ from babel import Locale
 from babel.numbers import get_currency_name, get_decimal_symbol
 from babel.units import format_unit
 
-from declaim.languages.generic.numbers import MOST_DIGITS, Numbers, Surroundings, any_of
+from declaim.languages.generic.numbers import MOST_DIGITS, Numbers, Surroundings
 from declaim.languages.generic.table import Table
+from declaim.languages.patterns import one_of
 
 _UNITS = dict(
     pair.split("=")
@@ -43,11 +44,11 @@ class Quantities:
         for names in (self._scales, self._currencies):
             names |= {name: forms for forms in names.values() for name in forms.split("/")}
         point, other = (",", r"\.") if get_decimal_symbol(locale) == "," else (r"\.", ",")
-        self.currency = any_of(map(re.escape, {*_CURRENCIES, *self._currencies}))
-        sign = any_of(re.escape(x) for x in {*_CURRENCIES, *self._currencies} if not x.islower())
-        unit = any_of(map(re.escape, {*_UNITS, *self._own_units} - table.function_words))
-        scale = any_of(re.escape(name) for name in self._scales if len(name) > 1)
-        letter = any_of(name for name in self._scales if len(name) == 1)
+        self.currency = one_of({*_CURRENCIES, *self._currencies})
+        sign = one_of(x for x in {*_CURRENCIES, *self._currencies} if not x.islower())
+        unit = one_of({*_UNITS, *self._own_units} - table.function_words)
+        scale = one_of(name for name in self._scales if len(name) > 1)
+        letter = one_of(name for name in self._scales if len(name) == 1)
         self.pattern = (
             rf"(?:(?P<sign>{sign}) ?)?(?:(?<!\d[.,])"
             rf"(?P<whole>[1-9]\d{{0,2}}(?P<group>[ '’]|{other})\d{{3}}(?:(?P=group)\d{{3}}){{,4}}"

@@ -8,13 +8,12 @@ from decimal import Decimal
 from babel import Locale
 from babel.dates import format_date
 
-from declaim.languages.generic.numbers import Numbers, Surroundings, any_of
+from declaim.languages.generic.numbers import Numbers, Surroundings
 from declaim.languages.generic.quantities import Quantities
 from declaim.languages.generic.table import Table, replaced
+from declaim.languages.patterns import ROMAN, one_of, roman_value
 
 _Match = re.Match[str]
-_ROMAN = r"(?=[IVXLCDM])M{0,3}(?:C[MD]|D?C{0,3})(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})(?<=[IVXLCDM])"
-_ROMAN_DIGITS = dict(zip("IVXLCDM", (1, 5, 10, 50, 100, 500, 1000), strict=True))
 _ADDRESS = (
     r"(?:https?://|www\.)[^\s<>\"“”«»]{1,300}(?<![.,;:!?)\]])|[\w.+-]{1,64}@[\w.-]{1,100}\w"
     r"|(?:[\w-]{2,63}\.){1,3}(?:com|org|net|info|edu|gov|eu)(?:\.[a-z]{2})?\b(?:/[\w/.-]{,200}\w)?"
@@ -28,7 +27,7 @@ _NEXT_WORD = re.compile(r"[\"”»)]* [-–—\"“«(¿¡ ]*(\w+['’]?)")
 _ABBREVIATIONS = {
     "abbreviations": "",
     "closing": "",
-    "before_number": rf"(?= ?\d| {_ROMAN}\b)",
+    "before_number": rf"(?= ?\d| {ROMAN}\b)",
     "before_feminine_name": r"(?= [A-ZÀ-Þ]\w+a\b)",
     "before_name": r"(?=[ -](?:[a-z]{1,2}[ '’])?[A-ZÀ-Þ])",
 }
@@ -46,18 +45,22 @@ class Rules:
         self._endings = table.pairs("endings")
         self._function_words = table.function_words
         self._short_forms = {kind: _variants(table.pairs(kind)) for kind in _ABBREVIATIONS}
-        short_forms = (
-            rf"(?P<{kind}>{any_of(map(_loosely, self._short_forms[kind]))}){following}"
-            for kind, following in _ABBREVIATIONS.items()
+        forms = {
+            kind: one_of(map(_loosely, written), escape=False)
+            for kind, written in self._short_forms.items()
+        }
+        short_forms = (f"(?P<{kind}>{forms[kind]}){then}" for kind, then in _ABBREVIATIONS.items())
+        mark, clock = (
+            rf"(?:{table.ordinal_mark})(?!\w)",
+            one_of(table.listed("clock"), escape=False),
         )
-        mark, clock = rf"(?:{table.ordinal_mark})(?!\w)", any_of(table.listed("clock"))
         # Those left out are said only in an address.
-        signs = any_of(map(re.escape, self._symbols.keys() - set("./-_:")))
+        signs = one_of(self._symbols.keys() - set("./-_:"))
         rules: list[tuple[str, Callable[[_Match], str]]] = [
             (_ADDRESS, self._address),
-            (rf"(?<![\w-])({_ROMAN})(?:{mark}|(?![\w'’]))", self._roman),
+            (rf"(?<![\w-])({ROMAN})(?:{mark}|(?![\w'’]))", self._roman),
             (rf"(?<![^\W\d])(?:{'|'.join(short_forms)})(?:(?<=[.°º])|(?![\w'’]))", self._short),
-            (rf"([^\W\d]{{2,40}}?)({any_of(map(re.escape, self._endings))})", self._ending),
+            (rf"([^\W\d]{{2,40}}?)({one_of(self._endings)})", self._ending),
             # 2024-05-31, 31/05/2024, 31/05 and 31. 5.
             (r"(?P<y>\d{4})-(?P<m>\d\d)-(?P<d>\d\d)(?!\d)", self._date),
             (r"(?P<d>\d\d?)([-/.])(?P<m>\d\d?)\2(?P<y>\d{4}|\d\d)(?![-/.]?\d)", self._date),
@@ -119,8 +122,7 @@ class Rules:
 
     def _roman(self, match: _Match) -> str:
         numeral, context = match[1], Surroundings.of(match)
-        values = [_ROMAN_DIGITS[letter] for letter in numeral]
-        value = sum(-x if x < y else x for x, y in zip(values, [*values[1:], 0], strict=True))
+        value = roman_value(numeral) or 0
         number, mark = self.numbers.number(value), match[0].removeprefix(numeral)
         # Other letters are more often words or initials: "Le", "CD", "MI".
         is_likely = bool(re.fullmatch("[IVX]{2,}|(?=.*[IVX]).{4,}|[LXVI]{3}", numeral))

@@ -1,17 +1,22 @@
 import re
 from pathlib import Path
 
-from declaim.core.arpabet import PHONES
+from declaim.core.arpabet import PHONES, to_arpabet
 from declaim.core.script import Mark
-from declaim.languages.en.pronunciation import Spoken, pronounce
-from declaim.languages.en.pronunciation.heteronyms import WEIGHTS_FILE, heteronyms
+from declaim.languages.en.pronunciation.heteronyms import WEIGHTS_FILE, choose_sense, heteronyms
+from declaim.languages.en.pronunciation.sentence import pronounce
+from declaim.languages.items import Item
 
 
 def phones_of_starred(text):
     matches = list(re.finditer(r"(\*?)([A-Za-z']+)([,.;:?!]?)", text))
-    words = [Spoken(m[2].lower(), m[2], mark=Mark.COMMA if m[3] else Mark.NONE) for m in matches]
-    index = [match[1] for match in matches].index("*")
-    return " ".join(pronounce(words)[index].phones)
+    words = [
+        Item(m[2].lower(), *m.span(), mark=Mark.COMMA if m[3] else Mark.NONE, written=m[2])
+        for m in matches
+    ]
+    pronounce(words)
+    starred = words[[match[1] for match in matches].index("*")]
+    return " ".join(to_arpabet(starred.phonemes, "en"))
 
 
 def test_sentences_of_many_kinds():
@@ -36,7 +41,7 @@ def test_every_heteronym_has_different_well_formed_sounds():
 
 def test_every_heteronym_is_pronounced_alone():
     for word in heteronyms():
-        assert pronounce([Spoken(word, word)])[0].phones
+        assert choose_sense([Item(word, 0, 0)], 0), word
 
 
 def test_two_names_are_a_plural_subject():

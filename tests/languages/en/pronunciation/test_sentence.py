@@ -2,14 +2,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from declaim.core.arpabet import PHONES
+from declaim.core.arpabet import PHONES, from_arpabet, to_arpabet
 from declaim.core.script import Mark
-from declaim.languages.en.pronunciation import Spoken, pronounce
+from declaim.languages.en.pronunciation.sentence import pronounce
+from declaim.languages.items import Item
+
+
+def item(word, written, **fields):
+    return Item(word, 0, 0, written=written, **fields)
 
 
 def said(*words):
-    spoken = [Spoken(word.lower(), word) if isinstance(word, str) else word for word in words]
-    return [" ".join(result.phones) for result in pronounce(spoken)]
+    items = [item(word.lower(), word) if isinstance(word, str) else word for word in words]
+    pronounce(items)
+    return [" ".join(to_arpabet(each.phonemes, "en")) for each in items]
 
 
 @pytest.mark.parametrize(
@@ -18,16 +24,18 @@ def said(*words):
         (["the", "pear"], "DH AH0"),
         (["the", "hour"], "DH IY0"),
         (["the", "union"], "DH AH0"),
-        (["the", Spoken("f", "F", is_letter=True)], "DH IY0"),
+        (["the", item("f", "F", is_letter=True)], "DH IY0"),
+        (["the", item("x", "x", phonemes=from_arpabet(("K", "AY1")))], "DH AH0"),
+        (["the", item("xavier", "Xavier", phonemes=from_arpabet(("IH0", "G")))], "DH IY0"),
         (["to", "go"], "T AH0"),
         (["to", "eat"], "T UW0"),
         (["to"], "T UW1"),
         (["a", "pear"], "AH0"),
-        ([Spoken("a", "a", mark=Mark.BREATH), "pear"], "AH0"),
-        ([Spoken("a", "A", is_letter=True), "pear"], "EY1"),
-        ([Spoken("of", "of", mark=Mark.COMMA), "then"], "AH1 V"),
-        ([Spoken("u's", "Us", is_letter=True)], "Y UW1 Z"),
-        ([Spoken("s's", "S's", is_letter=True)], "EH1 S IH0 Z"),
+        ([item("a", "a", mark=Mark.BREATH), "pear"], "AH0"),
+        ([item("a", "A", is_letter=True), "pear"], "EY1"),
+        ([item("of", "of", mark=Mark.COMMA), "then"], "AH1 V"),
+        ([item("u's", "Us", is_letter=True)], "Y UW1 Z"),
+        ([item("s's", "S's", is_letter=True)], "EH1 S IH0 Z"),
     ],
 )
 def test_small_words_suit_their_neighbours(words, first):
@@ -36,16 +44,15 @@ def test_small_words_suit_their_neighbours(words, first):
 
 def test_a_name_that_looks_like_a_compound_counts_as_guessed():
     written = ["to", "Mudwater", "mudwater", "London's", "Harbour"]
-    results = pronounce([Spoken(word.lower(), word) for word in written])
-    assert [result.guessed for result in results] == [False, True, False, False, False]
-    assert results[1].phones == results[2].phones
+    items = [item(word.lower(), word) for word in written]
+    pronounce(items)
+    assert [each.guessed for each in items] == [False, True, False, False, False]
+    assert items[1].phonemes == items[2].phonemes
 
 
 @given(st.lists(st.from_regex(r"[a-z']{0,12}[a-z][a-z']{0,3}", fullmatch=True), max_size=4))
 def test_any_words_get_phones(words):
-    results = pronounce([Spoken(word, word) for word in words])
-    assert len(results) == len(words)
-    assert all(result.phones and set(result.phones) <= set(PHONES) for result in results)
+    assert all(phones and set(phones.split()) <= set(PHONES) for phones in said(*words))
 
 
 @pytest.mark.parametrize(
@@ -60,4 +67,4 @@ def test_any_words_get_phones(words):
     ],
 )
 def test_accents_count(word, written, phones):
-    assert " ".join(pronounce([Spoken(word, written)])[0].phones) == phones
+    assert said(item(word, written)) == [phones]

@@ -3,10 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from declaim.core.arpabet import PHONES
-from declaim.languages.en.pronunciation import is_initialism, is_known
-from declaim.languages.en.pronunciation.dictionary import DICTIONARY_FILE, look_up
+from declaim.languages.en.pronunciation.dictionary import DICTIONARY_FILE, is_initialism, look_up
 from declaim.languages.en.pronunciation.guessing import bundled_guesser
-from declaim.languages.en.pronunciation.words import pronounce_word
+from declaim.languages.en.pronunciation.words import is_known, pronounce_word
 
 
 def test_the_dictionary_is_sorted_and_well_formed():

@@ -12,8 +12,8 @@ from declaim.documents.formats.pdf.page import Fragment, Line
 from declaim.documents.formats.raised import read_lowered, read_raised
 from declaim.documents.formats.runs import Run, wording
 from declaim.languages.document_words import is_common_word
-from declaim.languages.en.pronunciation import is_known
 from declaim.languages.en.pronunciation.dictionary import look_up
+from declaim.languages.en.pronunciation.words import is_known
 
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-‐\xad]$")

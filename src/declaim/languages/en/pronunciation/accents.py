@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-from declaim.languages.en.pronunciation.phones import Phones, demoted, is_vowel, with_s
+from declaim.languages.en.pronunciation.phones import Phones, demoted, is_vowel, phone_table, with_s
 from declaim.languages.en.pronunciation.words import pronounce_word
 
-_ENTRIES = """
-    animé AE1 N AH0 M EY2, blasé B L AA0 Z EY1, chargé SH AA0 R ZH EY1, curé K Y UH0 R EY1,
+_ACCENTED = phone_table(
+    """animé AE1 N AH0 M EY2, blasé B L AA0 Z EY1, chargé SH AA0 R ZH EY1, curé K Y UH0 R EY1,
     divorcé D IH0 V AO2 R S EY1, divorcée D IH0 V AO2 R S EY1, exposé EH2 K S P OW0 Z EY1,
     glacé G L AE0 S EY1, lamé L AA0 M EY1, manqué M AA0 NG K EY1, maté M AA1 T EY2,
     pâté P AA0 T EY1, paté P AA0 T EY1, piqué P IY0 K EY1, résumé R EH1 Z AH0 M EY2,
@@ -19,11 +19,13 @@ _ENTRIES = """
     mère M EH1 R, à AA1, zoë Z OW1 IY0, chloë K L OW1 IY0, noël N OW0 EH1 L,
     brontë B R AA1 N T EY2, léon L EY0 OW1 N, jesús HH EY0 S UW1 S, ángel AA1 N HH EH0 L,
     müller M Y UW1 L ER0, gödel G ER1 D AH0 L"""
-_ACCENTED = {word: tuple(phones) for word, *phones in map(str.split, _ENTRIES.split(","))}
+)
 
 
 def accented(word: str, written: str) -> Phones | None:
     """The phones of `word`, if the accents with which it is `written` give it others."""
+    if written.isascii():
+        return None
     written = unicodedata.normalize("NFC", written.lower())
     stem = re.sub("['’]?s$", "", written)
     if written in _ACCENTED:

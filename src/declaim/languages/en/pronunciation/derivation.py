@@ -5,7 +5,14 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from declaim.languages.en.pronunciation.dictionary import is_initialism, look_up
-from declaim.languages.en.pronunciation.phones import Phones, demoted, is_vowel, with_ed, with_s
+from declaim.languages.en.pronunciation.phones import (
+    Phones,
+    demoted,
+    is_vowel,
+    phone_table,
+    with_ed,
+    with_s,
+)
 
 _MOST_STEPS = 3
 _LONGEST_WORD = 40
@@ -14,30 +21,20 @@ _SHORTEST_PART = 4
 _SHORTEST_DIVISIBLE = 6
 _DOUBLED_IN_STEMS = ("ll", "ss", "ff", "zz")
 
-_AMERICAN_SPELLINGS = tuple(
-    (re.compile(british), american)
-    for british, american in (
-        (r"(?<=\w{2})our", "or"),
-        (r"(?<=\w{2}[iy])s(?=e|ing|ation|able)", "z"),
-        (r"(?<=\w[tbgv])re(?=s?$)", "er"),
-        (r"(?<=\w[tbgv])red$", "ered"),
-        (r"(?<=\w{2})ence(?=s?$|less)", "ense"),
-        (r"(?<=\w{2}[aeiou])ll(?=ed|ing|er|or|ous|ist|en)", "l"),
-        (r"(?<=\w{2}[aio])l(?=ment|ful)", "ll"),
-        (r"ae(?=[cdmo]\w|sth|val)|oe(?=str|so|de|tal|tus|uv|a$)", "e"),
-        (r"(?<=\w)ould(?=\w)", "old"),
-        (r"(?<=\w{2})mme(?=s?$)", "m"),
-        (r"(?<=\w{2})xion", "ction"),
-    )
-)
-
-
-def _table(text: str) -> dict[str, Phones]:
-    rows = (row.split() for row in text.split(","))
-    return {spelling: tuple(phones) for spelling, *phones in rows}
-
-
-_PREFIXES = _table(
+_AMERICAN_SPELLINGS = {
+    r"(?<=\w{2})our": "or",
+    r"(?<=\w{2}[iy])s(?=e|ing|ation|able)": "z",
+    r"(?<=\w[tbgv])re(?=s?$)": "er",
+    r"(?<=\w[tbgv])red$": "ered",
+    r"(?<=\w{2})ence(?=s?$|less)": "ense",
+    r"(?<=\w{2}[aeiou])ll(?=ed|ing|er|or|ous|ist|en)": "l",
+    r"(?<=\w{2}[aio])l(?=ment|ful)": "ll",
+    r"ae(?=[cdmo]\w|sth|val)|oe(?=str|so|de|tal|tus|uv|a$)": "e",
+    r"(?<=\w)ould(?=\w)": "old",
+    r"(?<=\w{2})mme(?=s?$)": "m",
+    r"(?<=\w{2})xion": "ction",
+}
+_PREFIXES = phone_table(
     "counter K AW2 N T ER0, electro IH0 L EH2 K T R OW0, pseudo S UW2 D OW0, micro M AY2 K R OW0,"
     "macro M AE2 K R OW0, multi M AH2 L T IY0, inter IH2 N T ER0, intra IH2 N T R AH0,"
     "super S UW2 P ER0, hyper HH AY2 P ER0, ultra AH2 L T R AH0, under AH2 N D ER0,"
@@ -48,13 +45,13 @@ _PREFIXES = _table(
     "dis D IH0 S, out AW2 T, pre P R IY2, sub S AH2 B, mid M IH2 D, bio B AY2 OW0, geo JH IY2 OW0,"
     "eco IY2 K OW0, neo N IY2 OW0, un AH0 N, re R IY0"
 )
-_SUFFIXES = _table(
+_SUFFIXES = phone_table(
     "ing IH0 NG, ness N AH0 S, less L AH0 S, ment M AH0 N T, ful F AH0 L, ship SH IH2 P,"
     "hood HH UH2 D, like L AY2 K, wise W AY2 Z, ward W ER0 D, dom D AH0 M, able AH0 B AH0 L,"
     "ably AH0 B L IY0, ish IH0 SH, ism IH2 Z AH0 M, ist IH0 S T, ize AY2 Z, est AH0 S T,"
     "eth AH0 TH, er ER0, man M AH0 N, men M AH0 N"
 )
-_CONTRACTIONS = _table("'ll AH0 L, 'd AH0 D, 've AH0 V, 're ER0, n't AH0 N T, 'st S T")
+_CONTRACTIONS = phone_table("'ll AH0 L, 'd AH0 D, 've AH0 V, 're ER0, n't AH0 N T, 'st S T")
 # The dictionary's other three-letter entries are mostly names and scraps that only look like parts.
 _SHORT_PARTS = frozenset(
     """air ant app arm art ash bag bar bat bed bee bot box boy bug bus cab cap car cat cow cup
@@ -78,7 +75,7 @@ def derive(word: str) -> Phones | None:
 def is_plain_form(word: str) -> bool:
     """Whether a word is in the dictionary, but for a plural, a possessive or British spelling."""
     stem = word.removesuffix("s").rstrip("'")
-    return any(map(look_up, (word, stem, *_american(word), *_american(stem))))
+    return bool(look_up(word)) or any(map(look_up, (stem, *_american(word), *_american(stem))))
 
 
 def contracted(word: str, pronounce: Callable[[str], Phones | None]) -> Phones | None:
@@ -129,7 +126,7 @@ def _accounts(word: str, sound_of: Callable[[str], Phones | None]) -> Iterator[P
 
 
 def _american(word: str) -> list[str]:
-    spellings = (british.sub(american, word) for british, american in _AMERICAN_SPELLINGS)
+    spellings = (re.sub(*change, word) for change in _AMERICAN_SPELLINGS.items())
     return [spelling for spelling in spellings if spelling != word]
 
 

@@ -3,8 +3,9 @@
 import re
 from itertools import product
 
-from declaim.languages.en.pronunciation.derivation import derive
+from declaim.languages.en.pronunciation.dictionary import look_up
 from declaim.languages.en.pronunciation.phones import Phones
+from declaim.languages.en.vocabulary import SHORT_WORDS
 
 # Voices learn from ordinary words, so a noise needs a vowel to be heard.
 _NOISES = {
@@ -30,8 +31,8 @@ _NOISES = {
     "o{2,}h+|o{3,}": "UW1",
 }
 _NOISE = re.compile("|".join(f"({spelling})" for spelling in _NOISES))
-_RUN = re.compile(r"(.)\1{2,}")
-_MOST_RUNS = 4
+DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
+_MOST_RUNS_TRIED = 3
 
 
 def noise(word: str) -> Phones | None:
@@ -41,16 +42,14 @@ def noise(word: str) -> Phones | None:
     return tuple(list(_NOISES.values())[match.lastindex - 1].split())
 
 
-def drawn_out(word: str) -> Phones | None:
-    """The phones of the word that is left when each run of one letter is cut to two or one."""
-    pieces = _RUN.split(word)
-    if not 0 < len(pieces) // 2 <= _MOST_RUNS or len(set(word)) == 1:
-        return None
-    options = [(piece * 2, piece) if at % 2 else (piece,) for at, piece in enumerate(pieces)]
-    if word.endswith("ooo"):
-        options[-2] = ("o", "oo")
-    return next(filter(None, (derive("".join(parts)) for parts in product(*options))), None)
-
-
-def without_runs(word: str) -> str:
-    return _RUN.sub(r"\1\1", word)
+def shortened(word: str) -> str:
+    """The word with each run of a letter cut to one or two: "no" and "good" for longer ones."""
+    if not (runs := DRAWN_OUT.findall(word)):
+        return word
+    choices = product(*((letter, letter * 2) for letter in runs[:_MOST_RUNS_TRIED]))
+    template = DRAWN_OUT.sub("%s", word.replace("%", "%%"))
+    forms = [template % (*choice, *runs[_MOST_RUNS_TRIED:]) for choice in choices]
+    # The dictionary has names such as "soo", which nobody draws out.
+    if forms[0] in SHORT_WORDS and forms[0] not in ("god", "to", "of"):
+        return forms[0]
+    return next((form for form in reversed(forms) if look_up(form)), forms[0])

@@ -4,14 +4,14 @@ Scores are added up like log odds: about 1 is a hint, and 5 or more settles the 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from itertools import takewhile
+from typing import NamedTuple
 
 from declaim.core.script import Mark
 from declaim.languages.en.pronunciation.dictionary import look_up
-from declaim.languages.en.pronunciation.spoken import Spoken
 from declaim.languages.en.pronunciation.word_classes import Tag, kind_of
+from declaim.languages.items import Item
 
 _REACH = 12
 
@@ -24,59 +24,37 @@ class VerbForm(IntEnum):
     PAST = 2
 
 
-# What the word before says, for each form in turn.
-_BEFORE = {
-    Tag.EDGE: (1, -3, -1),
-    Tag.ARTICLE: (-8, -8, -8),
-    Tag.QUANTITY: (-4, -4, -4),
-    Tag.POINTER: (-4, -1, -3),
-    Tag.SUBJECT: (7, 0, 7),
-    Tag.THIRD_PERSON: (4, 7, 7),
-    Tag.YOU: (4, -2, 4),
-    Tag.IT: (1, 5, 4),
-    Tag.HER: (-5, -5, -5),
-    Tag.OBJECT: (-1, -3, 1),
-    Tag.RELATIVE: (1, 2, 1),
-    Tag.MODAL: (7, -1, -5),
-    Tag.DO: (2, 1, -3),
-    Tag.HAVE: (-3, -4, 6),
-    Tag.BE: (-8, -4, 5),
-    Tag.TO: (3, -5, -6),
-    Tag.OF: (-7, -7, -7),
-    Tag.PREPOSITION: (-6, -6, -6),
-    Tag.PARTICLE: (-2, -2, 0),
-    Tag.AND: (0, 0, 0),
-    Tag.CONJUNCTION: (-3, -3, -1),
-    Tag.QUESTION: (-2, -1, 0),
-    Tag.ADJECTIVE: (-3.5, -2.5, -2.5),
-    Tag.VERB: (-4, -4, -3),
-    Tag.PAST: (-3.5, -3, -3),
-    Tag.GERUND: (-3, -2, -2),
-    Tag.PLURAL: (2.5, -1.5, 2),
-    Tag.NOUN: (-2, 0.5, 0.5),
-}
-_AFTER = {
-    Tag.EDGE: -0.5,
-    Tag.ARTICLE: 4,
-    Tag.QUANTITY: 2.5,
-    Tag.POINTER: 3,
-    Tag.THIRD_PERSON: 0.5,
-    Tag.SUBJECT: -1,
-    Tag.YOU: 2,
-    Tag.IT: 3,
-    Tag.HER: 4,
-    Tag.OBJECT: 5,
-    Tag.MODAL: -4,
-    Tag.DO: -3,
-    Tag.HAVE: -4,
-    Tag.BE: -4,
-    Tag.OF: -4,
-    Tag.PARTICLE: 1,
-    Tag.QUESTION: 1,
-    Tag.ADVERB: 1,
-    Tag.ADJECTIVE: 1,
-    Tag.VERB: -3,
-    Tag.PAST: -2.5,
+# What a neighbour says when it stands before the word, for each form in turn, and then after it.
+_SCORES = {
+    Tag.EDGE: (1, -3, -1, -0.5),
+    Tag.ARTICLE: (-8, -8, -8, 4),
+    Tag.QUANTITY: (-4, -4, -4, 2.5),
+    Tag.POINTER: (-4, -1, -3, 3),
+    Tag.SUBJECT: (7, 0, 7, -1),
+    Tag.THIRD_PERSON: (4, 7, 7, 0.5),
+    Tag.YOU: (4, -2, 4, 2),
+    Tag.IT: (1, 5, 4, 3),
+    Tag.HER: (-5, -5, -5, 4),
+    Tag.OBJECT: (-1, -3, 1, 5),
+    Tag.RELATIVE: (1, 2, 1, 0),
+    Tag.MODAL: (7, -1, -5, -4),
+    Tag.DO: (2, 1, -3, -3),
+    Tag.HAVE: (-3, -4, 6, -4),
+    Tag.BE: (-8, -4, 5, -4),
+    Tag.TO: (3, -5, -6, 0),
+    Tag.OF: (-7, -7, -7, -4),
+    Tag.PREPOSITION: (-6, -6, -6, 0),
+    Tag.PARTICLE: (-2, -2, 0, 1),
+    Tag.AND: (0, 0, 0, 0),
+    Tag.CONJUNCTION: (-3, -3, -1, 0),
+    Tag.QUESTION: (-2, -1, 0, 1),
+    Tag.ADVERB: (0, 0, 0, 1),
+    Tag.ADJECTIVE: (-3.5, -2.5, -2.5, 1),
+    Tag.VERB: (-4, -4, -3, -3),
+    Tag.PAST: (-3.5, -3, -3, -2.5),
+    Tag.GERUND: (-3, -2, -2, 0),
+    Tag.PLURAL: (2.5, -1.5, 2, 0),
+    Tag.NOUN: (-2, 0.5, 0.5, 0),
 }
 _AUXILIARIES = (Tag.MODAL, Tag.DO)
 _FINITE = (Tag.BE, Tag.HAVE, Tag.PAST, Tag.VERB, *_AUXILIARIES)
@@ -101,8 +79,7 @@ _PRESENT_SIGNS = frozenset(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Context:
+class Context(NamedTuple):
     """The words around one word. Each list has the nearest first."""
 
     before: Sequence[str]
@@ -115,18 +92,18 @@ class Context:
     """Whether it has a capital that the start of the sentence does not explain."""
 
     @classmethod
-    def around(cls, words: Sequence[Spoken], index: int) -> "Context":
+    def around(cls, words: Sequence[Item], index: int) -> "Context":
         earlier = words[max(0, index - _REACH) : index][::-1]
         onward = words[index : index + _REACH + 1]
-        earlier_words = [spoken.word for spoken in earlier]
-        later_words = [spoken.word for spoken in onward[1:]]
+        earlier_words = [item.word for item in earlier]
+        later_words = [item.word for item in onward[1:]]
         before = earlier_words[: _unbroken(earlier)]
         is_name = bool(before) and words[index].written.istitle()
         return cls(before, later_words[: _unbroken(onward)], earlier_words, later_words, is_name)
 
 
-def _unbroken(words: Sequence[Spoken]) -> int:
-    marks = (at for at, spoken in enumerate(words) if spoken.mark not in (Mark.NONE, Mark.BREATH))
+def _unbroken(words: Sequence[Item]) -> int:
+    marks = (at for at, item in enumerate(words) if item.mark not in (Mark.NONE, Mark.BREATH))
     return next(marks, len(words))
 
 
@@ -194,9 +171,8 @@ def _score_before(before: Sequence[str], form: VerbForm) -> float:
     kind = kind_of(words[0])
     if form is VerbForm.BASE and _awaits_verb(words):
         return 6 if kind in _PRONOUNS and kind is not Tag.HER else 2.5
-    if adverbs and kind in (Tag.DO, Tag.NOUN, Tag.ADJECTIVE, Tag.PLURAL, Tag.EDGE):
-        return _BEFORE[kind][form] + 3
-    return _BEFORE[kind][form]
+    is_modified = adverbs > 0 and kind in (Tag.DO, Tag.EDGE, *_NOUNS)
+    return _SCORES[kind][form] + 3 * is_modified
 
 
 def _without_adverbs(before: Sequence[str]) -> tuple[int, list[str]]:
@@ -232,7 +208,7 @@ def _score_after(after: Sequence[str]) -> float:
         return 0
     if kind_of(following) is Tag.PAST and kind_of(second) in _NOUNS:
         return -1
-    return 1 if following == "that" else _AFTER.get(kind_of(following), 0)
+    return 1 if following == "that" else _SCORES[kind_of(following)][-1]
 
 
 def past_score(context: Context) -> float:

@@ -14,7 +14,7 @@ MODEL_FILE = DATA / "letter_to_sound.onnx"
 
 # The model has seen hardly a longer word, and drops sounds from them.
 _LONGEST_PIECE = 20
-_NEVER_SILENT = re.compile(r"[tscp]h|ck|([^aeiouy'])\1|[aeiouy]{2,}(?=[^aeiouys]+[aeiouy])")
+_NEVER_SILENT = r"[tscp]h|ck|([^aeiouy'])\1|[aeiouy]{2,}(?=[^aeiouys]+[aeiouy])"
 
 
 class Guesser:
@@ -56,7 +56,7 @@ class Guesser:
         scores = sound[:, 0] - np.logaddexp.reduce(sound, axis=2)
         chosen = scores.argmax(axis=1)
         # Letters are labelled apart, so each of a group may leave its sound to another.
-        groups = [(match.span(), self._audible) for match in _NEVER_SILENT.finditer(piece)]
+        groups = [(match.span(), self._audible) for match in re.finditer(_NEVER_SILENT, piece)]
         for (start, end), wanted in (*groups, ((0, len(piece)), self._syllabic)):
             if not any(wanted[number] for number in chosen[start:end]):
                 best = np.where(wanted, scores[start:end], -np.inf).argmax()

@@ -6,10 +6,9 @@ and the evidence that `data/heteronyms.toml` names. `recipes/heteronyms.py` trai
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import starmap
-from typing import Any
+from typing import Any, NamedTuple
 
 from declaim.languages.en.pronunciation.dictionary import DATA
 from declaim.languages.en.pronunciation.grammar import (
@@ -21,9 +20,11 @@ from declaim.languages.en.pronunciation.grammar import (
     verb_score,
 )
 from declaim.languages.en.pronunciation.phones import Phones, with_s
-from declaim.languages.en.pronunciation.spoken import Spoken
 from declaim.languages.en.pronunciation.word_classes import kind_of
+from declaim.languages.generic.table import read_toml
+from declaim.languages.items import Item
 
+_SENSES_FILE = DATA / "heteronyms.toml"
 WEIGHTS_FILE = DATA / "heteronym_weights.txt"
 
 Features = dict[str, float]
@@ -42,8 +43,7 @@ _ROLES: dict[str, Callable[[Context], float]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _Sense:
+class _Sense(NamedTuple):
     """One reading of a word. The fields are explained in `data/heteronyms.toml`."""
 
     headword: str
@@ -69,15 +69,16 @@ class _Sense:
         )
 
 
-def choose_sense(words: Sequence[Spoken], index: int) -> Phones | None:
+def choose_sense(words: Sequence[Item], index: int) -> Phones | None:
     """The phones that fit the sentence, or None if the word is no heteronym."""
-    if words[index].word not in heteronyms():
+    word = words[index].word
+    if word not in _possible_heteronyms() or word not in heteronyms():
         return None
     senses = sense_features(words, index)
     return max(senses, key=lambda phones: sum(starmap(_score, senses[phones].items())))
 
 
-def sense_features(words: Sequence[Spoken], index: int) -> dict[Phones, dict[str, Features]]:
+def sense_features(words: Sequence[Item], index: int) -> dict[Phones, dict[str, Features]]:
     """For each sense of a heteronym, its features under the name of each table that weighs them.
 
     One table serves all senses, some serve all that have a role, and one is the sense's own.
@@ -101,7 +102,7 @@ def sense_features(words: Sequence[Spoken], index: int) -> dict[Phones, dict[str
     return senses
 
 
-def _neighbour_features(words: Sequence[Spoken], index: int, context: Context) -> Features:
+def _neighbour_features(words: Sequence[Item], index: int, context: Context) -> Features:
     """Places are counted from the heteronym: "-1" is the word before it."""
     left, far_left, *_ = (*context.before, "", "")
     right, far_right, *_ = (*context.after, "", "")
@@ -149,10 +150,15 @@ def _is_beside(cues: frozenset[str], neighbours: Sequence[str], side: int) -> bo
 
 
 @cache
-def heteronyms() -> dict[str, list[_Sense]]:
-    import tomllib
+def _possible_heteronyms() -> set[str]:
+    """All of them and a few more words, found in a tenth of the time that parsing takes."""
+    keys = re.findall(r"\n(?:\[\[senses\.)?([a-z]+)", _SENSES_FILE.read_text(encoding="utf-8"))
+    return {key + ending for key in keys for ending in ("", "s", "es")}
 
-    table = tomllib.loads((DATA / "heteronyms.toml").read_text(encoding="utf-8"))
+
+@cache
+def heteronyms() -> dict[str, list[_Sense]]:
+    table = read_toml(_SENSES_FILE)
     senses = {word: list(_pair(word, row)) for word, row in table["pairs"].items()}
     senses |= {word: [_sense(word, row) for row in rows] for word, rows in table["senses"].items()}
     plurals = {
@@ -177,4 +183,4 @@ def _sense(word: str, row: dict[str, Any]) -> _Sense:
 
 
 def _plural(sense: _Sense) -> _Sense:
-    return replace(sense, phones=with_s(sense.phones), role=sense.role and "verb+s")
+    return sense._replace(phones=with_s(sense.phones), role=sense.role and "verb+s")

@@ -1,14 +1,21 @@
 """Small operations on ARPAbet."""
 
-Phones = tuple[str, ...]
+from declaim.core.arpabet import Phones as Phones
 
 _SIBILANTS = frozenset("S Z SH ZH CH JH".split())
 _VOICELESS = frozenset("P T K F TH S SH CH".split())
-_LETTER_NAMES = (
-    "EY1,B IY1,S IY1,D IY1,IY1,EH1 F,JH IY1,EY1 CH,AY1,JH EY1,K EY1,EH1 L,EH1 M,EH1 N,OW1,P IY1,"
-    "K Y UW1,AA1 R,EH1 S,T IY1,Y UW1,V IY1,D AH1 B AH0 L Y UW0,EH1 K S,W AY1,Z IY1"
+
+
+def phone_table(text: str) -> dict[str, Phones]:
+    """Parse "spelling PHONE PHONE, spelling PHONE"."""
+    return {spelling: tuple(phones) for spelling, *phones in map(str.split, text.split(","))}
+
+
+_LETTERS = phone_table(
+    """a EY1, b B IY1, c S IY1, d D IY1, e IY1, f EH1 F, g JH IY1, h EY1 CH, i AY1, j JH EY1,
+    k K EY1, l EH1 L, m EH1 M, n EH1 N, o OW1, p P IY1, q K Y UW1, r AA1 R, s EH1 S, t T IY1,
+    u Y UW1, v V IY1, w D AH1 B AH0 L Y UW0, x EH1 K S, y W AY1, z Z IY1"""
 )
-_LETTERS = dict(zip("abcdefghijklmnopqrstuvwxyz", _LETTER_NAMES.split(","), strict=True))
 
 
 def is_vowel(phone: str) -> bool:
@@ -41,6 +48,6 @@ def with_ed(phones: Phones) -> Phones:
 def spelled(word: str) -> Phones:
     """The names of the letters, stressed on the last; a final "'s" is an ending."""
     letters = word.removesuffix("'s")
-    *earlier, last = (tuple(_LETTERS[char].split()) for char in letters if char in _LETTERS)
+    *earlier, last = (_LETTERS[char] for char in letters if char in _LETTERS)
     phones = (*(phone for name in earlier for phone in demoted(name)), *last)
     return phones if letters == word else with_s(phones)

@@ -3,7 +3,9 @@
 Where several rules match, the longest match that does not decline wins; ties go to the earlier.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
+from re import Pattern
 
 from declaim.languages.en.rules import (
     abbreviations,
@@ -39,15 +41,16 @@ def read_at(
     """The best reading of what begins at `start`. `word` is the letters there, in lower case."""
     end = min(end, start + _LONGEST_MATCH)
     candidates = _rules_for(text[start], word if word in TRIGGERS else "")
-    matches = [(m, each) for each in candidates if (m := each.pattern.match(text, start, end))]
+    matches = [(m, read) for pattern, read in candidates if (m := pattern.match(text, start, end))]
     matches.sort(key=lambda pair: -pair[0].end())
-    for match, each in matches:
+    for match, read in matches:
         found = Found(match, in_heading, is_british)
-        if (said := each.read(found)) is not None:
+        if (said := read(found)) is not None:
             return found, said
     return None
 
 
 @lru_cache(maxsize=2048)
-def _rules_for(character: str, trigger: str) -> tuple[Rule, ...]:
-    return tuple(each for each in _RULES if character in each.starts or trigger in each.triggers)
+def _rules_for(character: str, trigger: str) -> list[tuple[Pattern[str], Callable[[Found], Said]]]:
+    fitting = (each for each in _RULES if character in each.starts or trigger in each.triggers)
+    return [(each.pattern, each.read) for each in fitting]

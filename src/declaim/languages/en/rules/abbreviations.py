@@ -1,7 +1,8 @@
 """Abbreviations, the ambiguous ones by their neighbours: "Dr. Watson" but "Maple Dr."."""
 
-from declaim.languages.en.rules.rule import CAPITALS, END, LETTERS, Found, Said, one_of, rule, table
+from declaim.languages.en.rules.rule import CAPITALS, END, LETTERS, Found, Said, rule, table
 from declaim.languages.en.vocabulary import SENTENCE_OPENERS, words
+from declaim.languages.patterns import one_of
 
 _TITLES = table(
     """mr=mister; mrs=missus; ms=miz; mx=mix; dr=doctor; drs=doctors; prof=professor; st=saint;

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from declaim.languages.en.numbers import grouped
-from declaim.languages.en.pronunciation import is_initialism, is_known
-from declaim.languages.en.pronunciation.dictionary import look_up
-from declaim.languages.en.vocabulary import words
+from declaim.languages.en.pronunciation.dictionary import is_initialism, look_up
+from declaim.languages.en.pronunciation.words import is_known
+from declaim.languages.en.vocabulary import SHORT_WORDS, words
 
 ACRONYMS = words(
     """nasa nato unesco unicef opec nafta fema fifa uefa osha nascar nasdaq noaa darpa aids covid
@@ -23,25 +23,7 @@ _INITIALISMS = words(
     gpu ssd aws sdk cli irl afk ftw omw nvm icymi fwiw ttyl eod eow ooo"""
 )
 _ALSO_WORDS = words("coo un id pa er eta ira sec ups os")
-SHORT_WORDS = words(
-    """a i am an as at be by do go he if in is it me my no of oh ok on or ow so to up us we ah ha hi
-    ye ace act add age ago aid aim air ale all and ant any ape apt arc are ark arm art ash ask ate
-    awe axe aye bad bag ban bar bat bay bed bee beg bet bid big bin bit boo bow box boy bud bug bun
-    bus but buy bye cab can cap car cat cop cow cry cub cue cup cut dad dam day den dew did die dig
-    dim dip dog don dot dry due dug dye ear eat egg ego elf elm end era eve eye fan far fat fax fed
-    fee few fig fin fir fit fix flu fly foe fog for fox fry fun fur gap gas gem get gin god got gum
-    gun gut guy gym had ham has hat hay hen her hey hid him hip his hit hog hop hot how hub hug huh
-    hum hut ice icy ill ink inn its ivy jam jar jaw jet job jog joy jug key kid kin kit lab lad lap
-    law lay led leg let lid lie lip lit log lot low mad man map mat max may men met mid mix mob mom
-    mop mud mug nap net new nod nor not now nun nut oak oar odd off oil old one ore our out owe owl
-    own pad pan pat paw pay pea pen per pet pie pig pit pop pot pro pub put rag ran rat raw ray red
-    rib rid rim rip rob rod rot row rub rug run rye sad sat saw say sea see set sew sex she shy sin
-    sip sir sit six ski sky sly sob son soy spy sum sun tab tag tan tap tax tea ten the thy tie tin
-    tip toe ton too top tow toy try tub two ugh urn use van vet via vow war was wax way web wed wet
-    who why wig win wit woe won wow yay yes yet you zoo app ann ben bob dan jim joe kim sam tim tom
-    los las san del con"""
-)
-_INTERJECTION = re.compile(r"h+m+|m+h?m+|sh+|ps+t+|pf+t*|br{2,}|gr{2,}|tsk|z{3,}|nth|ss+hh+|sss+h")
+_INTERJECTION = r"h+m+|m+h?m+|sh+|ps+t+|pf+t*|br{2,}|gr{2,}|tsk|z{3,}|nth|ss+hh+|sss+h"
 _ONSET = r"(?:[bcfgp][lr]?|[dt]r?|[cpstw]h|[cpst]hr|s[cklmnptw]|s[cpt]r|spl|sch|[dt]w|kn|wr|[h-z])"
 _CODA = (
     r"(?:[lr]?[bdfgkmnpt]|n[cdgkt]|m[bp]|s[kpt]|[cfpx]t|[crnt]?ch|[gpst]h|ck|ll|ff|tt|rl"
@@ -118,4 +100,4 @@ def has_vowel(word: str) -> bool:
 
 
 def is_interjection(word: str) -> bool:
-    return _INTERJECTION.fullmatch(word) is not None
+    return re.fullmatch(_INTERJECTION, word) is not None

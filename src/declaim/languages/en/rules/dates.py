@@ -3,9 +3,10 @@
 import re
 
 from declaim.languages.en.numbers import as_plural, in_pairs, ordinal, two_digits
-from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, one_of, rule, table
+from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule, table
 from declaim.languages.en.rules.units import is_timed
 from declaim.languages.en.vocabulary import DETERMINERS, words
+from declaim.languages.patterns import one_of
 
 _MONTHS = """january february march april may june july august september october november
     december""".split()

@@ -4,8 +4,9 @@ import re
 import unicodedata
 
 from declaim.languages.en.numbers import as_ordinal, cardinal, fraction, number
-from declaim.languages.en.rules.rule import CAPITALS, DIGITS, END, Found, Said, one_of, rule, table
+from declaim.languages.en.rules.rule import CAPITALS, DIGITS, END, Found, Said, rule, table
 from declaim.languages.items import Unspoken
+from declaim.languages.patterns import one_of
 
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED_DIGITS = "₀₁₂₃₄₅₆₇₈₉"

@@ -1,52 +1,36 @@
 """Sums of money: "$4.2B", "£3.20", "40-60 €", "USD 5", "$15/month"."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from declaim.languages.en.numbers import AMOUNT, NUMBER, amount, cardinal, number
 from declaim.languages.en.rules.capitals import read_ticker
-from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, one_of, rule, table
+from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule, table
 from declaim.languages.en.vocabulary import words
+from declaim.languages.patterns import one_of
 
 
-@dataclass(frozen=True, slots=True)
-class _Currency:
+class _Currency(NamedTuple):
     one: str
     many: str
     cent: str = ""
     cents: str = ""
 
 
-def _dollar(country: str) -> _Currency:
-    return _Currency(f"{country} dollar", f"{country} dollars", "cent", "cents")
-
-
-_CURRENCIES = {
-    sign: currency
-    for signs, currency in {
-        "$": _dollar(""),
-        "US$ USD": _dollar("U S"),
-        "C$ CA$ CAD": _dollar("canadian"),
-        "A$ AU$ AUD": _dollar("australian"),
-        "NZ$ NZD": _dollar("new zealand"),
-        "HK$ HKD": _dollar("hong kong"),
-        "S$ SGD": _dollar("singapore"),
-        "£ GBP": _Currency("pound", "pounds", "penny", "pence"),
-        "€ EUR": _Currency("euro", "euros", "cent", "cents"),
-        "¥ JPY": _Currency("yen", "yen"),
-        "CNY RMB": _Currency("yuan", "yuan"),
-        "₹ INR Rs Rs.": _Currency("rupee", "rupees"),
-        "₩ KRW": _Currency("won", "won"),
-        "₽": _Currency("ruble", "rubles"),
-        "₱ MXN": _Currency("peso", "pesos"),
-        "₪": _Currency("shekel", "shekels"),
-        "₺": _Currency("lira", "lira"),
-        "₦": _Currency("naira", "naira"),
-        "CHF": _Currency("swiss franc", "swiss francs"),
-        "₿ BTC": _Currency("bitcoin", "bitcoin"),
-        "¢": _Currency("cent", "cents"),
-    }.items()
-    for sign in signs.split()
+# A currency's signs and codes, its singular and plural, and those of its hundredth.
+_NAMES = table(
+    """$=dollar/dollars/cent/cents; £|GBP=pound/pounds/penny/pence; €|EUR=euro/euros/cent/cents;
+    ¥|JPY=yen/yen; CNY|RMB=yuan/yuan; ₹|INR|Rs|Rs.=rupee/rupees; ₩|KRW=won/won; ₽=ruble/rubles;
+    ₱|MXN=peso/pesos; ₪=shekel/shekels; ₺=lira/lira; ₦=naira/naira; CHF=swiss franc/swiss francs;
+    ₿|BTC=bitcoin/bitcoin; ¢=cent/cents"""
+)
+_DOLLARS = table(
+    """US$|USD=U S; C$|CA$|CAD=canadian; A$|AU$|AUD=australian; NZ$|NZD=new zealand;
+    HK$|HKD=hong kong; S$|SGD=singapore"""
+)
+_CURRENCIES = {sign: _Currency(*names.split("/")) for sign, names in _NAMES.items()} | {
+    sign: _Currency(f"{country} dollar", f"{country} dollars", "cent", "cents")
+    for sign, country in _DOLLARS.items()
 }
 _SIGNS = "".join(sign for sign in _CURRENCIES if len(sign) == 1)
 _CODES = {sign.lower().strip("$.") for sign in _CURRENCIES if len(sign) > 1}

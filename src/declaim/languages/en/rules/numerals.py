@@ -80,7 +80,8 @@ def fraction_or_rating(found: Found) -> Said:
         return f"{number(top)} {cardinal(bottom)}"
     if is_proper and (bottom <= 20 or bottom in (32, 64, 100, 1000) or top == "1"):
         said = fraction(int(top), bottom)
-        if found.before.lower() == "a" or found.precedes("-[a-z]"):
+        is_half_of_one = said == "one half" and found.after in ("a", "an")
+        if is_half_of_one or found.before.lower() == "a" or found.precedes("-[a-z]"):
             return said.removeprefix("one ").removesuffix("s")
         return said
     return f"{number(top)} over {cardinal(bottom)}"

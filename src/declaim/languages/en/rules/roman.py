@@ -3,10 +3,11 @@
 import re
 import unicodedata
 
-from declaim.languages.en.numbers import cardinal, in_pairs, ordinal, roman_value
-from declaim.languages.en.pronunciation import is_known
+from declaim.languages.en.numbers import cardinal, in_pairs, ordinal
+from declaim.languages.en.pronunciation.words import is_known
 from declaim.languages.en.rules.rule import END, Found, Said, rule
 from declaim.languages.en.vocabulary import AUXILIARIES, SENTENCE_OPENERS, SPEECH_VERBS, words
+from declaim.languages.patterns import roman_value
 
 _LABELS = words(
     """chapter chapters part parts book books volume volumes vol act acts scene canto section

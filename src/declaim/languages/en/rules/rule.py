@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_letters, ascii_uppercase, digits
+from typing import NamedTuple
 
 from declaim.languages.en.vocabulary import (
     ADVERBS,
@@ -32,10 +32,10 @@ A full stop at the very end says that the match's last dot also ends the sentenc
 """
 
 _REACH = 60
-_SENTENCE_BREAK = re.compile(r""".*(?:[a-z]{4}\.|[\d%]\.|[!?])["'”’)]* |.*\n""", re.DOTALL)
-_LAST_WORD = re.compile(r"(?<![A-Za-z'’])[A-Za-z][A-Za-z'’]*(?= \Z)")
+_SENTENCE_BREAK = r"""(?s).*(?:[a-z]{4}\.|[\d%]\.|[!?])["'”’)]* |.*\n"""
+_LAST_WORD = r"(?<![A-Za-z'’])[A-Za-z][A-Za-z'’]*(?= \Z)"
 _NEXT_WORD = re.compile(r" ([A-Za-z]+)")
-_NEXT_SENTENCE = re.compile(r"""["'”’)\]]*\s["'“‘(\[]*([A-Z][A-Za-z]*)(\.?)""")
+_NEXT_SENTENCE = r"""["'”’)\]]*\s["'“‘(\[]*([A-Z][A-Za-z]*)(\.?)"""
 _NOT_NOUNS = (
     FUNCTION_WORDS
     | ADVERBS
@@ -45,6 +45,10 @@ _NOT_NOUNS = (
         invested given made sent stolen borrowed allocated required collected
         apart square expected"""
     )
+)
+_SIZING_ADJECTIVES = words(
+    """new big huge small large massive modest hefty record proposed planned annual monthly weekly
+    daily flat single crisp first second full whole entire original initial standard heavy"""
 )
 
 
@@ -65,7 +69,7 @@ class Found:
     def left(self) -> str:
         """A few words of the text before."""
         text = self.match.string[max(self.start - _REACH, 0) : self.start]
-        earlier = _SENTENCE_BREAK.match(text)
+        earlier = re.match(_SENTENCE_BREAK, text)
         return text[earlier.end() :] if earlier else text
 
     @cached_property
@@ -76,7 +80,7 @@ class Found:
     @cached_property
     def before(self) -> str:
         """The word before, as written; empty unless only a space lies between."""
-        match = _LAST_WORD.search(self.left)
+        match = re.search(_LAST_WORD, self.left)
         return match[0] if match else ""
 
     @cached_property
@@ -139,7 +143,7 @@ class Found:
 
         A capital shows that only on a word that is no name, unless `before_names` is set.
         """
-        following = _NEXT_SENTENCE.match(self.right)
+        following = re.match(_NEXT_SENTENCE, self.right)
         if not self.text.endswith(".") or following is None:
             return ""
         word, dot = following.groups()
@@ -148,22 +152,15 @@ class Found:
         return "." if before_names or word.lower() in SENTENCE_OPENERS else ""
 
 
-_SIZING_ADJECTIVES = words(
-    """new big huge small large massive modest hefty record proposed planned annual monthly weekly
-    daily flat single crisp first second full whole entire original initial standard heavy"""
-)
-
-
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     source: str
+    """Its pattern, which is compiled on first use, since most texts need only a few rules."""
     starts: str
     triggers: frozenset[str]
     read: Callable[[Found], Said]
 
-    @cached_property
+    @property
     def pattern(self) -> re.Pattern[str]:
-        # Compiled on first use: most texts need only a few rules.
         return re.compile(self.source, re.ASCII)
 
 
@@ -176,11 +173,6 @@ def rule(
     one of its `triggers`, which are in lower case.
     """
     return lambda read: Rule(pattern, starts, frozenset(triggers), read)
-
-
-def one_of(options: Iterable[str]) -> str:
-    """A pattern for any of these strings, the longest first."""
-    return "(?:" + "|".join(map(re.escape, sorted(options, key=lambda o: (-len(o), o)))) + ")"
 
 
 def table(text: str) -> dict[str, str]:

@@ -1,14 +1,12 @@
 """Words that are not plain: capitals, single letters, initials, codes and very long words."""
 
 import re
-from itertools import product
 
 from declaim.languages.en.numbers import digits, groups, label, two_digits
-from declaim.languages.en.pronunciation import is_initialism
-from declaim.languages.en.pronunciation.dictionary import look_up
+from declaim.languages.en.pronunciation.dictionary import is_initialism, look_up
+from declaim.languages.en.pronunciation.expressive import DRAWN_OUT, shortened
 from declaim.languages.en.rules.capitals import (
     ACRONYMS,
-    SHORT_WORDS,
     has_vowel,
     is_interjection,
     is_spelled_in_lower_case,
@@ -30,8 +28,7 @@ from declaim.languages.en.vocabulary import (
 )
 
 _LONGEST_WORD = 30
-_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
-_PARTS = re.compile(r"\d+(?:\.\d+)?|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_PARTS = r"\d+(?:\.\d+)?|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
 _LETTER_LABELS = words(
     """plan vitamin grade type class exhibit appendix option section part point group series row
     column figure table model team side block wing gate letter hepatitis schedule annex item an"""
@@ -47,7 +44,7 @@ def is_plain(word: str) -> bool:
     """Whether a word in lower case is said as it is written."""
     stem = word.partition("'")[0]
     return not (
-        len(word) > _LONGEST_WORD or _DRAWN_OUT.search(word) or is_spelled_in_lower_case(stem)
+        len(word) > _LONGEST_WORD or DRAWN_OUT.search(word) or is_spelled_in_lower_case(stem)
     )
 
 
@@ -161,7 +158,7 @@ def word(found: Found) -> Said:
         if is_mixed and not _is_name(found.text, stem):
             pieces = read_code(found.text[: len(stem)], found.start)
             return _ending_in(pieces, apostrophe + suffix, found.end)
-    lower = _shortened(lower)
+    lower = DRAWN_OUT.sub(r"\1\1\1", lower) if is_interjection(lower) else shortened(lower)
     return lower if len(lower) <= _LONGEST_WORD else _broken_up(lower, found)
 
 
@@ -181,7 +178,7 @@ def code(found: Found) -> Said:
 
 def read_code(text: str, start: int) -> list[Piece]:
     """Letters and digits run together: "MP3", "getUserName", "8f14e45f"."""
-    parts = list(_PARTS.finditer(text))
+    parts = list(re.finditer(_PARTS, text))
     is_random = sum(part[0].isdigit() for part in parts) > 2 or text.startswith("0x")
     if is_random or (len(parts) > 4 and len(text) < 2.2 * len(parts)):
         return spell_out(text, start)
@@ -263,19 +260,6 @@ def _is_noun(found: Found, is_shouted: bool) -> bool:
         is_named = letters == "WHO" and (after in ("said", "says") or before in PREPOSITIONS)
         return before in DETERMINERS or is_named or after in ("score", "scores", "prep")
     return before not in AUXILIARIES
-
-
-def _shortened(word: str) -> str:
-    """ "nooooo" as "no" and "goooood" as "good"."""
-    runs = _DRAWN_OUT.findall(word)
-    if not runs or is_interjection(word):
-        return _DRAWN_OUT.sub(r"\1\1\1", word)
-    template = _DRAWN_OUT.sub("{}", word)
-    choices = product(*((letter, letter * 2) for letter in runs[:3]))
-    forms = [template.format(*choice, *runs[3:]) for choice in choices]
-    if forms[0] in SHORT_WORDS and forms[0] not in ("god", "to"):
-        return forms[0]
-    return next((form for form in reversed(forms) if look_up(form)), forms[0])
 
 
 def _broken_up(word: str, found: Found) -> list[Piece]:

@@ -1,9 +1,10 @@
 """Signs that are said, and decoration that is not."""
 
 from declaim.languages.en.numbers import cardinal
-from declaim.languages.en.rules.rule import Found, Said, one_of, rule, table
+from declaim.languages.en.rules.rule import Found, Said, rule, table
 from declaim.languages.en.vocabulary import FUNCTION_WORDS
 from declaim.languages.items import EMOJI, Unspoken
+from declaim.languages.patterns import one_of
 
 _SIGNS = table(
     """&|&&=and; +=plus; %=percent; @=at; §=section; §§=sections; ¶=paragraph; №=number;

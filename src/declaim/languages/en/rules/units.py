@@ -3,8 +3,9 @@
 import re
 
 from declaim.languages.en.numbers import AMOUNT, amount, number
-from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, one_of, rule, table
+from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule, table
 from declaim.languages.en.vocabulary import FUNCTION_WORDS, is_plural_noun
+from declaim.languages.patterns import one_of
 
 # A star stands for the s of the plural.
 _UNITS = table(

@@ -22,8 +22,8 @@ _KEY_TEXT = (
 )
 _KEY = [row.rpartition("=")[::2] for row in _KEY_TEXT.split(",")]
 # The dictionary has names such as "shih" and "gee" that a respelling does not mean.
-_KEY_SPELLING = re.compile("^g[eiy]|[aeiou]h|eer|a$")
-_KEY_PATTERN = re.compile("|".join(f"({spelling})" for spelling, _ in _KEY) + "|[a-z]")
+_KEY_SPELLING = "^g[eiy]|[aeiou]h|eer|a$"
+_KEY_PATTERN = "|".join(f"({spelling})" for spelling, _ in _KEY) + "|[a-z]"
 
 
 def parse_respelling(text: str) -> list[Phones] | None:
@@ -55,10 +55,10 @@ def _syllable(syllable: str, alone: bool) -> Phones:
     if len(word) == 1 and syllable.isupper():
         return spelled(word)
     known = look_up(word) if (alone or len(word) > 2) and not is_initialism(word) else None
-    if known and "1" in "".join(known) and not _KEY_SPELLING.search(word):
+    if known and "1" in "".join(known) and not re.search(_KEY_SPELLING, word):
         return known
     sounds: list[str] = []
-    for match in _KEY_PATTERN.finditer(re.sub(r"([^aeiour])\1", r"\1", word)):
+    for match in re.finditer(_KEY_PATTERN, re.sub(r"([^aeiour])\1", r"\1", word)):
         sounds += _KEY[match.lastindex - 1][1].split() if match.lastindex else [match[0].upper()]
     if sum(sound in VOWELS for sound in sounds) > 1 and sounds[-1] != "ER":
         return pronounce_word(word).phones

@@ -35,6 +35,13 @@ def lines(pattern):
     return "".join(pattern.format(name=name, text=text) + "\n" for name, text in TEXTS.items())
 
 
+def resaved(table, delimiter):
+    """As a spreadsheet saves lines that it has cut at the wrong separator."""
+    rows = [line.split(delimiter) for line in table.splitlines()]
+    width = max(map(len, rows))
+    return spreadsheet([row + [""] * (width - len(row)) for row in rows], delimiter=delimiter)
+
+
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "wavs").mkdir()
@@ -60,6 +67,8 @@ def folder(tmp_path):
         spreadsheet([("file_name", "transcription"), *TEXTS.items()]),
         spreadsheet([("My recordings", ""), ("ID", "Text"), *TEXTS.items()], delimiter=";"),
         spreadsheet(TEXTS.items(), quoting=csv.QUOTE_ALL),
+        resaved(lines("{name}|{text}"), ","),
+        resaved(lines("{name}|{text}"), ";"),
         spreadsheet(TEXTS.items(), delimiter="\t"),
         spreadsheet(TEXTS.items(), delimiter="|", quoting=csv.QUOTE_ALL),
         spreadsheet([(name, text.replace(" is ", "\nis ")) for name, text in TEXTS.items()]),
@@ -97,6 +106,23 @@ def test_texts_may_lie_beside_their_recordings(folder):
     (folder / "wavs/a1.txt").write_text("Two\r\nlines.\r\n", "utf-16")
     (folder / "wavs/._A1.WAV").touch()
     assert [clip.text for clip in read_dataset(folder)] == ["Two lines.", "", ""]
+
+
+def test_a_bad_clip_does_not_take_its_namesake_with_it(dataset, tmp_path, capsys):
+    for day, samples in {"one": read_audio(dataset / "wavs/0.wav", 22050), "two": [0.0]}.items():
+        (tmp_path / day).mkdir()
+        soundfile.write(tmp_path / day / "a.wav", samples, 22050)
+        (tmp_path / f"{day}.csv").write_text(f"{day}/a.wav|{read_dataset(dataset)[0].text}")
+    assert main(["check", str(tmp_path), "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["clips"], report["usable"]) == (2, 1)
+    assert [each["clip"] for each in report["findings"] if each["left_out"]] == ["two/a.wav"]
+
+
+def test_a_dataset_with_no_usable_clip_is_drawn_too(folder):
+    (folder / "metadata.csv").write_text(lines("{name}|{text}"), "utf-8")
+    assert main(["check", str(folder), "--language", "en-GB", "-o", str(folder / "a.html")]) == 0
+    assert "0 of 3 clips" in (folder / "a.html").read_text("utf-8")
 
 
 def test_a_folder_without_transcripts_is_refused(folder):

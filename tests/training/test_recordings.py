@@ -46,14 +46,15 @@ def music(length, rms):
 
 @pytest.fixture(scope="module")
 def run(shared, tmp_path_factory):
-    """A talk with a jingle and a guest in it, trained for two steps."""
+    """A talk in two files, with a jingle and a guest in it, trained for two steps."""
     folder, own = tmp_path_factory.mktemp("talk"), sounds(shared, "kathleen", 9)
     guest = sounds(shared, "ljspeech", 2)[1] / 3
-    talk = joined([music(3 * RATE, 0.03), *own[:5], guest, *own[5:]])
-    soundfile.write(folder / "talk.mp3", talk, RATE)
+    parts = folder / "talk.mp3", folder / "more.flac"
+    soundfile.write(parts[0], joined([music(3 * RATE, 0.03), *own[:5], guest, own[5]]), RATE)
+    soundfile.write(parts[1], joined(own[6:]) / 2, RATE)
     script = " ".join(clip.text for clip in read_dataset(shared / "data/kathleen")[:30])
     (folder / "talk.txt").write_text(script, encoding="utf-16")
-    command = ["train", folder / "talk.mp3", "-o", folder / "mine", "--text", folder / "talk.txt"]
+    command = ["train", *parts, "-o", folder / "mine", "--text", folder / "talk.txt"]
     command = [*map(str, command), *"--steps 2 --consent own --progress".split()]
     with redirect_stdout(io.StringIO()) as printed:
         assert main(command) == 0
@@ -64,6 +65,7 @@ def test_the_dataset_has_the_speakers_words_as_the_text_spells_them(run):
     (dataset,) = (run[0] / "mine.training").glob("dataset-*")
     said = " ".join(clip.text for clip in read_dataset(dataset))
     assert "apologized Whittemore" in said
+    assert "faced Gregson" in said
     assert "modern" not in said
 
 

@@ -1,7 +1,7 @@
 """Finds a dataset's recordings and pairs each with its transcript."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 
 from declaim.audio.reading import EXTENSIONS
@@ -25,7 +25,7 @@ class Clip:
     """None when the file is missing."""
 
 
-class _Recordings:
+class _AudioFiles:
     """Finds a recording by as much of the end of its path as it takes, in any letter case."""
 
     def __init__(self, files: list[Path]) -> None:
@@ -56,9 +56,10 @@ def read_dataset(dataset: Path) -> list[Clip]:
     folder = dataset if dataset.is_dir() else dataset.resolve().parent
     files = _files_in(folder)
     if dataset.is_file() and not any(path.suffix.lower() in EXTENSIONS for path in files):
-        files = _files_in(folder.parent)  # NVIDIA keeps its lists in a folder of their own.
+        folder = folder.parent  # NVIDIA keeps its lists in a folder of their own.
+        files = _files_in(folder)
     audio = [path for path in files if path.suffix.lower() in EXTENSIONS]
-    recordings = _Recordings(audio)
+    recordings = _AudioFiles(audio)
     paired = _with_texts_beside(audio, files)
     transcribed = {path.with_suffix("") for path in audio} if paired else set()
     lists = [
@@ -66,17 +67,29 @@ def read_dataset(dataset: Path) -> list[Clip]:
     ]
     main = [path for path in lists if path.parent == folder and path.stem.lower() == "metadata"]
     clips: list[Clip] = []
+    earlier: set[tuple[str, Path | None]] = set()
     for path in [dataset] if dataset.is_file() else main[:1] or lists:
         rows = parse_table(read_text_file(path), lambda name: recordings.find(name) is not None)
-        earlier = {clip.name for clip in clips}
-        named = ((_clip_name(name), text, recordings.find(name)) for name, text in rows)
-        clips += [Clip(*row) for row in named if row[0] not in earlier]
+        listed = [Clip(_clip_name(name), text, recordings.find(name)) for name, text in rows]
+        clips += [clip for clip in listed if (clip.name, clip.audio) not in earlier]
+        earlier |= {(clip.name, clip.audio) for clip in listed}
     if dataset.is_dir() and not main and len(paired) > len(clips):
         clips = paired
     if not any(clip.audio and clip.text for clip in clips):
         cause = "no transcript names a recording" if audio else "there are no recordings"
         raise TrainingError(f"{cause} in {dataset}; {_LAYOUTS}")
-    return clips
+    return _named_apart(clips, folder)
+
+
+def _named_apart(clips: list[Clip], folder: Path) -> list[Clip]:
+    """Findings go by name, so recordings that share one are called by their paths."""
+    counts = Counter(name for name, _ in {(clip.name, clip.audio) for clip in clips})
+    return [
+        replace(clip, name=clip.audio.relative_to(folder).as_posix())
+        if clip.audio and counts[clip.name] > 1
+        else clip
+        for clip in clips
+    ]
 
 
 def _with_texts_beside(audio: list[Path], files: list[Path]) -> list[Clip]:
@@ -91,7 +104,7 @@ def _with_texts_beside(audio: list[Path], files: list[Path]) -> list[Clip]:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """Three folders deep, through links, and without hidden files."""
+    """In the folder and two levels below it, through links, and without hidden files."""
     found = (path for depth in range(3) for path in sorted(folder.glob("*/" * depth + "*")))
     return [
         path

@@ -29,7 +29,5 @@ class Finding:
     left_out: bool = False
 
     def __str__(self) -> str:
-        return (
-            f"{self.clip or 'dataset'}: {self.problem}: {self.detail}"
-            + " (left out)" * self.left_out
-        )
+        fate = " (left out)" if self.left_out else ""
+        return f"{self.clip or 'dataset'}: {self.problem}: {self.detail}{fate}"

@@ -130,7 +130,8 @@ def _save(clips: Sequence[Transcript], target: Path) -> None:
         (folder / "wavs").mkdir(parents=True)
         rows = []
         for number, (samples, text) in enumerate(clips, 1):
-            with (folder / "wavs" / f"{number:04}.wav").open("wb") as file:
+            name = f"clip-{number:04}"  # A spreadsheet would drop a bare number's zeros.
+            with (folder / "wavs" / f"{name}.wav").open("wb") as file:
                 soundfile.write(file, 0.9 * samples / np.abs(samples).max(), _RATE, format="WAV")
-            rows.append(f"{number:04}|{text.replace('|', ' ')}\n")
+            rows.append(f"{name}|{text.replace('|', ' ')}\n")
         (folder / "metadata.csv").write_text("".join(rows), encoding="utf-8")

@@ -1,6 +1,5 @@
 """A checked dataset as one HTML page, which loads nothing else."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from html import escape
 
@@ -37,8 +36,8 @@ def summary_page(name: str, checked: Checked) -> str:
         _chart("Clips by dB above the noise", clarity, list(map(str, range(NOISY_BELOW_DB)))),
         _chart("Times that each phoneme is said", checked.phonemes, thin),
     ]
-    counts = Counter(finding.problem for finding in checked.findings)
-    lists = [_listing(problem, checked) for problem in PROBLEMS if counts[problem]]
+    found = {finding.problem for finding in checked.findings}
+    lists = [_listing(problem, checked) for problem in PROBLEMS if problem in found]
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width">'
@@ -50,13 +49,11 @@ def summary_page(name: str, checked: Checked) -> str:
 
 def _histogram(values: Sequence[float], starts: range) -> dict[str, int]:
     bins = np.clip(np.array(values) // starts.step, 0, len(starts) - 1).astype(int)
-    return dict(
-        zip(map(str, starts), np.bincount(bins, minlength=len(starts)).tolist(), strict=True)
-    )
+    return {str(start): int((bins == index).sum()) for index, start in enumerate(starts)}
 
 
 def _chart(caption: str, counts: Mapping[str, int], bad: Sequence[str] = ()) -> str:
-    tallest = max(1, *counts.values())
+    tallest = max([1, *counts.values()])
     bars = "".join(
         f'<div class="{"bad" * (label in bad)}" title="{count}">'
         f'<i style="height:{5.5 * count / tallest:.2f}rem"></i>{label}</div>'

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from difflib import SequenceMatcher
 from statistics import fmean
 
@@ -25,7 +26,7 @@ def parse_table(text: str, is_clip: Callable[[str], bool]) -> list[tuple[str, st
     """
     lines = [line.strip(" \ufeff\x1a") for line in re.split(r"\r\n|\r|\n", text)]
     lines = [line for line in lines if line.strip(_SEPARATORS + ' "') and not line.startswith("#")]
-    lines = _rejoined(lines)
+    lines = _unpadded(_rejoined(lines))
     tables = {mark: [_split(line, mark) for line in lines] for mark in _SEPARATORS}
 
     def named(choice: tuple[str, int]) -> int:
@@ -56,15 +57,24 @@ def _rejoined(lines: list[str]) -> list[str]:
     return joined
 
 
+def _unpadded(lines: list[str]) -> list[str]:
+    """A spreadsheet cuts `id|text` lines at their commas, and saves the cells quoted and padded."""
+    for mark in ",;":
+        with suppress(csv.Error):
+            rows = list(csv.reader(lines, delimiter=mark, strict=True))
+            is_grid = len({len(row) for row in rows}) == 1 and all("|" in row[0] for row in rows)
+            if is_grid and any(re.search(rf'^"|\W{mark}$', line) for line in lines):
+                return [mark.join(row).rstrip(mark) for row in rows]
+    return lines
+
+
 def _split(line: str, mark: str) -> Row:
     if mark in ",;" and '"' in line and len(line) < csv.field_size_limit():
         # Only a spreadsheet's quoting is undone: transcripts hold bare quotation marks.
         field = rf'\s*(?:{_QUOTED.pattern}\s*|[^"{mark}]*)'
         if re.fullmatch(rf"(?>{field})(?>{mark}{field})*", line):
-            return [
-                cell.strip()
-                for cell in next(csv.reader([line], delimiter=mark, skipinitialspace=True))
-            ]
+            (cells,) = csv.reader([line], delimiter=mark, skipinitialspace=True)
+            return [cell.strip() for cell in cells]
     cells = [cell.strip() for cell in line.split(mark)]
     all_quoted = all(map(_QUOTED.fullmatch, cells))
     return [
@@ -93,10 +103,8 @@ def _transcripts(rows: list[Row], mark: str) -> list[str]:
     lengths = [fmean(len("".join(row[at : at + 1]).split()) for row in sample) for at in columns]
     wordy = [at for at in columns if lengths[at] > 0.5 * max(lengths)]
     cells = [[row[at] for at in wordy if at < len(row) and row[at]] for row in rows]
-    if (
-        mark in ",;"
-        and fmean(len(row) == 2 and _are_twins(*row) for row in cells) <= 0.5 < len(wordy) - 1
-    ):
+    may_be_cut = mark in ",;" and len(wordy) > 1
+    if may_be_cut and fmean(len(row) == 2 and _are_twins(*row) for row in cells) <= 0.5:
         return [f"{mark} ".join(row) for row in rows]
     return [row[:2][-1] if row else "" for row in cells]
 

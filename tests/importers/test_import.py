@@ -1,8 +1,10 @@
 """`declaim import`, from the command to speech, and what it refuses."""
 
+import json
 import os
 import pickle
 import tarfile
+from functools import partial
 
 import numpy as np
 import pytest
@@ -15,6 +17,9 @@ from declaim.audio.mel import mel_spectrogram
 from declaim.audio.reading import read_audio
 from declaim.cli import main
 from declaim.engine.vocoders import load_vocoder
+from declaim.importers.checkpoint import Settings
+from declaim.importers.loading import load_checkpoint
+from declaim.importers.tacotron2 import NVIDIA_SYMBOLS
 from declaim.models.storage import load_model
 from declaim.voices import find_vocoder, find_voice
 
@@ -61,6 +66,17 @@ def test_a_round_trip_speaks_under_the_guard_and_trains_on(nvidia, golden, tmp_p
     options = ["--from", str(tmp_path / "mine"), "--steps", "1", "--vocoder", "clara"]
     assert main(["train", str(tmp_path / "data"), "-o", str(tmp_path / "tuned"), *options]) == 0
     assert len(find_voice(tmp_path / "tuned").card.symbols) == 148
+
+
+@pytest.mark.parametrize(
+    "write", ["\n".join, json.dumps, partial(json.dumps, indent=2)]
+)
+def test_symbols_are_read_as_lines_or_as_json(golden, tmp_path, write):
+    symbols = NVIDIA_SYMBOLS[::-1]
+    (tmp_path / "symbols").write_text(write(symbols))
+    settings = Settings(symbols=tmp_path / "symbols")
+    imported = load_checkpoint(golden / "tacotron2_nvidia/checkpoint.pt", settings)
+    assert imported.card.symbols == symbols
 
 
 def test_a_voice_comes_with_its_vocoders_checkpoint(nvidia, golden, tmp_path):

@@ -21,11 +21,7 @@ def convert(checkpoint: Checkpoint) -> Conversion:
         raise checkpoint.refusal("it holds HiFi-GAN's discriminators, and the g_ file speaks")
     is_speechbrain = "conv_pre.conv.weight" in checkpoint
     checkpoint.rename(r"\.conv\.", ".")
-    config = (
-        {}
-        if is_speechbrain and not checkpoint.settings.config
-        else checkpoint.config("config.json")
-    )
+    config = checkpoint.config() if is_speechbrain else checkpoint.config("config.json")
     spec = _mel(config, checkpoint.shape("conv_pre.weight")[1], is_speechbrain)
     sizes = _sizes(checkpoint, config, reflects=is_speechbrain)
 

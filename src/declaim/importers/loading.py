@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ from declaim.voices import Card
 from declaim.voices.sizes import AutoregressiveSizes, HifiGanSizes, parse_sizes
 
 _ORIGINS = (tacotron2, espnet, hifigan, waveglow, wavenet, wavernn)
+_JSON_LIST = re.compile(r'\s*\[\s*"[^\r\n]')
 
 
 class Imported(NamedTuple):
@@ -64,9 +66,7 @@ def _with_settings(card: Card, settings: Settings) -> Card:
         return card
     text = read_text_file(settings.symbols)
     # The line that holds only a space is a symbol too.
-    symbols = (
-        json.loads(text) if text.lstrip().startswith('["') else filter(None, text.splitlines())
-    )
+    symbols = json.loads(text) if _JSON_LIST.match(text) else filter(None, text.splitlines())
     return replace(card, symbols=tuple(map(str, symbols)))
 
 

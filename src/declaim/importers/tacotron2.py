@@ -49,10 +49,7 @@ def names(sizes: Tacotron2Sizes) -> dict[str, str]:
     }
     for index in range(sizes.prenet_layers):
         table[f"decoder.prenet.layers.{index}"] = f"prenet.layers.{index}"
-    for part, count in {
-        "encoder": sizes.encoder_convolutions,
-        "postnet": sizes.postnet_layers,
-    }.items():
+    for part, count in ("encoder", sizes.encoder_convolutions), ("postnet", sizes.postnet_layers):
         for index in range(count):
             table[f"{part}.convolutions.{index}.0"] = f"{part}.convolutions.{index}"
             table[f"{part}.convolutions.{index}.1"] = f"{part}.norms.{index}"

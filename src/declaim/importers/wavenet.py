@@ -53,10 +53,8 @@ def convert(checkpoint: Checkpoint) -> Conversion:
 def _sizes(checkpoint: Checkpoint, config: dict[str, Any], is_2019: bool) -> WaveNetSizes:
     shape, layers = checkpoint.shape, checkpoint.count("conv_layers.{}.conv.weight")
     gate, residual, kernel = shape("conv_layers.0.conv.weight")
-    skip, components = (
-        shape("last_conv_layers.1.weight")[0],
-        shape("last_conv_layers.3.weight")[0] // 3,
-    )
+    skip = shape("last_conv_layers.1.weight")[0]
+    components = shape("last_conv_layers.3.weight")[0] // 3
     cycle = layers // config.get("stacks", 4)
     sizes = WaveNetSizes(
         layers, cycle, kernel, residual, gate, skip, components, prediction_order=0

@@ -29,9 +29,10 @@ class Tacotron2Encoder(nn.Module):
 
         `offsets` are added to the embeddings.
         """
-        x = embedded = (
-            self.embedding(tokens) if offsets is None else self.embedding(tokens) + offsets
-        )
+        embedded = self.embedding(tokens)
+        if offsets is not None:
+            embedded = embedded + offsets
+        x = embedded
         for convolution, norm in zip(self.convolutions, self.norms, strict=True):
             x = batch_normalised(convolution(x, mask), norm).relu()
             x = functional.dropout(x, self.dropout, self.training)

@@ -28,7 +28,6 @@ from declaim.training.datasets.clips import Clip, read_dataset
 from declaim.training.features import load_features
 from declaim.training.hardware import prepare_process
 from declaim.training.loop import Budget, Trainer
-from declaim.training.monitor import Unwatched
 from declaim.training.objectives.wavenet import WaveNetObjective
 from declaim.training.preparation import Material
 from declaim.training.presets import new_card
@@ -127,7 +126,7 @@ def receptive(bench: Bench, arguments: argparse.Namespace) -> None:
             objective = WaveNetObjective(WaveNet(MelSpec(), sizes), learned, held_out)
             objective.prepare(is_new=True)
             run = Trainer(objective, Path(folder, f"{cycle}.checkpoint"), 0)
-            model = run.train(Budget(arguments.steps), Unwatched())
+            model = run.train(Budget(arguments.steps))
             with torch.no_grad():
                 nats = objective.validate(model)["likelihood"]
             rows.append(

@@ -21,7 +21,7 @@ _ENDING_FRAMES = round(0.15 * FRAMES_A_SECOND)
 
 def spreads(system: System, texts: Sequence[str]) -> dict[str, float]:
     """Pitch is measured within each clip, so that drift between clips does not pass for life."""
-    from declaim.training.alignment import phone_seconds
+    from benchmarks.harness.durations import phone_seconds
 
     clips = speak(system, texts)
     pitches = [pitch for clip in clips if len(pitch := voiced_semitones(clip))]

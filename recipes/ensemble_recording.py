@@ -16,11 +16,11 @@ from declaim.audio.mel import mel_spectrogram
 from declaim.audio.resampling import resample
 from declaim.core.files import atomic_output
 from declaim.errors import AudioError
-from declaim.training.alignment import Transcribed, align_clips, judge_alignments
+from declaim.training.alignment import Transcribed
+from declaim.training.datasets.checking import align_and_judge
 from declaim.training.features import BASE_MEL, analyse, cache_features, save_features
 from declaim.training.hardware import on_device, prepare_process
 from declaim.training.loop import Budget, Trainer
-from declaim.training.monitor import Unwatched
 from declaim.training.preparation import Material
 from recipes.ensemble_corpus import Line, Part, plan_parts
 from recipes.speakers import SPEAKERS
@@ -55,7 +55,7 @@ def train_mel_head(folder: Path, device: str) -> None:
     with on_device(device):
         objective = MelHeadObjective(sorted((folder / "features").glob("*.inputs")))
         trainer = Trainer(objective, folder / "mel-head.checkpoint", seed=0)
-        head = trainer.train(Budget(steps=_HEAD_STEPS), Unwatched())
+        head = trainer.train(Budget(steps=_HEAD_STEPS))
     save_model(head, str(folder / _HEAD_FILE))
 
 
@@ -79,7 +79,7 @@ def _record_part(material: Path, sketch: bool, device: str, path: Path, part: Pa
         except AudioError:
             continue
         clips.append(Transcribed(name, features, line.words, line.speakers))
-    alignments, _ = judge_alignments(clips, align_clips(clips))
+    alignments, _ = align_and_judge(clips)
     with atomic_output(path) as unfinished:
         unfinished.write_bytes(pickle.dumps(alignments))
     print(f"Part {path.stem}: kept {len(alignments)} of {len(part)} clips", flush=True)

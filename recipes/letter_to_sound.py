@@ -14,13 +14,12 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from declaim.languages.en.pronunciation.dictionary import DICTIONARY_FILE
 from declaim.languages.en.pronunciation.guessing import LETTERS, MODEL_FILE, Guesser
 from declaim.languages.en.pronunciation.phones import Phones, is_vowel, without_stress
-from declaim.models.letter_to_sound import LetterToSound
 from declaim.training.hardware import mixed_precision
 from declaim.training.letter_alignment import align
 
@@ -28,7 +27,25 @@ EPOCHS = 10
 BATCH_WORDS = 256
 LEARNING_RATE = 6e-3
 RAREST_SOUND = 8
+STRESS_LEVELS = 3
 NO_STRESS = -100
+
+
+class LetterToSound(nn.Module):
+    """A bidirectional LSTM that gives each letter no phone, one or two, so that it always ends."""
+
+    def __init__(self, letters: int, sounds: int, width: int = 128, dropout: float = 0.1) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(letters, width // 2)
+        self.lstm = nn.LSTM(width // 2, width, num_layers=2, bidirectional=True, dropout=dropout)
+        self.hidden = nn.Sequential(nn.Dropout(dropout), nn.Linear(2 * width, 2 * width), nn.ReLU())
+        self.sound = nn.Linear(2 * width, sounds)
+        self.stress = nn.Linear(2 * width, STRESS_LEVELS)
+
+    def forward(self, letters: Tensor) -> tuple[Tensor, Tensor]:
+        """(length, words) indices to logits (length, words, sounds) and (length, words, 3)."""
+        features = self.hidden(self.lstm(self.embedding(letters))[0])
+        return self.sound(features), self.stress(features)
 
 
 def split_dictionary() -> tuple[dict[str, Phones], dict[str, Phones]]:

@@ -3,7 +3,6 @@ import pytest
 torch = pytest.importorskip("torch")
 
 from declaim.languages.en.pronunciation.guessing import LETTERS, Guesser, bundled_guesser
-from declaim.models.letter_to_sound import LetterToSound
 from declaim.training.letter_alignment import align
 from recipes import letter_to_sound as recipe
 
@@ -33,7 +32,7 @@ def test_letters_are_aligned_with_their_phones(held_out):
 def test_training_resumes_and_the_export_matches_the_network(held_out, tmp_path):
     entries = {word: phones for word, phones in held_out.items() if len(word) == 5}
     sounds, examples = recipe.make_examples(entries)
-    trained, resumed = (LetterToSound(len(LETTERS), len(sounds), width=8) for _ in range(2))
+    trained, resumed = (recipe.LetterToSound(len(LETTERS), len(sounds), width=8) for _ in range(2))
     for model in (trained, resumed):
         recipe.train(model, examples, tmp_path / "checkpoint.pt", epochs=2)
     assert torch.equal(trained.sound.weight, resumed.sound.weight)

@@ -5,23 +5,20 @@ import soundfile
 pytest.importorskip("safetensors")
 
 import declaim
+from benchmarks.harness.durations import phone_seconds
 from declaim.audio.mel import PAPER_MEL
 from declaim.text import spoken_words
 from declaim.text.alphabet import CHARACTERS, Alphabet
 from declaim.training.aligner import Aligner
-from declaim.training.alignment import (
-    Transcribed,
-    align_clips,
-    examples_of,
-    judge_alignments,
-    phone_seconds,
-    utterance_of,
-)
+from declaim.training.alignment import Transcribed, align_clips, utterance_of
+from declaim.training.attention_path import token_path
+from declaim.training.datasets.checking import align_and_judge
 from declaim.training.datasets.clips import read_dataset
+from declaim.training.examples import examples_of
 from declaim.training.features import cache_features, load_features
-from declaim.training.paths import token_path
 from declaim.training.spellings import Spellings
 from declaim.voices import find_voice
+from recipes.aligner import learn
 
 
 @pytest.fixture(scope="module")
@@ -38,9 +35,9 @@ def test_phone_lengths_add_up_to_the_speech():
 
 def test_a_clip_with_the_wrong_transcript_is_dropped(clips):
     wrong = clips[0]._replace(name="wrong", words=clips[4].words)
-    good, faults = judge_alignments([*clips, wrong], align_clips([*clips, wrong]))
+    good, faults = align_and_judge([*clips, wrong])
     assert {each.clip.name for each in good} == {clip.name for clip in clips}
-    assert [(name, problem) for name, (problem, _) in faults] == [("wrong", "mismatch")]
+    assert [(each.clip, each.problem) for each in faults] == [("wrong", "mismatch")]
 
 
 def test_transcripts_that_are_all_one_line_out_are_not_taken_for_usual(shared, tmp_path):
@@ -51,7 +48,7 @@ def test_transcripts_that_are_all_one_line_out_are_not_taken_for_usual(shared, t
         )
         for at, clip in enumerate(listed)
     ]
-    assert len(judge_alignments(shifted, align_clips(shifted))[0]) <= 2
+    assert len(align_and_judge(shifted)[0]) <= 2
 
 
 def test_an_unpunctuated_pause_becomes_a_breath(clips, tmp_path):
@@ -72,7 +69,7 @@ def test_an_aligner_taught_from_nothing_agrees_with_the_bundled_one(clips):
     utterances = [utterance_of(clip) for clip in clips]
     taught, bundled = (
         np.concatenate([path.links for path in aligner.align(utterances)])
-        for aligner in (Aligner.learn(utterances), Aligner.load())
+        for aligner in (learn(utterances), Aligner.load())
     )
     assert np.median(np.abs(taught - bundled)) <= 3
 

@@ -3,7 +3,9 @@
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 
+import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch")
@@ -18,6 +20,7 @@ from declaim.training.objectives.hifigan import HifiGanObjective
 from declaim.training.objectives.source_filter import SourceFilterObjective
 from declaim.training.objectives.wavenet import WaveNetObjective
 from declaim.training.objectives.wavernn import WaveRNNObjective
+from declaim.training.prefetch import made_ahead
 from declaim.training.presets import new_card
 from declaim.training.teachers import acoustic_objective
 from declaim.voices import find_voice
@@ -182,6 +185,12 @@ def test_a_diverging_run_stops_with_its_last_good_checkpoint(tmp_path):
         )
     state = torch.load(tmp_path / "run.checkpoint")
     assert (state["step"], state["model"]["weight"].isfinite().all()) == (3, True)
+
+
+def test_batches_that_are_made_ahead_come_in_order(monkeypatch):
+    monkeypatch.setattr("declaim.training.prefetch._WORKERS", 1)
+    batches = made_ahead(partial(np.full, (1, 2)), first=7)
+    assert [next(batches)[0].tolist() for _ in range(3)] == [[7, 7], [8, 8], [9, 9]]
 
 
 def test_a_damaged_checkpoint_is_named(tmp_path):

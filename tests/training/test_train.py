@@ -21,7 +21,6 @@ from declaim.models.storage import build_model
 from declaim.training.alignment import Transcribed
 from declaim.training.features import cache_features
 from declaim.training.loop import Budget, Trainer
-from declaim.training.monitor import Unwatched
 from declaim.training.preparation import prepare
 from declaim.training.presets import PRESETS, new_card
 from declaim.training.speakers import nearest
@@ -153,7 +152,7 @@ def test_the_paper_preset_is_full_size_and_learns_from_real_clips(shared, tmp_pa
     with torch.no_grad():
         before = objective.validate(objective.model.eval())["before"]
         objective.model.train()
-    model = Trainer(objective, tmp_path / "run.checkpoint", 0).train(Budget(steps=2), Unwatched())
+    model = Trainer(objective, tmp_path / "run.checkpoint", 0).train(Budget(steps=2))
     with torch.no_grad():
         assert objective.validate(model)["before"] < 0.95 * before
 

@@ -39,8 +39,8 @@ class PitchReader(nn.Module):
         near = (self.log_hz - peak).abs() < 4.5 * self.spacing
         return (torch.where(near, logits, -1e4).softmax(-1) * self.log_hz).sum(-1).exp()
 
-    def cross_entropy(self, logits: Tensor, hz: Tensor) -> Tensor:
-        """The cross-entropy against soft labels around the true pitch: (batch, frames)."""
+    def loss(self, logits: Tensor, hz: Tensor, sounding: Tensor) -> Tensor:
+        """The cross-entropy against soft labels around the true pitch, most where it sounds."""
         distance = (self.log_hz - hz.log()[..., None]) / self.spacing
         labels = (-0.5 * distance.square()).clamp(min=-30).softmax(-1)
-        return -(labels * logits.log_softmax(-1)).sum(-1)
+        return -((labels * logits.log_softmax(-1)).sum(-1) * (0.2 + 0.8 * sounding)).mean()

@@ -1,7 +1,7 @@
 """A hidden Markov model that finds when each phone is spoken, from audio and transcripts alone.
 
 Each phone has three Gaussian states, of which the middle may be skipped, and a silence may stand
-between any two words. Viterbi training from evenly spread phones teaches it, in seconds.
+between any two words. `recipes/aligner.py` teaches the bundled one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 
 from declaim.core.arpabet import CONSONANTS, VOWELS
 from declaim.core.script import Word
@@ -22,7 +22,7 @@ SILENCE = 0
 
 # Unstressed, these vowels are different sounds.
 _UNITS = (*VOWELS, *CONSONANTS, "AH0", "ER0", "IH0")
-_STATES = 1 + STATES_PER_PHONE * len(_UNITS)
+STATES = 1 + STATES_PER_PHONE * len(_UNITS)
 _CEPSTRA = 13
 _PRIOR_FRAMES = 60
 _PAUSE_COST = 8.0
@@ -79,33 +79,14 @@ class Aligner:
     """(states, 39, 39)"""
 
     @classmethod
-    def load(cls, path: Path = BUNDLED_ALIGNER) -> "Aligner":
-        return cls(**load_file(path))
-
-    def save(self, path: Path) -> None:
-        save_file({"means": self.means, "covariances": self.covariances}, path)
-
-    @classmethod
-    def learn(cls, utterances: Sequence[Utterance], rounds: int = 14) -> "Aligner":
-        """Teach a new aligner."""
-        frames = np.concatenate([utterance.cepstra for utterance in utterances])
-        shared = np.tile(np.cov(frames.T).astype(np.float32), (_STATES, 1, 1))
-        flat = cls(np.tile(frames.mean(axis=0), (_STATES, 1)), shared)
-        labels = np.concatenate([_even_labels(utterance) for utterance in utterances])
-        for round_ in range(rounds):
-            aligner = flat._estimate(frames, labels)
-            if round_ < rounds // 2:  # Covariances of their own would let states fit wrong labels.
-                pooled = np.cov((frames - aligner.means[labels]).T).astype(np.float32)
-                flat = cls(flat.means, np.tile(pooled, (_STATES, 1, 1)))
-                aligner = cls(aligner.means, flat.covariances)
-            labels = aligner._labels(utterances)
-        return flat._estimate(frames, labels)
+    def load(cls) -> "Aligner":
+        return cls(**load_file(BUNDLED_ALIGNER))
 
     def adapted(self, utterances: Sequence[Utterance], rounds: int = 3) -> "Aligner":
         """This aligner, moved towards a speaker as far as their speech gives evidence."""
         frames, aligner = np.concatenate([each.cepstra for each in utterances]), self
         for _ in range(rounds):
-            aligner = self._estimate(frames, aligner._labels(utterances))
+            aligner = self.fitted(frames, aligner.labels(utterances))
         return aligner
 
     def align(self, utterances: Sequence[Utterance]) -> Iterator[StatePath]:
@@ -116,7 +97,7 @@ class Aligner:
         stacked = np.concatenate(list(whiten), axis=1).astype(np.float32)
 
         def likelihoods(frames: Floats) -> Floats:
-            deviations = (frames @ stacked).reshape(len(frames), _STATES, -1) - centres
+            deviations = (frames @ stacked).reshape(len(frames), STATES, -1) - centres
             return np.asarray(offsets - 0.5 * np.einsum("tsi,tsi->ts", deviations, deviations))
 
         for start in range(0, len(utterances), _BATCH):
@@ -129,16 +110,17 @@ class Aligner:
                 regret[utterance.cepstra[:, 0] < _QUIET] = 0
                 yield StatePath(links, float(np.convolve(regret, np.ones(86) / 86).max()))
 
-    def _labels(self, utterances: Sequence[Utterance]) -> Ints:
+    def labels(self, utterances: Sequence[Utterance]) -> Ints:
+        """(frames,): the state of each frame, through all the utterances."""
         pairs = zip(utterances, self.align(utterances), strict=True)
         return np.concatenate([utterance.states[path.links] for utterance, path in pairs])
 
-    def _estimate(self, frames: Floats, labels: Ints) -> "Aligner":
+    def fitted(self, frames: Floats, labels: Ints) -> "Aligner":
         """Fit each state to its frames, with this aligner as the prior."""
         means, covariances = self.means.copy(), self.covariances.copy()
         # Without a floor, silence fits so narrowly that phones take the breaths.
         floor = 0.03 * np.cov(frames.T)
-        for state in range(_STATES):
+        for state in range(STATES):
             own = frames[labels == state]
             weight = len(own) + _PRIOR_FRAMES
             means[state] = (own.sum(axis=0) + _PRIOR_FRAMES * means[state]) / weight
@@ -146,16 +128,6 @@ class Aligner:
             scatter = centred.T @ centred + len(own) * floor
             covariances[state] = (scatter + _PRIOR_FRAMES * covariances[state]) / weight
         return Aligner(means, covariances)
-
-
-def _even_labels(utterance: Utterance) -> Ints:
-    """The first guess: quiet frames are silence, and the phones share the rest evenly."""
-    level = utterance.cepstra[:, 0]
-    loud = level > level.min() + 0.1 * np.ptp(level)
-    phones = utterance.states[utterance.states != SILENCE]
-    labels = np.full(len(level), SILENCE)
-    labels[loud] = phones[np.arange(loud.sum()) * len(phones) // loud.sum()]
-    return labels
 
 
 def _viterbi(scores: Sequence[Floats], chains: Sequence[Ints]) -> Iterator[Ints]:

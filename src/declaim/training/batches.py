@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from declaim.text.timing import frame_layout, round_up, takes_time
-from declaim.training.alignment import Example
+from declaim.training.examples import Example
 from declaim.training.features import load_features
 from declaim.voices import Card
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Generic, Protocol
+from typing import Any, Generic
 
 import numpy as np
 import torch
@@ -17,7 +17,8 @@ from torch.nn.parallel import DistributedDataParallel
 
 from declaim.core.files import atomic_output
 from declaim.errors import TrainingError
-from declaim.training.objectives.base import Losses, Model, Objective, Preview
+from declaim.training.monitor import Monitor
+from declaim.training.objectives.base import Losses, Model, Objective
 from declaim.training.optimiser import Optimiser
 from declaim.training.process_group import ProcessGroup
 
@@ -41,12 +42,6 @@ class Budget:
 
     def share(self, part: float) -> "Budget":
         return Budget(max(1, self.steps * part), self.seconds * part)
-
-
-class Watcher(Protocol):
-    def stepped(self, step: int, progress: float, losses: dict[str, float]) -> None: ...
-
-    def validated(self, step: int, losses: dict[str, float], preview: Preview) -> None: ...
 
 
 @dataclass(slots=True)
@@ -90,7 +85,7 @@ class Trainer(Generic[Model]):
         if self._group.size > 1:
             self._shared = DistributedDataParallel(self._scorer, broadcast_buffers=False)
 
-    def train(self, budget: Budget, watcher: Watcher) -> Model:
+    def train(self, budget: Budget, monitor: Monitor | None = None) -> Model:
         """Train until the budget is spent, and return the averaged weights that validated best."""
         self._objective.model.train()
         saved_at, origin = self._seconds, time.monotonic() - self._seconds
@@ -100,11 +95,12 @@ class Trainer(Generic[Model]):
             self._seconds = self._group.broadcast(time.monotonic() - origin)
             progress = min(1, self._progress(budget))
             if self._is_validation_due(progress):
-                self._validate(progress, watcher)
+                self._validate(progress, monitor)
             if self._seconds - saved_at > _CHECKPOINT_SECONDS or progress == 1:
                 self._save()
                 saved_at = self._seconds
-            watcher.stepped(self._step, progress, losses)
+            if monitor:
+                monitor.stepped(self._step, progress, losses)
         return self._best if self._history.best < math.inf else self._average
 
     def find_gradients(self, progress: float) -> dict[str, float]:
@@ -153,7 +149,7 @@ class Trainer(Generic[Model]):
         return progress == 1 or (has_moved and (is_later or progress < last.progress))
 
     @torch.no_grad()
-    def _validate(self, progress: float, watcher: Watcher) -> None:
+    def _validate(self, progress: float, monitor: Monitor | None) -> None:
         torch.manual_seed(0)
         losses, history = self._objective.validate(self._average), self._history
         loss = self._group.broadcast(sum(losses.values()))
@@ -166,7 +162,8 @@ class Trainer(Generic[Model]):
         elif loss < history.best:
             history.best = loss
             self._best.load_state_dict(self._average.state_dict())
-        watcher.validated(self._step, losses, self._objective.preview(self._average))
+        if monitor:
+            monitor.validated(self._step, losses, self._objective.preview(self._average))
 
     def _diverged(self) -> TrainingError:
         return TrainingError(

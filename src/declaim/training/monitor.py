@@ -74,16 +74,6 @@ class Monitor:
             self._board.add_scalar(f"{self._stage}-{split}/{name}", value, step)
 
 
-class Unwatched:
-    """For every process but the leader."""
-
-    def stepped(self, step: int, progress: float, losses: dict[str, float]) -> None: ...
-
-    def validated(self, step: int, losses: dict[str, float], preview: Preview) -> None: ...
-
-    def close(self) -> None: ...
-
-
 def _listed(losses: dict[str, float]) -> str:
     return ", ".join(f"{name} {value:.3f}" for name, value in losses.items())
 

@@ -1,12 +1,14 @@
 """Batches made ahead of time in other processes, so that a GPU does not wait for them."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
+from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, distributed
-from torch.utils.data import DataLoader, Dataset
+from torch.utils.data import DataLoader
 
 _WORKERS = 4
 
@@ -26,27 +28,18 @@ class Prefetcher:
         if device.type != "cuda":
             return list(map(torch.as_tensor, self._make(draw)))
         if self._batches is None:
-            draws = count(draw, distributed.get_world_size() if distributed.is_initialized() else 1)
-            self._batches = iter(
-                DataLoader(
-                    _Numbered(self._make),
-                    batch_size=None,
-                    sampler=draws,
-                    num_workers=_WORKERS,
-                    collate_fn=_shareable,
-                )
-            )
+            self._batches = made_ahead(self._make, draw)
         return [tensor.to(device) for tensor in next(self._batches)]
 
 
-class _Numbered(Dataset[Arrays]):
-    def __init__(self, make: Callable[[int], Arrays]) -> None:
-        self._make = make
+def made_ahead(make: Callable[[int], Arrays], first: int) -> Iterator[list[Tensor]]:
+    """This process's batches, from number `first` on, without end."""
+    processes = distributed.get_world_size() if distributed.is_initialized() else 1
+    draws: Any = range(first, sys.maxsize, processes)
+    collate: Any = partial(_shareable, make)
+    return iter(DataLoader(draws, batch_size=None, num_workers=_WORKERS, collate_fn=collate))
 
-    def __getitem__(self, draw: int) -> Arrays:
-        return self._make(draw)
 
-
-def _shareable(arrays: Arrays) -> list[Tensor]:
+def _shareable(make: Callable[[int], Arrays], draw: int) -> list[Tensor]:
     """As tensors on the CPU, arrays pass between processes without being copied."""
-    return list(map(torch.from_numpy, arrays))
+    return list(map(torch.from_numpy, make(draw)))

@@ -10,11 +10,12 @@ import numpy as np
 from declaim.audio.mel import MelSpec
 from declaim.core.script import DEFAULT_LANGUAGE
 from declaim.errors import TrainingError
-from declaim.training.alignment import Alignment, Example, Transcribed, examples_of
+from declaim.training.alignment import Alignment, Transcribed
 from declaim.training.crops import CachedClip
 from declaim.training.datasets.checking import check_clips
 from declaim.training.datasets.clips import read_dataset
 from declaim.training.datasets.summary import headline
+from declaim.training.examples import Example, examples_of
 from declaim.training.features import BASE_MEL, cache_converted, load_features
 from declaim.voices import Card
 

@@ -20,7 +20,7 @@ from declaim.training.datasets.recordings import check_enough
 from declaim.training.features import BASE_MEL
 from declaim.training.hardware import on_device
 from declaim.training.loop import Budget, Trainer
-from declaim.training.monitor import Monitor, Unwatched
+from declaim.training.monitor import Monitor
 from declaim.training.objectives.adaptation import VocoderAdaptation, VoiceAdaptation
 from declaim.training.objectives.base import Objective, VocoderObjective
 from declaim.training.objectives.hifigan import HifiGanObjective
@@ -192,9 +192,8 @@ class Stages:
         run = Trainer(objective, self._checkpoint(stage), self.plan.seed, self.group)
         board = self.plan.work / "tensorboard"
         show = partial(self.plan.progress, f"Training the {stage} model")
-        with closing(
-            Monitor(stage, card.mel, board, later, show) if self.group.is_leader else Unwatched()
-        ) as watcher:
-            model: nn.Module = run.train(budget, watcher)
+        monitor = Monitor(stage, card.mel, board, later, show) if self.group.is_leader else None
+        with closing(monitor) if monitor else nullcontext():
+            model: nn.Module = run.train(budget, monitor)
         objective.calibrate(model)
         return model.cpu()

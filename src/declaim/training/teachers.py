@@ -15,8 +15,8 @@ from declaim.models.autoregressive import Autoregressive
 from declaim.models.non_attentive.model import NonAttentiveTacotron
 from declaim.models.storage import load_model
 from declaim.text.timing import is_phone, takes_time, whole_frames
-from declaim.training.alignment import Example
 from declaim.training.crops import CachedClip
+from declaim.training.examples import Example
 from declaim.training.features import cache_converted, load_features
 from declaim.training.objectives.attention import AttentionObjective
 from declaim.training.objectives.base import AcousticObjective
@@ -40,7 +40,7 @@ def acoustic_objective(
     if isinstance(model, NonAttentiveTacotron):
         return DurationObjective(model, examples, held_out, card, batch_scale)
     assert isinstance(model, Autoregressive)
-    return AttentionObjective(model, examples, held_out, card.alphabet(), batch_scale)
+    return AttentionObjective(model, examples, held_out, card, batch_scale)
 
 
 def predicted_recordings(voice: Stored, material: Material, folder: Path) -> list[list[CachedClip]]:

@@ -6,21 +6,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from declaim.core.arpabet import CONSONANTS, VOWELS
 from declaim.core.phonemes import without_stress
 from declaim.core.script import DEFAULT_LANGUAGE, Word
 from declaim.errors import AudioError
 from declaim.text import read_text
-from declaim.training.alignment import Alignment, Transcribed, align_clips, judge_alignments
+from declaim.training.alignment import Alignment, Transcribed, align_clips
 from declaim.training.datasets.clips import Clip
 from declaim.training.datasets.findings import Finding
 from declaim.training.datasets.sound import Sound, measure, sound_findings, tones_to_notch
-from declaim.training.features import cache_features
+from declaim.training.features import BASE_MEL, cache_features
 
 log = logging.getLogger(__name__)
 
 THIN_BELOW = 8
 """Times that a phoneme is said."""
+_LONGEST_PAUSE_FRAMES = 130
+_USUAL_MISFIT, _WRONG_MISFIT = 0.4, 3.2
+"""A dataset whose median reaches the second has mostly wrong transcripts: one line out, perhaps."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +66,8 @@ def check_clips(clips: Sequence[Clip], cache: Path, language: str = DEFAULT_LANG
                 findings.append(Finding(clip.name, "empty", str(error), left_out=True))
 
     log.info("Aligning %d clips", len(transcribed))
-    alignments, faults = judge_alignments(transcribed, align_clips(transcribed))
-    findings += [Finding(name, *fault, left_out=True) for name, fault in faults]
+    alignments, faults = align_and_judge(transcribed)
+    findings += faults
     usable = [alignment.clip for alignment in alignments]
     phonemes = _phoneme_counts([word for clip in usable for word in clip.words], language)
     findings += _text_findings(usable, phonemes)
@@ -70,6 +75,31 @@ def check_clips(clips: Sequence[Clip], cache: Path, language: str = DEFAULT_LANG
     return Checked(
         len(clips), findings, list(sounds.values()), alignments, total, len(notches), phonemes
     )
+
+
+def align_and_judge(clips: Sequence[Transcribed]) -> tuple[list[Alignment], list[Finding]]:
+    """The alignments that can be learned from, and what is wrong with each other clip."""
+    alignments = align_clips(clips)
+    aligned = {alignment.clip.features for alignment in alignments}
+    findings = [
+        Finding(clip.name, "mismatch", "the recording is too short for its transcript", True)
+        for clip in clips
+        if clip.features not in aligned
+    ]
+    typical = float(np.median([alignment.misfit for alignment in alignments] or [0]))
+    worst = 1.5 * (typical if typical < _WRONG_MISFIT else _USUAL_MISFIT) + 1.3
+    good = []
+    for alignment in alignments:
+        name, pause = alignment.clip.name, max(alignment.silences[1:-1], default=0)
+        if alignment.misfit >= worst:
+            detail = "it does not sound like its transcript"
+            findings.append(Finding(name, "mismatch", detail, left_out=True))
+        elif pause > _LONGEST_PAUSE_FRAMES:
+            detail = f"{pause * BASE_MEL.frame_seconds:.1f} seconds of silence"
+            findings.append(Finding(name, "pause", detail, left_out=True))
+        else:
+            good.append(alignment)
+    return good, findings
 
 
 def _open(clips: Sequence[Clip]) -> tuple[list[Finding], dict[Clip, Sound]]:
@@ -101,9 +131,8 @@ def _text_findings(clips: Sequence[Transcribed], phonemes: dict[str, int]) -> It
     guesses = defaultdict(list)
     for clip in clips:
         for word in (word for word in clip.words if word.guessed):
-            guesses[
-                word.word, word.phones if word.language == DEFAULT_LANGUAGE else word.phonemes
-            ].append(clip.name)
+            phones = word.phones if word.language == DEFAULT_LANGUAGE else word.phonemes
+            guesses[word.word, phones].append(clip.name)
     for (spelling, phones), names in guesses.items():
         where = ", ".join(names[:3]) + " and others" * (len(names) > 3)
         yield Finding(None, "unknown-word", f'"{spelling}", read as {" ".join(phones)}, in {where}')

@@ -8,22 +8,17 @@ many cheap steps.
 """
 
 import sys
-from collections.abc import Sequence
 
 import numpy as np
 from torch import Tensor, nn
 
 from declaim.models.non_attentive.model import NonAttentiveTacotron
-from declaim.models.source_filter import SourceFilter
 from declaim.models.spectra import cepstral_basis, formant_lifter
-from declaim.training.alignment import Example
 from declaim.training.batches import Batch, Schedule
-from declaim.training.crops import CachedClip
 from declaim.training.features import BASE_MEL
 from declaim.training.objectives.base import Losses
 from declaim.training.objectives.duration import DurationObjective
 from declaim.training.objectives.source_filter import SourceFilterObjective
-from declaim.voices import Card
 from declaim.voices.sizes import MEL_UNIT
 
 # These four are for one minute of speech, and grow with more.
@@ -41,15 +36,9 @@ class VoiceAdaptation(DurationObjective):
     smallest_matrix = sys.maxsize
     settled_from = 1.0
 
-    def __init__(
-        self,
-        model: NonAttentiveTacotron,
-        examples: Sequence[Example],
-        held_out: Sequence[Example],
-        card: Card,
-        batch_scale: int,
-    ) -> None:
-        super().__init__(model, examples, held_out, card, batch_scale)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        examples, card, batch_scale = self.examples, self.card, self.batch_scale
         self.discriminator = nn.ModuleList()
         minutes = _minutes(sum(example.frames for example in examples))
         self._growth = minutes**0.25
@@ -104,15 +93,9 @@ class VocoderAdaptation(SourceFilterObjective):
     settled_from = 1.0
     crops = 8
 
-    def __init__(
-        self,
-        model: SourceFilter,
-        recordings: Sequence[CachedClip],
-        held_out: Sequence[CachedClip],
-        batch_scale: int = 1,
-    ) -> None:
-        super().__init__(model, recordings, held_out, batch_scale)
-        minutes = _minutes(sum(each.frames for each in recordings))
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        minutes = _minutes(sum(each.frames for each in self.recordings))
         self.useful_batches = round(_VOCODER_STEPS * minutes**0.5)
 
 

@@ -12,10 +12,9 @@ from declaim.core.speech import Floats
 from declaim.engine.attention.audit import diagonal_score
 from declaim.models.autoregressive import Autoregressive, Prediction
 from declaim.models.transformer.model import Transformer
-from declaim.text.alphabet import Alphabet
 from declaim.text.timing import is_phone, round_up
 from declaim.text.tokens import Tokens
-from declaim.training.alignment import Example
+from declaim.training.attention_path import token_path
 from declaim.training.batches import (
     STEP_MULTIPLE,
     TOKEN_MULTIPLE,
@@ -23,6 +22,7 @@ from declaim.training.batches import (
     group_by_length,
     stacked,
 )
+from declaim.training.examples import Example
 from declaim.training.features import load_features
 from declaim.training.hardware import mixed_precision
 from declaim.training.objectives.base import (
@@ -32,7 +32,6 @@ from declaim.training.objectives.base import (
     mean_terms,
     weighted_mean,
 )
-from declaim.training.paths import token_path
 from declaim.training.spellings import SOUNDS, Spellings
 from declaim.voices.sizes import WINDOW_AHEAD, WINDOW_BEHIND
 
@@ -65,19 +64,12 @@ class _Batch(NamedTuple):
 class AttentionObjective(AcousticObjective[Autoregressive]):
     rate = 2e-3
 
-    def __init__(
-        self,
-        model: Autoregressive,
-        examples: Sequence[Example],
-        held_out: Sequence[Example],
-        alphabet: Alphabet,
-        batch_scale: int,
-    ) -> None:
-        super().__init__(model, examples, held_out)
-        self._alphabet, self._schedule = alphabet, Schedule(examples, _BATCH_FRAMES * batch_scale)
-        self._stride = model.sizes.frames_per_step
-        words = [word for example in examples for word in example.words]
-        self._spellings = Spellings(words) if alphabet.reads == "characters" else None
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._schedule = Schedule(self.examples, _BATCH_FRAMES * self.batch_scale)
+        self._alphabet, self._stride = self.card.alphabet(), self.model.sizes.frames_per_step
+        words = [word for example in self.examples for word in example.words]
+        self._spellings = Spellings(words) if self.card.reads == "characters" else None
 
     def prepare(self, is_new: bool) -> None:
         if is_new:

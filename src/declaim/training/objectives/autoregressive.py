@@ -30,20 +30,6 @@ _MARGIN = 4
 Model = TypeVar("Model", bound=WaveNet | WaveRNN)
 
 
-class _Crops(NamedTuple):
-    mel: Tensor
-    """(batch, frames, bands)"""
-    hz: Tensor
-    """(batch, frames), like the next two."""
-    voiced: Tensor
-    sounding: Tensor
-    samples: Tensor
-    """(batch, frames * hop), like the rest."""
-    predictions: Tensor
-    gains: Tensor
-    cycles: Tensor
-
-
 class Signals(NamedTuple):
     """What a network is given and asked for, at the sample rate."""
 
@@ -72,17 +58,16 @@ class AutoregressiveObjective(VocoderObjective[Model]):
             self.model.upsampling.deviation.fill_(mels.max() - mels.min() + 1e-3)
 
     def terms(
-        self, model: Model, drawn: Sequence[Crop], rng: np.random.Generator
+        self, model: Model, drawn: Sequence[Crop[np.ndarray]], rng: np.random.Generator
     ) -> dict[str, Tensor]:
-        crops = _Crops(*stacked(self._row(crop, rng) for crop in drawn))
-        signals, terms = self._signals(model, crops, _MARGIN)
+        signals, terms = self._signals(model, drawn, rng, _MARGIN)
         return {"likelihood": self._cross_entropy(model, signals).mean()} | terms
 
-    def resynthesize(self, model: Model, crop: Crop) -> Floats:
+    def resynthesize(self, model: Model, crop: Crop[np.ndarray]) -> Floats:
         """Teacher-forced, since sampling in earnest would take longer than the training."""
-        crops = _Crops(*stacked([self._row(crop, np.random.default_rng(0))]))
+        signals, _ = self._signals(model, [crop], np.random.default_rng(0), margin=0)
         uniform = torch.rand(len(crop.samples), model.sizes.draws + 1).clamp(1e-5, 1 - 1e-5)
-        residual = self._sample(model, self._signals(model, crops, 0)[0], uniform)
+        residual = self._sample(model, signals, uniform)
         return self._predictor(crop).synthesise(residual[:, 0].cpu().numpy())
 
     @abstractmethod
@@ -94,12 +79,14 @@ class AutoregressiveObjective(VocoderObjective[Model]):
         """One crop's residual, (samples, 1), from noise of (samples, 1 + draws)."""
 
     def _signals(
-        self, model: Model, crops: _Crops, margin: int
+        self, model: Model, drawn: Sequence[Crop[np.ndarray]], rng: np.random.Generator, margin: int
     ) -> tuple[Signals, dict[str, Tensor]]:
         """What lies within the margins, and the terms of the pitch, if any."""
+        crops = Crop(*stacked(drawn))
+        samples, predictions, gains = stacked(self._analysed(crop, rng) for crop in drawn)
         hop, upsampling, terms = model.spec.hop, model.upsampling, {}
         inner = slice(margin * hop, -margin * hop or None)
-        residual = ((crops.samples - crops.predictions) / crops.gains)[..., None]
+        residual = ((samples - predictions) / gains)[..., None]
         previous = functional.pad(residual, (0, 0, 1, -1))
         if isinstance(upsampling, Pitched):
             with mixed_precision():
@@ -108,34 +95,24 @@ class AutoregressiveObjective(VocoderObjective[Model]):
             near = slice(spare * hop, -spare * hop or None)
             conditioning = upsampling(summary[:, spare : -spare or None], crops.cycles[:, near])
             conditioning = conditioning[:, hop:-hop] if margin else conditioning
-            cross_entropy = upsampling.pitch.cross_entropy(pitch, crops.hz) * (
-                0.2 + 0.8 * crops.sounding
-            )
+            pitch_loss = upsampling.pitch.loss(pitch, crops.hz, crops.sounding)
             voicing_loss = functional.binary_cross_entropy_with_logits(
                 voicing, crops.voiced.float()
             )
-            terms = {"pitch": 0.05 * cross_entropy.mean(), "voicing": 0.05 * voicing_loss}
+            terms = {"pitch": 0.05 * pitch_loss, "voicing": 0.05 * voicing_loss}
         else:
             conditioning = upsampling(crops.mel)[:, inner]
-        whole = previous, residual, crops.samples, crops.predictions, crops.gains
+        whole = previous, residual, samples, predictions, gains
         return Signals(conditioning, *(each[:, inner] for each in whole)), terms
 
-    def _row(self, crop: Crop, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+    def _analysed(self, crop: Crop[np.ndarray], rng: np.random.Generator) -> tuple[Floats, ...]:
+        """Its samples, and their predictions and gains."""
         # Without dither, digital silence would be infinitely likely, and take all the learning.
         dither = rng.standard_normal(len(crop.samples), np.float32) * np.float32(QUIETEST_GAIN)
-        samples, features = (crop.samples + dither).clip(-1, 1), crop.features
-        return (
-            crop.mel,
-            *(
-                each[crop.frames]
-                for each in (features.source_hz, features.voiced, features.sounding)
-            ),
-            samples,
-            *self._predictor(crop).analyse(samples),
-            (crop.cycles % 1).astype(np.float32),
-        )
+        samples = (crop.samples + dither).clip(-1, 1)
+        return samples, *self._predictor(crop).analyse(samples)
 
-    def _predictor(self, crop: Crop) -> Predictor:
+    def _predictor(self, crop: Crop[np.ndarray]) -> Predictor:
         sizes = self.model.sizes
         if sizes.prediction_order:
             return predictor_from_mel(crop.mel, self.model.spec, sizes.prediction_order)

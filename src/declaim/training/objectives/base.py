@@ -3,14 +3,16 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from torch import Tensor, nn
 
 from declaim.core.speech import Floats
-from declaim.training.alignment import Example
 from declaim.training.crops import CachedClip, Crop, Cropper, crop_of
+from declaim.training.examples import Example
+from declaim.voices import Card
 
 Model = TypeVar("Model", bound=nn.Module)
 
@@ -34,15 +36,17 @@ class Preview(NamedTuple):
     """(steps, tokens)"""
 
 
+@dataclass(eq=False)
 class Objective(ABC, Generic[Model]):
-    rate: float
+    model: Model
+
+    rate: ClassVar[float]
     discriminator_rate = 7e-4
     smallest_matrix = 64
     settled_from = 0.0
     """The progress from which scores can be compared: a discriminator worsens them as it helps."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __post_init__(self) -> None:
         self.discriminator = nn.ModuleList()
         self.useful_batches = math.inf
         """Past these, a model that started from another only learns its few clips by heart."""
@@ -69,50 +73,53 @@ class Objective(ABC, Generic[Model]):
         """Set what the trained model is found to need."""
 
 
+@dataclass(eq=False)
 class AcousticObjective(Objective[Model]):
-    def __init__(
-        self, model: Model, examples: Sequence[Example], held_out: Sequence[Example]
-    ) -> None:
-        super().__init__(model)
-        self.examples, self.held_out = examples, held_out or examples[:8]
+    examples: Sequence[Example]
+    held_out: Sequence[Example]
+    card: Card
+    batch_scale: int = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.held_out = self.held_out or self.examples[:8]
 
     @abstractmethod
     def predicted_mels(self) -> Iterator[tuple[Example, Floats]]:
         """The mel, (frames, bands), that the model makes of each example, in step with it."""
 
 
+@dataclass(eq=False)
 class VocoderObjective(Objective[Model]):
-    crops: int
-    frames: int
+    recordings: Sequence[CachedClip]
+    held_out: Sequence[CachedClip]
+    batch_scale: int = 1
 
-    def __init__(
-        self,
-        model: Model,
-        recordings: Sequence[CachedClip],
-        held_out: Sequence[CachedClip],
-        batch_scale: int = 1,
-    ) -> None:
-        super().__init__(model)
-        self.crops *= batch_scale
-        self.cropper = Cropper(recordings, self.frames)
-        usable = [each for each in held_out if each.frames >= self.frames]
-        self._held_out = Cropper(usable or recordings, self.frames)
+    crops: ClassVar[int]
+    frames: ClassVar[int]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.batch_size = self.crops * self.batch_scale
+        self.cropper = Cropper(self.recordings, self.frames)
+        usable = [each for each in self.held_out if each.frames >= self.frames]
+        self._held_out = Cropper(usable or self.recordings, self.frames)
 
     @abstractmethod
     def terms(
-        self, model: Model, drawn: Sequence[Crop], rng: np.random.Generator
+        self, model: Model, drawn: Sequence[Crop[np.ndarray]], rng: np.random.Generator
     ) -> dict[str, Tensor]: ...
 
     @abstractmethod
-    def resynthesize(self, model: Model, crop: Crop) -> Floats: ...
+    def resynthesize(self, model: Model, crop: Crop[np.ndarray]) -> Floats: ...
 
     def losses(self, draw: int, rng: np.random.Generator, progress: float) -> Losses:
-        return Losses(self.terms(self.model, self.cropper.draw(self.crops, rng), rng))
+        return Losses(self.terms(self.model, self.cropper.draw(self.batch_size, rng), rng))
 
     def validate(self, model: Model) -> dict[str, float]:
         rng = np.random.default_rng(0)
         return mean_terms(
-            self.terms(model, self._held_out.draw(self.crops, rng), rng)
+            self.terms(model, self._held_out.draw(self.batch_size, rng), rng)
             for _ in range(_VALIDATION_BATCHES)
         )
 

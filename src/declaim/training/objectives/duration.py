@@ -13,8 +13,8 @@ from declaim.models.discriminators import FrameDiscriminator, PatchDiscriminator
 from declaim.models.layers import select_steps
 from declaim.models.non_attentive.model import NonAttentiveTacotron
 from declaim.models.spectra import Envelope
-from declaim.training.alignment import Example
 from declaim.training.batches import Batch, Schedule, collate, group_by_length
+from declaim.training.examples import Example
 from declaim.training.hardware import mixed_precision
 from declaim.training.objectives.adversarial import least_squares, ramp
 from declaim.training.objectives.base import (
@@ -25,7 +25,6 @@ from declaim.training.objectives.base import (
     weighted_mean,
 )
 from declaim.training.prefetch import Prefetcher
-from declaim.voices import Card
 from declaim.voices.sizes import MEL_UNIT
 
 _BATCH_FRAMES = 4000
@@ -62,21 +61,13 @@ class DurationObjective(AcousticObjective[NonAttentiveTacotron]):
     rate = 2e-3
     settled_from = 0.7
 
-    def __init__(
-        self,
-        model: NonAttentiveTacotron,
-        examples: Sequence[Example],
-        held_out: Sequence[Example],
-        card: Card,
-        batch_scale: int,
-    ) -> None:
-        super().__init__(model, examples, held_out)
-        self.discriminator = nn.ModuleList(
-            [PatchDiscriminator(), FrameDiscriminator(model.spec.bands)]
-        )
-        self._envelope = Envelope(model.spec)
-        self._schedule = Schedule(examples, _BATCH_FRAMES * batch_scale)
-        self._card, self._crops = card, _CROPS * batch_scale
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        spec = self.model.spec
+        self.discriminator = nn.ModuleList([PatchDiscriminator(), FrameDiscriminator(spec.bands)])
+        self._envelope = Envelope(spec)
+        self._schedule = Schedule(self.examples, _BATCH_FRAMES * self.batch_scale)
+        self._crops = _CROPS * self.batch_scale
         self._batches = Prefetcher(self._arrays)
         self.useful_batches = _USEFUL_EPOCHS * self._schedule.draws_an_epoch
 
@@ -86,7 +77,7 @@ class DurationObjective(AcousticObjective[NonAttentiveTacotron]):
             own = [
                 example
                 for example in self.examples
-                if not example.speakers or example.speakers == {self._card.speakers[index].name: 1}
+                if not example.speakers or example.speakers == {self.card.speakers[index].name: 1}
             ]
             sample = self._collate(own[:: 1 + len(own) // _CENTRE_EXAMPLES])
             frames = torch.cat([self._envelope(sample.mel), sample.hz.log()[..., None]], dim=-1)
@@ -221,10 +212,10 @@ class DurationObjective(AcousticObjective[NonAttentiveTacotron]):
         return mel.clamp(min=_QUIETEST) - mean, made - mean, mask
 
     def _arrays(self, draw: int) -> list[np.ndarray]:
-        return collate(self._schedule[draw], self._card, self.model.sizes.frames_per_step)
+        return collate(self._schedule[draw], self.card, self.model.sizes.frames_per_step)
 
     def _collate(self, examples: Sequence[Example]) -> Batch:
-        arrays = collate(examples, self._card, self.model.sizes.frames_per_step)
+        arrays = collate(examples, self.card, self.model.sizes.frames_per_step)
         return Batch(*map(torch.as_tensor, arrays))
 
 

@@ -13,7 +13,7 @@ from declaim.core.speech import Floats
 from declaim.models.hifigan.discriminators import discriminators
 from declaim.models.hifigan.generator import HifiGan
 from declaim.training.batches import stacked
-from declaim.training.crops import CachedClip, Crop
+from declaim.training.crops import Crop
 from declaim.training.hardware import mixed_precision
 from declaim.training.objectives.adversarial import feature_distance, least_squares, ramp
 from declaim.training.objectives.base import Losses, VocoderObjective
@@ -30,22 +30,16 @@ class HifiGanObjective(VocoderObjective[HifiGan]):
     settled_from = 0.7
     crops, frames = 4, 32
 
-    def __init__(
-        self,
-        model: HifiGan,
-        recordings: Sequence[CachedClip],
-        held_out: Sequence[CachedClip],
-        batch_scale: int = 1,
-    ) -> None:
-        super().__init__(model, recordings, held_out, batch_scale)
-        is_full = model.sizes.channels >= _FULL_DISCRIMINATORS_FROM_CHANNELS
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        is_full = self.model.sizes.channels >= _FULL_DISCRIMINATORS_FROM_CHANNELS
         self.discriminator = discriminators(1 if is_full else _NARROWING)
-        full_band = replace(model.spec, high_hz=model.spec.sample_rate / 2)
+        full_band = replace(self.model.spec, high_hz=self.model.spec.sample_rate / 2)
         self._bank = torch.as_tensor(filter_bank(full_band))
         self._window = torch.as_tensor(analysis_window(full_band))
 
     def losses(self, draw: int, rng: np.random.Generator, progress: float) -> Losses:
-        real, made = self._generate(self.model, self.cropper.draw(self.crops, rng))
+        real, made = self._generate(self.model, self.cropper.draw(self.batch_size, rng))
         with mixed_precision():
             outputs = [
                 discriminator(torch.cat([real, made])) for discriminator in self.discriminator
@@ -61,14 +55,14 @@ class HifiGanObjective(VocoderObjective[HifiGan]):
         return Losses(terms, discriminator)
 
     def terms(
-        self, model: HifiGan, drawn: Sequence[Crop], rng: np.random.Generator
+        self, model: HifiGan, drawn: Sequence[Crop[np.ndarray]], rng: np.random.Generator
     ) -> dict[str, Tensor]:
         return {"mel": self._mel_error(*self._generate(model, drawn))}
 
-    def resynthesize(self, model: HifiGan, crop: Crop) -> Floats:
+    def resynthesize(self, model: HifiGan, crop: Crop[np.ndarray]) -> Floats:
         return self._generate(model, [crop])[1][0].cpu().numpy()
 
-    def _generate(self, model: HifiGan, drawn: Sequence[Crop]) -> tuple[Tensor, Tensor]:
+    def _generate(self, model: HifiGan, drawn: Sequence[Crop[np.ndarray]]) -> tuple[Tensor, Tensor]:
         """Real and generated samples. In 16 bits the generator's own rounding would be audible."""
         mel, samples = stacked((crop.mel, crop.samples.clip(-1, 1)) for crop in drawn)
         return samples, model(mel)

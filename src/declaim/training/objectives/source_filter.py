@@ -8,13 +8,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from declaim.audio.mel import MelSpec
 from declaim.core.speech import Floats
 from declaim.models.discriminators import SpectrumDiscriminator
 from declaim.models.hifigan.discriminators import PeriodDiscriminator
 from declaim.models.source_filter import BEND_UNIT, Filters, SourceFilter
-from declaim.training.analysis.pitch import PHASE_HOP
 from declaim.training.batches import columns, stacked
-from declaim.training.crops import CachedClip, Crop
+from declaim.training.crops import Crop
 from declaim.training.hardware import mixed_precision
 from declaim.training.objectives.adversarial import feature_distance, least_squares, ramp
 from declaim.training.objectives.base import Losses, VocoderObjective
@@ -32,20 +32,6 @@ _PERIODS = (2, 3, 5, 7, 11)
 _DISCRIMINATED_RESOLUTIONS = (0, 1, 3)
 
 
-class _Crops(NamedTuple):
-    mel: Tensor
-    """(batch, frames, bands)"""
-    hz: Tensor
-    """(batch, frames), like the next three."""
-    turning_hz: Tensor
-    """How fast the locked phase really turns."""
-    voiced: Tensor
-    sounding: Tensor
-    samples: Tensor
-    """(batch, frames * hop), like `cycles`, which is the phase of their fundamental."""
-    cycles: Tensor
-
-
 class _Pass(NamedTuple):
     terms: dict[str, Tensor]
     samples: Tensor
@@ -58,37 +44,31 @@ class SourceFilterObjective(VocoderObjective[SourceFilter]):
     rate = 2e-3
     crops, frames = 16, 48
 
-    def __init__(
-        self,
-        model: SourceFilter,
-        recordings: Sequence[CachedClip],
-        held_out: Sequence[CachedClip],
-        batch_scale: int = 1,
-    ) -> None:
-        super().__init__(model, recordings, held_out, batch_scale)
-        self._resolutions = [
-            StftResolution(model.spec.sample_rate, *each) for each in _BANDS_BY_FFT_SIZE.items()
-        ]
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        rate = self.model.spec.sample_rate
+        self._resolutions = [StftResolution(rate, *each) for each in _BANDS_BY_FFT_SIZE.items()]
         self._batches = Prefetcher(self._arrays)
-        total = sum(each.frames for each in recordings)
-        self.useful_batches = _USEFUL_EPOCHS * total / (self.crops * self.frames)
+        total = sum(each.frames for each in self.recordings)
+        self.useful_batches = _USEFUL_EPOCHS * total / (self.batch_size * self.frames)
 
     def losses(self, draw: int, rng: np.random.Generator, progress: float) -> Losses:
-        return Losses(self._run(self.model, _Crops(*self._batches.take(draw)), self.crops).terms)
+        crops = Crop(*self._batches.take(draw))
+        return Losses(self._run(self.model, crops, self.batch_size).terms)
 
     def terms(
-        self, model: SourceFilter, drawn: Sequence[Crop], rng: np.random.Generator
+        self, model: SourceFilter, drawn: Sequence[Crop[np.ndarray]], rng: np.random.Generator
     ) -> dict[str, Tensor]:
-        return self._run(model, _Crops(*stacked(map(self._row, drawn))), len(drawn)).terms
+        return self._run(model, Crop(*stacked(drawn)), len(drawn)).terms
 
-    def resynthesize(self, model: SourceFilter, crop: Crop) -> Floats:
-        crops = _Crops(*stacked([self._row(crop)]))
+    def resynthesize(self, model: SourceFilter, crop: Crop[np.ndarray]) -> Floats:
+        crops = Crop(*stacked([crop]))
         _, _, filters = model(crops.mel)
         source = harmonic_spectra(crops.cycles, crops.hz, model.spec)
         made = model.voiced_part(filters, source) + model.noise_part(filters, noise_like(source))
         return made[0].cpu().numpy()
 
-    def _run(self, model: SourceFilter, crops: _Crops, locked: int) -> _Pass:
+    def _run(self, model: SourceFilter, crops: Crop[Tensor], locked: int) -> _Pass:
         """The first `locked` crops follow the recording's phase. The rest run free."""
         with mixed_precision():
             logits, bend, filters = model(crops.mel)
@@ -103,33 +83,19 @@ class SourceFilterObjective(VocoderObjective[SourceFilter]):
         samples = [each[:, margin:-margin] for each in (crops.samples, *versions)]
         real, made, remade = ([stft(each) for stft in self._resolutions] for each in samples)
         distances = [functional.l1_loss(a.mel, b.mel) for a, b in zip(real, made, strict=True)]
-        cross_entropy = model.pitch.cross_entropy(logits, crops.hz)
         real_low, made_low = (_compressed(each[1])[:locked] for each in (real, made))
         terms = {
             "spectrum": torch.stack(distances).mean(),
             "variety": -0.45 * _variety(made, remade),
             "phase": 2 * functional.l1_loss(real_low, made_low),
-            "pitch": 0.2 * (cross_entropy * (0.2 + 0.8 * crops.sounding)).mean(),
-            "bend": 0.3 * _bend_error(bend, hz, crops),
+            "pitch": 0.2 * model.pitch.loss(logits, crops.hz, crops.sounding),
+            "bend": 0.3 * _bend_error(bend, hz, crops, model.spec),
             "buzz": 0.2 * _buzz(filters, crops),
         }
         return _Pass(terms, torch.cat(samples[:2]), real, made)
 
     def _arrays(self, draw: int) -> list[np.ndarray]:
-        return columns(map(self._row, self.cropper.draw(self.crops, np.random.default_rng(draw))))
-
-    def _row(self, crop: Crop) -> tuple[np.ndarray, ...]:
-        spec, features, frames = self.model.spec, crop.features, crop.frames
-        turns = np.diff(features.phase[:: spec.hop // PHASE_HOP])[frames]
-        return (
-            crop.mel,
-            features.source_hz[frames],
-            np.maximum(turns * spec.sample_rate / spec.hop, 1).astype(np.float32),
-            features.voiced[frames],
-            features.sounding[frames],
-            crop.samples,
-            (crop.cycles - np.rint(crop.cycles)).astype(np.float32),
-        )
+        return columns(self.cropper.draw(self.batch_size, np.random.default_rng(draw)))
 
 
 class AdversarialSourceFilterObjective(SourceFilterObjective):
@@ -144,23 +110,15 @@ class AdversarialSourceFilterObjective(SourceFilterObjective):
     settled_from = 0.95
     adversarial_weight, feature_weight = 0.025, 0.05
 
-    def __init__(
-        self,
-        model: SourceFilter,
-        recordings: Sequence[CachedClip],
-        held_out: Sequence[CachedClip],
-        batch_scale: int = 1,
-    ) -> None:
-        super().__init__(model, recordings, held_out, batch_scale)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self._of_periods = [PeriodDiscriminator(period, narrowing=2) for period in _PERIODS]
         self._of_spectra = {index: SpectrumDiscriminator() for index in _DISCRIMINATED_RESOLUTIONS}
         self.discriminator = nn.ModuleList([*self._of_periods, *self._of_spectra.values()])
 
     def losses(self, draw: int, rng: np.random.Generator, progress: float) -> Losses:
-        locked = self.crops // 2
-        terms, samples, real, made = self._run(
-            self.model, _Crops(*self._batches.take(draw)), locked
-        )
+        locked = self.batch_size // 2
+        terms, samples, real, made = self._run(self.model, Crop(*self._batches.take(draw)), locked)
         with mixed_precision():
             outputs = [each(samples) for each in self._of_periods]
             for index, each in self._of_spectra.items():
@@ -186,13 +144,14 @@ def _variety(made: list[Analysis], remade: list[Analysis]) -> Tensor:
     return torch.stack(differences).mean()
 
 
-def _bend_error(bend: Tensor, hz: Tensor, crops: _Crops) -> Tensor:
-    wanted = (crops.turning_hz / hz).log().clamp(-_LARGEST_BEND, _LARGEST_BEND) * crops.voiced
+def _bend_error(bend: Tensor, hz: Tensor, crops: Crop[Tensor], spec: MelSpec) -> Tensor:
+    turning_hz = (crops.turns / spec.frame_seconds).clamp(min=1)
+    wanted = (turning_hz / hz).log().clamp(-_LARGEST_BEND, _LARGEST_BEND) * crops.voiced
     errors = functional.smooth_l1_loss(bend / BEND_UNIT, wanted / BEND_UNIT, reduction="none")
     return (errors * crops.sounding).mean()
 
 
-def _buzz(filters: Filters, crops: _Crops) -> Tensor:
+def _buzz(filters: Filters, crops: Crop[Tensor]) -> Tensor:
     """The harmonics' share of the power in hissing frames, which would make "s" buzz."""
     harmonic = filters.real.square() + filters.imaginary.square()
     share = (harmonic / (harmonic + filters.noise.square() + 1e-12)).mean(-1)

@@ -1,10 +1,9 @@
-"""Spectrograms of a waveform that gradients can pass through cheaply."""
+"""The spectrograms that a multi-resolution STFT loss compares."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from declaim.audio.mel import MelSpec, filter_bank
 
@@ -33,32 +32,8 @@ class StftResolution:
 
     def __call__(self, samples: Tensor) -> Analysis:
         """`samples` is (batch, length), a whole number of quarter windows."""
-        spectra, power = _Transform.apply(samples, self._window)  # type: ignore[no-untyped-call]
+        frames = samples.unfold(1, len(self._window), len(self._window) // _OVERLAP)
+        spectra = torch.view_as_real(torch.fft.rfft(frames * self._window))
+        real, imaginary = spectra.square().unbind(-1)  # Quicker than a sum over so short an axis.
+        power = real + imaginary + _POWER_FLOOR
         return Analysis(spectra, power, 0.5 * (power @ self._bank + _POWER_FLOOR).log())
-
-
-class _Transform(torch.autograd.Function):
-    """The STFT and its power. PyTorch's own gradient takes a complex FFT of twice the size."""
-
-    @staticmethod
-    def forward(context: Any, samples: Tensor, window: Tensor) -> tuple[Tensor, Tensor]:
-        frames = samples.unfold(1, len(window), len(window) // _OVERLAP)
-        spectra = torch.view_as_real(torch.fft.rfft(frames * window))
-        context.save_for_backward(spectra, window)
-        context.set_materialize_grads(False)
-        real, imaginary = spectra.square().unbind(-1)
-        return spectra, (real + imaginary).add_(_POWER_FLOOR)
-
-    @staticmethod
-    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        spectra, window = context.saved_tensors
-        of_spectra, of_power = gradients
-        total = torch.view_as_complex(spectra) * (2 * of_power)
-        if of_spectra is not None:
-            total += torch.view_as_complex(of_spectra.contiguous())
-        total[..., :: len(window) // 2] *= 2  # The inverse counts every other bin twice.
-        parts = (torch.fft.irfft(total) * (window * len(window) / 2)).chunk(_OVERLAP, dim=-1)
-        summed = functional.pad(parts[0], (0, 0, 0, _OVERLAP - 1))
-        for shift, part in enumerate(parts[1:], 1):
-            summed[:, shift : shift + part.shape[1]] += part
-        return summed.flatten(1), None

@@ -16,9 +16,8 @@ _PITCHED_SEQUENCE = 256
 class WaveRNNObjective(AutoregressiveObjective[WaveRNN]):
     def _cross_entropy(self, model: WaveRNN, signals: Signals) -> Tensor:
         nats = model.network.cross_entropy(self._outputs(model, signals), signals.residual)
-        if (
-            model.sizes.output == "logistic"
-        ):  # From the residual's density to a 16-bit level's mass.
+        if model.sizes.output == "logistic":
+            # From the residual's density to a 16-bit level's mass.
             nats = nats + (signals.gains * LEVELS / 2).log()
         return nats
 

@@ -5,7 +5,7 @@ import numpy as np
 from declaim.core.speech import Floats
 from declaim.text.alphabet import Alphabet
 from declaim.text.tokens import NO_WORD, Tokens
-from declaim.training.alignment import Example
+from declaim.training.examples import Example
 from declaim.training.spellings import Spellings
 
 _GLIDE_FRAMES = 2

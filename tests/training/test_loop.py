@@ -94,10 +94,10 @@ def objective(material, untrained):
     recordings = [
         CachedClip(c.features, len(load_features(c.features).mel)) for c in material.clips
     ]
+    stored = find_voice(untrained(int8=False)[0])
 
     def make(kind):
         torch.manual_seed(0)
-        stored = find_voice(untrained(int8=False)[0])
         if kind == "source-filter":
             return SourceFilterObjective(load_model(stored.own_vocoder()), recordings, [])
         if kind == "duration":

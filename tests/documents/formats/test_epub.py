@@ -142,3 +142,10 @@ def test_the_guide_marks_only_a_short_page(load, pack_epub):
     guide = "".join(f'<reference type="copyright-page" href="{name}"/>' for name in files)
     loaded = load(pack_epub(files, f"<guide>{guide}</guide>"), "a.epub")
     assert loaded.omitted == [("copyright page", "Printed here.")]
+
+
+def test_an_illustrator_is_not_the_author(load, pack_epub):
+    people = '<creator id="a">Ann Lee</creator><creator id="b">Bo Tan</creator>'
+    role = '<meta refines="#b" property="role">ill</meta>'
+    book = pack_epub({"a.xhtml": "<p>Go.</p>"}, f"<metadata>{people}{role}</metadata>")
+    assert load(book, "a.epub").script.author == "Ann Lee"

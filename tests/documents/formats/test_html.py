@@ -210,3 +210,16 @@ def test_languages_of_passages():
 )
 def test_in_doubt_text_is_read(load, html, text):
     assert load(html, "a.html").texts == [text]
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("La 2<sup>e</sup> fois, la 1<sup>re</sup> nuit", "La 2e fois, la 1re nuit"),
+        ("La 2.<sup>a</sup> vez y el 3.<sup>o</sup> de ellos", "La 2.ª vez y el 3.º de ellos"),
+        ("It was 45.<sup>a</sup> Then it fell.", "It was 45. Then it fell."),
+        ("Divide by 2<sup>e</sup> now.", "Divide by 2 to the e now."),
+    ],
+)
+def test_a_raised_ending_makes_an_ordinal(load, html, text):
+    assert load(f"<p>{html}</p>", "a.html").texts == [text]

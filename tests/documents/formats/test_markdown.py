@@ -14,10 +14,12 @@ from declaim.documents import parse_plain_text
             "One.\n\n~~~\n\nTwo is *here* now.\n\n~~~\n\nThree.",
             ["One.", "Two is here now.", "Three."],
         ),
-        (":::tip[Save first]\nGo.\n:::", ["Tip: Save first Go."]),
+        (":::tip[Save first]\nGo.\n:::", ["Tip: Save first. Go."]),
         ("::: Stop here now", ["Stop here now"]),
         ("[Tip]: Rest.\n\n[site]: https://example.com", ["[Tip]: Rest."]),
         ("5. Five\n9. Nine", ["5. Five", "9. Nine"]),
+        ("If x==y or z==w, ==stop== now.", ["If x==y or z==w, stop now."]),
+        ("So x<y and y>z.", ["So x<y and y>z."]),
         ("It is 2*3*4.", ["It is 2×3×4."]),
     ],
 )
@@ -29,6 +31,21 @@ def test_words_that_commonmark_would_lose_or_change(load, markdown, texts):
 def test_code_is_left_out_and_can_be_kept(load, code):
     assert load(f"Run:\n\n{code}", "a.md").texts == ["Run:"]
     assert len(load(f"Run:\n\n{code}", "a.md", keep="code").texts) == 2
+
+
+@pytest.mark.parametrize(
+    ("fields", "title", "author"),
+    [
+        ("title: >\n  A long\n  tide\nauthor:\n  - Ann Lee\n  - Bo", "A long tide", "Ann Lee, Bo"),
+        ("title: \"Notes [draft]\"\nauthor: ['Ann', Bo]", "Notes [draft]", "Ann, Bo"),
+        ("Title: The boys'\nauthor:\n- name: Ann\n  role: cook", "The boys'", "Ann"),
+        ("title: Tides\nauthor:\n  name: Ann\n  url: a.example", "Tides", "Ann"),
+        ("title:\nsubtitle: Low water", None, None),
+    ],
+)
+def test_front_matter_names_the_title_and_the_author(load, fields, title, author):
+    script = load(f"---\n{fields}\n---\nGo.", "a.md").script
+    assert (script.title, script.author) == (title, author)
 
 
 def test_front_matter_can_be_kept(load):

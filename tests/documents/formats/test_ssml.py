@@ -125,3 +125,8 @@ def test_emphasis_and_language_stay_within_the_paragraph():
     body = 'Say <emphasis level="strong">it</emphasis>: <lang xml:lang="fr">la mer</lang>.'
     (block,) = read_ssml(f"<speak>{body}</speak>", Writer()).blocks
     assert set(block.passages) == {Passage((4, 6), emphasis=2), Passage((8, 15), language="fr")}
+
+
+def test_a_rate_and_a_strength_may_have_capitals(load):
+    ssml = '<speak><prosody rate="Slow">Go.<break strength="Strong"/></prosody></speak>'
+    assert [(x.speed, x.pause_after) for x in load(ssml, "a.ssml").paragraphs] == [(0.75, 1)]

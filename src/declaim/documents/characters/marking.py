@@ -32,17 +32,14 @@ def mark_speech(script: Script, *, find_characters: bool) -> Script:
     primary = primary_language(script.language or DEFAULT_LANGUAGE)
     if find_characters and primary in words("story_languages"):
         speakers, characters = _find_speakers(script.text, chapters)
+    quotations = {span: quoted for chapter in chapters for span, quoted in chapter.items()}
 
-    def marked(paragraph: Paragraph, found: Quotations) -> Paragraph:
-        spans = (each.span for each in found.get(paragraph.span, ()))
+    def marked(paragraph: Paragraph) -> list[Paragraph]:
+        spans = (each.span for each in quotations.get(paragraph.span, ()))
         speech = (Passage(span, speakers.get(span, DIALOGUE)) for span in spans)
-        return replace(paragraph, passages=(*paragraph.passages, *speech))
+        return [replace(paragraph, passages=(*paragraph.passages, *speech))]
 
-    marked_chapters = (
-        replace(chapter, paragraphs=tuple(marked(each, found) for each in chapter.paragraphs))
-        for chapter, found in zip(script.chapters, chapters, strict=True)
-    )
-    return replace(script, chapters=tuple(marked_chapters), characters=characters)
+    return replace(script.with_paragraphs(marked), characters=characters)
 
 
 def _is_narration(paragraph: Paragraph) -> bool:

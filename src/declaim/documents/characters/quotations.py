@@ -1,7 +1,7 @@
 """Finding speech: between quotation marks, or after a dialogue dash."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from declaim.core.script import Span
@@ -22,12 +22,21 @@ _DASH = r"(?:[—–―]|--)"
 _DIALOGUE_DASH = re.compile(rf"\s*(?:{_DASH}\s*|-)(?=[¿¡.…_]*[^\W\d_])")
 _VERB = any_of("speech_verbs")
 _NAME = r"(?:\w+\.?\s+){0,2}\w+"
-_INTERRUPTION = re.compile(
+_TAG_START = rf"(?<=[,!?…])\s+(?:{any_of('tag_leads')}\s+)?(?!{any_of('tag_lookalikes')}\b)"
+_TAG_END = r"(?:[A-Z][a-z]{1,2}\.|[^,.!?;:—»”\"])*+[,.!?;:]?"
+_INVERTED_TAG = (
+    rf"{_TAG_START}[a-zà-ÿ'’]{{1,20}}{any_of('tag_endings')}\b"
+    rf"(?:(?=[,.])|(?![^.!?]{{0,200}}\?)){_TAG_END}"
+)
+"""Such as ", fit-il en riant". Where a question mark follows, the inversion is a question's."""
+_VERB_FIRST_TAG = rf"{_TAG_START}{_VERB}[\s-]+(?=\w){_TAG_END}|{_INVERTED_TAG}"
+_TAG_IN_QUOTES = re.compile(_INVERTED_TAG)
+_TAG_IN_GUILLEMETS = re.compile(rf"{_VERB_FIRST_TAG}|{_DASH} ?{_VERB}\b[^—–―»]*+{_DASH}?")
+_TAG_AFTER_DASH = re.compile(
     rf"(?<=[\s,.!?…]){_DASH}(?:(?!{_DASH}).)*+{_DASH}?"
     r"|(?<=\s)-(?=[a-zà-ÿ])(?:[^-]|\b-\b)*+-?"
-    rf"|\({_VERB}\b[^()]*+\)"
-    rf"|(?<=[,!?])\s+(?:{_VERB}[\s-]+(?=\w)|{_NAME}\s+{_VERB}(?=[,.]|\s+\w+[,.]))"
-    r"(?:[A-Z][a-z]{1,2}\.|[^,.!?;:—])*+[,.!?;:]?",
+    rf"|\({_VERB}\b[^()]*+\)|{_VERB_FIRST_TAG}"
+    rf"|(?<=[,!?])\s+{_NAME}\s+{_VERB}(?=[,.]|\s+\w+[,.]){_TAG_END}",
     re.DOTALL,
 )
 """A tag within speech that a dash opens: between dashes, hyphens or brackets, or after a comma."""
@@ -62,17 +71,19 @@ def find_quotations(text: str, paragraphs: Sequence[Span], language: Language) -
         reopens = bool(left_open) and paragraph[first : first + 1] in (left_open, "»")
         ahead = paragraphs[index : index + _LONGEST_UNMARKED]
         continues = reopens or _closes_later(text, ahead, left_open)
-        if not continues and _DIALOGUE_DASH.match(paragraph):
-            spans, left_open = list(_after_dash(paragraph)), ""
+        opener = left_open if continues else ""
+        if not continues and (dash := _DIALOGUE_DASH.match(paragraph)):
+            tags = _TAG_AFTER_DASH.finditer(paragraph, dash.end())
+            spans, left_open = list(_around(tags, 0, len(paragraph))), ""
         else:
-            opener = left_open if continues else ""
             spans, left_open = _between_marks(paragraph, opener, first + reopens, language)
-        quoted = found[start, end] = [
+        spans = [x for x in spans if (continues and x[0] == 0) or _is_speech(paragraph, *x)]
+        left_open *= bool(spans) and spans[-1][1] == len(paragraph)
+        found[start, end] = [
             Quotation((start + left, start + right), continues and left == 0)
-            for left, right in spans
-            if (continues and left == 0) or _is_speech(paragraph, left, right)
+            for span in spans
+            for left, right in _without_tags(paragraph, *span, opener)
         ]
-        left_open *= bool(quoted) and quoted[-1].span[1] == end
     return found
 
 
@@ -137,13 +148,19 @@ def _closes_later(text: str, paragraphs: Sequence[Span], opener: str) -> bool:
     return bool(match and match[0] != opener.strip('"') and not _opens(text, match.start()))
 
 
-def _after_dash(paragraph: str) -> Iterator[Span]:
-    """The speech of a paragraph that opens with a dash, less what the narrator puts in."""
-    start, dash = 0, _DIALOGUE_DASH.match(paragraph)
-    for match in _INTERRUPTION.finditer(paragraph, dash.end() if dash else 0):
-        yield start, match.start()
-        start = match.end()
-    yield start, len(paragraph)
+def _without_tags(paragraph: str, start: int, end: int, opener: str) -> list[Span]:
+    """French leaves a tag inside the marks: « Viens, dit-il, tout de suite. »"""
+    pattern = _TAG_IN_GUILLEMETS if "«" in (paragraph[start], opener) else _TAG_IN_QUOTES
+    parts = _around(pattern.finditer(paragraph, start, end), start, end)
+    return [x for x in parts if x[0] == start or any(map(str.isalnum, paragraph[slice(*x)]))]
+
+
+def _around(tags: Iterable[re.Match[str]], start: int, end: int) -> Iterator[Span]:
+    """The parts of a speech that lie before, between and after its tags."""
+    for tag in tags:
+        yield start, tag.start()
+        start = tag.end()
+    yield start, end
 
 
 def _is_speech(paragraph: str, start: int, end: int) -> bool:

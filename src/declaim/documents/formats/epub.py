@@ -68,7 +68,12 @@ class _Package:
         return {self.path(reference): reference.get("type") for reference in whole}
 
     def metadata(self, tag: str) -> list[str]:
+        """The text of these elements, but for those of illustrators, translators and the like."""
+        roles = [x for x in self.root.find_all("meta") if x.get("property") == "role"]
+        others = {x.get("refines") for x in roles}
+        others -= {x.get("refines") for x in roles if x.text().strip() == "aut"}
         elements = [x for x in self.root.find_all(tag) if x.get("role") in ("", "aut")]
+        elements = [x for x in elements if f"#{x.get('id')}" not in others] or elements
         return [text for element in elements if (text := one_line(element.text()))]
 
 

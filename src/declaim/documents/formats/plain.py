@@ -53,8 +53,7 @@ def read_plain(text: str, keep: Collection[Kind] = ()) -> Manuscript:
         elif first and previous and not _starts_paragraph(first, previous, line, layout):
             blocks[-1].end = line.end
         else:
-            bullet = shapes.BULLET.match(line.text)
-            start = line.start + (bullet.end() if bullet else 0)
+            start = line.start + len(shapes.bullet_of(line.text))
             blocks.append(Block(start, line.end, f"line {line.number}"))
             first = line
         previous = line

@@ -6,7 +6,7 @@ import unicodedata
 from declaim.core.script import Hint, Reading
 from declaim.documents.formats.formulas.speech import TooHardError, speak_exponent
 from declaim.documents.manuscript import Manuscript
-from declaim.documents.structure.shapes import YEAR
+from declaim.documents.structure.shapes import YEAR, awaits_name
 from declaim.languages.document_words import any_of
 
 NOTE_MARK = re.compile(
@@ -16,6 +16,7 @@ NOTE_MARK = re.compile(
 _TYPED_MARK = re.compile(r"\[\^?(\d{1,3})\]|(?<=\S)([⁰¹²³⁴-⁹]{1,3}+)(?![/⁄⁺⁻])")
 _LETTER = r"[^\W\d_]"
 _ENDING = re.compile(r"st|nd|rd|th|[eè]re?|[eè]me|[®™℠°ºª]|TM", re.I)
+_FRENCH_ENDING = re.compile(r"(?:r?e|nde|i?[eè]me|[eè]re?)s?")
 _PRICE = re.compile(r"[$£€]\d[\d,]*$")
 _NUMBER = re.compile(rf"(?<![\d,.])(?!{YEAR}$)(?:\d[\d,]*\.)?\d(?:[\d,]*\d)?$")
 """A number that is not a year."""
@@ -53,6 +54,10 @@ def read_raised(before: str, raised: str, after: str = "") -> str | None:
     is_number = _NUMBER.search(before)
     if is_number and mark in ("o", "a"):
         return {"o": "°", "a": "ª"}[mark] + space
+    if mark in ("o", "a") and re.search(r"(?<![\d,.])\d\d?\.$", before) and after[1:2].islower():
+        return {"o": "º", "a": "ª"}[mark] + space  # The Spanish "2.ª vez".
+    if is_number and _FRENCH_ENDING.fullmatch(mark) and not _in_sum(before[: is_number.start()]):
+        return raised
     if (is_number and re.fullmatch(r"[-−–]?\d{1,3}", mark)) or (
         _UNIT.search(before) and mark in ("2", "3")
     ):
@@ -86,6 +91,11 @@ def read_lowered(before: str, lowered: str) -> str:
         return lowered.translate(_LOWERED)
     is_index = before[-1:].isalnum() and any(map(str.isalnum, lowered))
     return f" {'base' if before.endswith('log') else 'sub'} {lowered} " if is_index else lowered
+
+
+def _in_sum(before: str) -> bool:
+    """Whether a number is a term, as in "× 2" and "by 2", so that a raised "e" is its power."""
+    return awaits_name(before) or before.rstrip().endswith(tuple("=×÷·*/+−"))
 
 
 def _is_power(before: str, mark: str) -> bool:

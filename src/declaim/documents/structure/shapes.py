@@ -12,7 +12,8 @@ TIME = r"\d{1,2}(?::\d\d){1,2}"
 YEAR = r"(?:1[5-9]|20)\d\d"
 SECTION_NUMBER = re.compile(r"^(?:[\d.]+|[IVXL]+\.) ")
 BULLET = re.compile(r"(?:[-*–]|\+(?! +\d))\s+(?=\S)|[•◦▪▫■●○‣⁃·\uf0b7\uf0a7]\s*(?=\S)")
-ITEM_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z]|[IVXL]{1,7}|[ivx]{1,5})[.)]\s+\S")
+_DIALOGUE_DASH = re.compile(r"–\s+[¿¡A-ZÀ-Þ](?![\w. ]{0,30}:)")
+_ITEM_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z]|[IVXL]{1,7}|[ivx]{1,5})[.)]\s+\S")
 RULE = re.compile(r"(?:[-*_=~#•·—–]\s*){3,}|[⁂#§❦]")
 
 DIVISIONS = words("parts")
@@ -136,8 +137,14 @@ def starts_sentence(text: str) -> bool:
     return first.isupper() or first.isdigit()
 
 
+def bullet_of(text: str) -> str:
+    """The bullet that opens a line, with its space. A dash that may open speech is none."""
+    bullet = BULLET.match(text)
+    return bullet[0] if bullet and not _DIALOGUE_DASH.match(text) else ""
+
+
 def starts_item(text: str) -> bool:
-    return bool(BULLET.match(text) or ITEM_NUMBER.match(text))
+    return bool(BULLET.match(text) or _ITEM_NUMBER.match(text))
 
 
 def _is_prose(text: str) -> bool:

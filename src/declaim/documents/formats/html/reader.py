@@ -83,7 +83,10 @@ class PageReader:
             self._report(element, element.text(), problem)
             return
         outer, self._context = self._context, self._context_of(element)
-        self._label += f"{element.get(LABEL)} " * (LABEL in element.attributes)
+        if self._in_cell:
+            self._runs.extend(_label_runs(element.get(LABEL) and f"{element.get(LABEL)} "))
+        elif LABEL in element.attributes:
+            self._label += f"{element.get(LABEL)} "
         self._write(" " * bool(reason))  # What is kept is no part of the word beside it.
         if not self._pronounce(element):
             _SPECIAL.get(element.tag, PageReader._children)(self, element)
@@ -175,7 +178,10 @@ class PageReader:
         description = element.get("alt").strip()
         is_whole_cell = self._in_cell and not self._runs.length and not self._following.strip()
         is_icon = len(description.split()) <= _MAX_ICON_WORDS and self._is_in_sentence()
-        if is_icon or len(description.lstrip("\"“‘'")) == 1:  # An ornamental initial, or a tick.
+        is_heading = self._level and not self._runs.length and shapes.label_of(description)
+        if is_heading and not self._following.strip():
+            self._write(f"{description} ")
+        elif is_icon or len(description.lstrip("\"“‘'")) == 1:  # An ornamental initial, or a tick.
             self._write(description)
         elif description and (is_whole_cell or not self._omit(element, "picture", description)):
             self._write(f" {description} ")
@@ -294,10 +300,10 @@ class PageReader:
         if not text:
             return
         runs = Runs(_label_runs(self._label))
-        start = _BOX.match(text) or shapes.BULLET.match(text)
-        if start and start.end() < len(text):
+        marker = box[0] if (box := _BOX.match(text)) else shapes.bullet_of(text)
+        if 0 < len(marker) < len(text):
             runs.add(Run("Checked: " * (text[0] in _CHECKED)))
-            body = body.trimmed(start.end())
+            body = body.trimmed(len(marker))
         is_item = runs.length > 0
         runs.extend(body)
         runs.write(self._writer, f"{self._unit} {self._line}", level=self._level, literal=is_item)

@@ -22,7 +22,8 @@ def style(element: Element, name: str) -> str:
     declarations = element.get("style").lower()
     if name not in declarations:
         return ""
-    return ["", *re.findall(rf"(?:^|;)\s*{name}\s*:\s*([\w-]+)", declarations)][-1]
+    values = re.findall(rf"""(?:^|;)\s*{name}\s*:\s*(["'][\w -]+|[\w-]+)""", declarations)
+    return values[-1].lstrip("\"'") if values else ""
 
 
 def is_hidden(element: Element) -> bool:

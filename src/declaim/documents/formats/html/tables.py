@@ -48,9 +48,10 @@ def lay_out(
                 break
             is_heading = element.tag == "th" or element in in_head or _is_bold(element)
             cell = Cell(read(element), is_heading)
+            height = integer(element.get("rowspan"), 1) or len(rows)  # 0 means all that are left.
             for _ in range(min(max(integer(element.get("colspan")), 1), _MAX_SPANNED_COLUMNS)):
                 if len(row) < _MAX_SPANNED_COLUMNS:
-                    from_above[len(row)] = cell, number + integer(element.get("rowspan"), 1)
+                    from_above[len(row)] = cell, number + height
                 row.append(cell)
         grid.append(row)
     return grid

@@ -20,7 +20,7 @@ from declaim.documents.formats.tree import (
     nesting_error,
     without_open_comment,
 )
-from declaim.documents.manuscript import Manuscript, Writer
+from declaim.documents.manuscript import Manuscript, Writer, one_line
 
 _FIELD = r"[\w-]+ ?[:=](?: .*)?\n"
 _FRONT_MATTER = re.compile(
@@ -29,6 +29,7 @@ _FRONT_MATTER = re.compile(
     re.M,
 )
 _FIELD_NAME = re.compile(r"^(?:[a-z][\w-]*|Title|Author|Date) ?[:=]", re.M)
+_QUOTED = re.compile(r"""^(["'])(.*)\1$""")
 _CALLOUTS = "note|tip|hint|info|important|warning|caution|danger|attention|error|example"
 _CALLOUT = re.compile(
     rf"^(?:::+|!!!|\?\?\?\+?) ?\{{?\.?(?:callout-)?({_CALLOUTS})\b"
@@ -50,7 +51,7 @@ _ATTRIBUTES = re.compile(r" ?\{(?:[#.][A-Za-z]|-(?=\})|width=)[^{}]{0,200}\}")
 _TASK_BOX = re.compile(r"^\[([ xX])\] ")
 _ALERT = re.compile(r"^\[!(\w+)\][+-]?")
 _WIKI_LINK = re.compile(r"(?<!!)\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]")
-_HIGHLIGHT = re.compile(r"==(?=\w)([^=]{1,300})(?<=\S)==")
+_HIGHLIGHT = re.compile(r"(?<!\w)==(?=\w)([^=]{1,300})(?<=\S)==")
 _NOT_TEXT = {
     FOOTNOTE_MARK: re.compile(r"\[\^[\w-]{1,30}\]|\^\[[^\[\]]{1,1000}\]"),
     "picture": re.compile(r"!\[\[[^\[\]]{1,200}\]\]"),
@@ -58,7 +59,8 @@ _NOT_TEXT = {
     "code": re.compile(r"\{\{(?:&lt;|%)[^{}]{1,500}\}\}|\{%[^{}]{1,500}%\}"),
 }
 """By the reason to leave each out: what Pandoc, Obsidian, Hugo and Jekyll add, in escaped text."""
-_PLACEHOLDER = re.compile(r"<(\w[\w -]*)>\s*")
+_PLACEHOLDER = re.compile(r"<(?!\w \w+ \w)(\w[\w -]*)>\s*")
+"""Not the middle of "a<b and c>d"."""
 _CLOSING_TAG = re.compile(r"</(\w+)")
 
 
@@ -92,16 +94,26 @@ def _take_front_matter(text: str, writer: Writer) -> str:
     match = _FRONT_MATTER.match(text)
     if not match or not _FIELD_NAME.search(match[0]):
         return text
-    fields = {
-        name.lower(): value.strip(" \"'[]") or None
-        for name, value in re.findall(r"^(\w+) ?[:=] *(.*)", match[0], re.M)
-    }
-    writer.manuscript.title, writer.manuscript.author = fields.get("title"), fields.get("author")
+    writer.manuscript.title = _field("title", match[0])
+    writer.manuscript.author = _field("author", match[0])
     content = match[0].strip("-+.\n ")
     if not writer.omit(content, "front matter", "line 1"):
         for line in filter(None, map(str.strip, content.splitlines())):
             writer.add(line, "line 1", literal=True)
     return "\n" * match[0].count("\n") + text[match.end() :]
+
+
+def _field(name: str, front_matter: str) -> str | None:
+    """The value of a field in YAML or TOML, which may be quoted, folded or a list."""
+    field = re.search(
+        rf"^{name} ?[:=] *(?:[>|]-?$)?(.*(?:\n(?: |- ).*)*)", front_matter, re.I | re.M
+    )
+    value = field[1].strip() if field else ""
+    if field and field[1].startswith("\n") and re.match(r"- |[a-z]+: ", value):
+        items = re.findall(r"^ *(?:- |name: )+(.*)", value, re.M)
+    else:
+        items = value[1:-1].split(",") if value[:1] + value[-1:] == "[]" else [value]
+    return ", ".join(_QUOTED.sub(r"\2", one_line(item)) for item in items) or None
 
 
 def _to_commonmark(text: str) -> str:
@@ -114,7 +126,7 @@ def _to_commonmark(text: str) -> str:
 
 def _callout_heading(callout: re.Match[str]) -> str:
     title = callout[2].strip(" []{}\"'")
-    return f"{callout[1].capitalize()}: {title}"
+    return f"{callout[1].capitalize()}: {title}{'.' * title[-1:].isalnum()}"
 
 
 def _prepare(token: Token, closed_tags: set[str]) -> None:

@@ -66,8 +66,8 @@ class ParagraphWriter:
             self._writer.break_scene()
         else:
             pieces = [piece for part in parts for piece in (*self._pieces(part), Run(" "))]
-            if isinstance(pieces[0], Run) and (bullet := shapes.BULLET.match(first.text)):
-                pieces[0] = Run(pieces[0].text.removeprefix(bullet[0].strip()))
+            if isinstance(pieces[0], Run) and (bullet := shapes.bullet_of(first.text)):
+                pieces[0] = Run(pieces[0].text.removeprefix(bullet.strip()))
             if (runs := self._runs(pieces)).length:
                 is_literal = first.zone is not Zone.TEXT
                 runs.write(self._writer, place, level=first.level, literal=is_literal)

@@ -165,7 +165,7 @@ def _pause(element: Element, place: str) -> float:
     if time := element.get("time").strip():
         # Azure takes a bare number as milliseconds.
         return parse_duration(f"{time}ms" if time.isdecimal() and len(time) > 2 else time, place)
-    strength = element.get("strength") or "medium"
+    strength = element.get("strength").lower() or "medium"
     if strength not in _STRENGTHS:
         raise DocumentError(f'{place}: "{strength}" is no strength; use {", ".join(_STRENGTHS)}')
     return _STRENGTHS[strength]
@@ -182,7 +182,7 @@ def _manner(element: Element, manner: _Manner, place: str) -> _Manner:
 
 
 def _with_prosody(element: Element, manner: _Manner, place: str) -> _Manner:
-    if rate := element.get("rate").strip():
+    if rate := element.get("rate").strip().lower():
         manner = replace(manner, speed=possible_speed(manner.speed * parse_rate(rate, place)))
     if pitch := element.get("pitch").strip().lower():
         manner = replace(manner, pitch=parse_pitch(pitch, manner.pitch or 0))

@@ -14,7 +14,7 @@ import soundfile
 
 import declaim
 from declaim.audio.blocks import to_pcm16
-from declaim.text.characters import named_if_alone
+from declaim.text.keystrokes import named_if_alone
 
 pytestmark = pytest.mark.skipif(not shutil.which("spd-say"), reason="needs Speech Dispatcher")
 

@@ -10,7 +10,8 @@ from declaim.core.phonemes import PHONEMES
 from declaim.core.script import Reading
 from declaim.errors import LexiconError
 from declaim.text import read_text
-from declaim.text.lexicon import Lexicon, format_guessed, load_lexicon
+from declaim.text.guessed import format_guessed
+from declaim.text.lexicon import Lexicon, load_lexicon
 from declaim.text.lexicon_file import MAX_FILE_BYTES
 
 

@@ -25,7 +25,8 @@ from declaim.core.script import Character, Phrase, Remark, Script
 from declaim.documents import parse_document
 from declaim.narration.selection import chapter_title, require_words, select_chapters
 from declaim.text import read_script
-from declaim.text.lexicon import Lexicon, as_lexicon, format_guessed
+from declaim.text.guessed import format_guessed
+from declaim.text.lexicon import Lexicon, as_lexicon
 
 if TYPE_CHECKING:  # These import the engine, which only a project or a cast needs.
     from declaim.narration.options import Options

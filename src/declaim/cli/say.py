@@ -24,7 +24,7 @@ from declaim.languages.detection import identify
 from declaim.output.encoding import STREAMS, check_output, choose_format, write_audio
 from declaim.output.formats.base import Encoding
 from declaim.output.formats.whole import whole_file
-from declaim.text.characters import named_if_alone
+from declaim.text.keystrokes import named_if_alone
 from declaim.text.lexicon import as_lexicon
 from declaim.voices import default_voice
 

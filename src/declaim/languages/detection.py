@@ -54,18 +54,18 @@ def language_of_tag(tag: str) -> str | None:
 def identify(text: str) -> str | None:
     """A code with no region, such as "en" or "nl"; None in doubt."""
     text = unicodedata.normalize("NFKC", text[:SAMPLE_LENGTH])
-    words, small_words = _WORD.findall(text), _small_words(text)
-    in_dictionary = sum(look_up(word.lower()) is not None for word in words)
-    seems_english = in_dictionary >= 0.8 * len(words)
-    if seems_english and len(words) < 3:  # Too few to show any language, so no table is loaded.
+    words = _WORD.findall(text)
+    if len(words) < 3 and not _is_prose(text, words):  # Too few, so nothing is loaded.
         return None
+    small_words = _small_words(text)
+    seems_english = sum(look_up(word.lower()) is not None for word in words) >= 0.8 * len(words)
     signs = {code: len(small_words & listed) for code, listed in _function_words().items()}
     if seems_english and signs[ENGLISH] >= max(signs.values()):
         return ENGLISH if len(words) >= _FEWEST_WORDS and signs[ENGLISH] > 1 else None
     is_prose = not seems_english and _is_prose(text, words)
     # A menu's "chili con carne" has small words of another language too.
     fewest_signs = 3 if seems_english else 2 if text.isascii() else 1
-    if not is_prose and (len(words) < 3 or max(signs.values()) < fewest_signs):
+    if not is_prose and max(signs.values()) < fewest_signs:
         return None
     code, confidence = _likeliest(text)
     if code in signs:
@@ -78,7 +78,12 @@ def identify(text: str) -> str | None:
 
 def passages_in_other_languages(text: str, span: Span, main: str) -> Iterator[Passage]:
     """A paragraph, or its sentences and quotations, where plainly not in the language `main`."""
-    if whole := _other_language(text[span[0] : min(span[1], span[0] + SAMPLE_LENGTH)], main):
+    sample = text[span[0] : min(span[1], span[0] + SAMPLE_LENGTH)]
+    words = _WORD.findall(sample.lower())
+    has_signs = len(words) >= 3 and len(_small_words_of_others(main).intersection(words)) >= 2
+    if not has_signs and len(sample) < SAMPLE_LENGTH:  # Most paragraphs need no closer look.
+        return
+    if whole := _other_language(sample, main):
         yield Passage(span, language=whole)
     for piece in _SENTENCE_OR_QUOTATION.finditer(text, *span):
         if own := _other_language(piece[0][:SAMPLE_LENGTH], whole or main):
@@ -126,6 +131,12 @@ def _small_words(text: str) -> set[str]:
 def _function_words() -> dict[str, frozenset[str]]:
     tabled = {code: load_table(code).function_words for code in tabled_languages()}
     return {ENGLISH: frozenset(FUNCTION_WORDS), **tabled}
+
+
+@cache
+def _small_words_of_others(code: str) -> frozenset[str]:
+    lists = _function_words()
+    return frozenset().union(*lists.values()) - lists.get(code, frozenset())
 
 
 @cache

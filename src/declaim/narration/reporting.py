@@ -19,7 +19,7 @@ from declaim.output.report import (
 from declaim.render.segments import Segment
 from declaim.render.stored_take import Mishearing, StoredTake
 from declaim.render.voice import Voice
-from declaim.text.paragraph import Lines
+from declaim.text.offsets import Lines
 
 
 class Reporter:

@@ -12,7 +12,7 @@ from declaim.narration.selection import chapter_title, keep_chapters
 from declaim.project.editing import moved
 from declaim.project.file import EDIT, Chapters, Pauses, Project
 from declaim.project.sentences import words_of
-from declaim.text.paragraph import Lines
+from declaim.text.offsets import Lines
 from declaim.text.reader import plain_script
 
 

@@ -15,7 +15,7 @@ from anyascii import anyascii
 from declaim.core.script import Hint, Reading, Span
 from declaim.languages.language import Language
 from declaim.languages.unreadable import BULLETS
-from declaim.text.passages import Steps
+from declaim.text.offsets import Steps
 
 _LINE_ENDS = "\r\n\x0b\x0c\x85\u2028\u2029"
 _ENTITIES = dict(

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from declaim.core.arpabet import to_arpabet
 from declaim.core.phonemes import PHONEMES
@@ -11,7 +10,7 @@ from declaim.core.script import Hint, Mark, Reading, Span
 from declaim.languages.items import Item, Unspoken
 from declaim.languages.language import Language
 from declaim.text.cleaning import Cleaned
-from declaim.text.passages import Steps
+from declaim.text.offsets import Steps
 from declaim.text.punctuation import punctuate
 
 _DOT_WITHIN_SENTENCE = re.compile(r"\.(?=,| [a-z])")
@@ -38,32 +37,28 @@ def merge_hints(writers: Iterable[Hint], lexicons: Iterable[Hint], span: Span) -
 
 
 def hinted_items(cleaned: Cleaned, in_heading: bool) -> Iterator[Item]:
-    """The items of a whole paragraph."""
-    return chain.from_iterable(_stretches(cleaned, in_heading))
-
-
-def _stretches(cleaned: Cleaned, in_heading: bool) -> Iterator[Iterable[Item]]:
-    """The items of each hint, and of the text in each language between the hints."""
+    """The items of a whole paragraph: those of each hint, and of the text between the hints."""
     text, position = cleaned.text, 0
-
-    def scanned(start: int, end: int) -> Iterator[Iterable[Item]]:
-        for first, last, language in cleaned.languages.within(start, end):
-            for word in _ENDLESS_WORD.finditer(text, first, last):
-                yield _in_language(language.scan(text, first, word.start(), in_heading), language)
-                yield _in_language([Item("", *word.span(), unspoken=_TOO_LONG)], language)
-                first = word.end()
-            yield _in_language(language.scan(text, first, last, in_heading), language)
-
     stops = [start for (start, _), _ in cleaned.hints[1:]] + [len(text)]
     for ((start, end), hint), limit in zip(cleaned.hints, stops, strict=False):
-        yield from scanned(position, start)
+        yield from _scanned(cleaned, position, start, in_heading)
         language = cleaned.languages.at(start)
         items = _read_hint(hint, text, start, end, language)
         position = end
         if items and items[-1].word and hint.reading in (Reading.ALIAS, Reading.PHONES):
             position = _take_ending(items, text, limit, language)
-        yield _in_language(items, language)
-    yield from scanned(position, len(text))
+        yield from _in_language(items, language)
+    yield from _scanned(cleaned, position, len(text), in_heading)
+
+
+def _scanned(cleaned: Cleaned, start: int, end: int, in_heading: bool) -> Iterator[Item]:
+    text = cleaned.text
+    for first, last, language in cleaned.languages.within(start, end):
+        for word in _ENDLESS_WORD.finditer(text, first, last):
+            yield from _in_language(language.scan(text, first, word.start(), in_heading), language)
+            yield Item("", *word.span(), unspoken=_TOO_LONG, language=language.code)
+            first = word.end()
+        yield from _in_language(language.scan(text, first, last, in_heading), language)
 
 
 def _in_language(items: Iterable[Item], language: Language) -> Iterator[Item]:

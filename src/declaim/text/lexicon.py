@@ -2,21 +2,18 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise, starmap
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from anyascii import anyascii
 
-from declaim.core.arpabet import from_arpabet, to_arpabet
+from declaim.core.arpabet import from_arpabet
 from declaim.core.phonemes import Phonemes
-from declaim.core.script import DEFAULT_LANGUAGE, Hint, Mark, Phrase, Reading, Span
+from declaim.core.script import DEFAULT_LANGUAGE, Hint, Reading, Span
 from declaim.errors import LexiconError
-from declaim.languages.items import Item
 from declaim.languages.language import Language
 from declaim.languages.notation import looks_like_ipa, parse_arpabet, parse_ipa
 from declaim.languages.registry import load_language
@@ -25,9 +22,8 @@ from declaim.text.lexicon_file import read_rows
 MAX_ENTRY_WORDS = 32
 
 _LETTER = r"[^\W_][\u0300-\u036f\u00ad]*"
-_TOKEN = re.compile(rf"(?:{_LETTER})+(?:['’](?:{_LETTER})+)*|\S")
+TOKEN = re.compile(rf"(?:{_LETTER})+(?:['’](?:{_LETTER})+)*|\S")
 _LONGEST_ACRONYM = 4
-_FREQUENT = 3
 
 _Key = tuple[str, ...]
 """Words and signs without capitals or accents; those that follow a space start with one."""
@@ -49,7 +45,7 @@ class _LexiconEntry(NamedTuple):
         written = self.written
         if written == written.lower() or (written.isupper() and len(written) > _LONGEST_ACRONYM):
             return False
-        words = (word for word in map(_fold, self.tokens) if word[-1].isalnum())
+        words = (word for word in map(fold, self.tokens) if word[-1].isalnum())
         return all(map(language.is_dictionary_word, words))
 
 
@@ -62,7 +58,7 @@ class Lexicon:
 
     def add(self, written: str, said: str, *, overrides: bool = False) -> None:
         """Have `written` read as `said`: IPA, ARPAbet, syllables (her-MY-oh-nee) or words."""
-        tokens = list(_TOKEN.finditer(written))
+        tokens = list(TOKEN.finditer(written))
         if not 0 < len(tokens) <= MAX_ENTRY_WORDS:
             raise LexiconError(f"an entry must have 1 to {MAX_ENTRY_WORDS} words and signs")
         key = tuple(_key_part(tokens, at, 0) for at in range(len(tokens)))
@@ -81,7 +77,7 @@ class Lexicon:
     def hints(self, text: str, span: Span, code: str = DEFAULT_LANGUAGE) -> list[Hint]:
         """Hints for the entries found in `text` within `span`, in order and not overlapping."""
         language = load_language(code)
-        tokens = list(_TOKEN.finditer(text, *span))
+        tokens = list(TOKEN.finditer(text, *span))
         hints: list[Hint] = []
         start = 0
         while start < len(tokens):
@@ -125,49 +121,8 @@ def load_lexicon(path: str | PathLike[str]) -> Lexicon:
     return lexicon
 
 
-def format_guessed(phrases: Iterable[Phrase], lexicon: Lexicon | None = None) -> Iterator[str]:
-    """Lexicon lines, commonest first: the guessed words, then the names that occur often.
-
-    The dictionary may have such a name and still be wrong for this text. Those that `lexicon`
-    holds are left out.
-    """
-    guessed: Counter[tuple[str, str]] = Counter()
-    names: Counter[tuple[str, str]] = Counter()
-    common_words: set[str] = set()
-    for phrase in phrases:
-        written = _TOKEN.findall(phrase.text)
-        common_words.update(filter(str.islower, written))
-        capitalised = {
-            _fold(word): word
-            for before, word in pairwise(written)
-            if word.istitle() and len(word) > 2 and (before[-1].isalnum() or before in ",.")
-        }
-        for word in phrase.words:
-            if word.guessed:
-                language = load_language(word.language)
-                guessed[_without_contraction(word.word, language), word.language] += 1
-            elif name := capitalised.get(_fold(word.word)):
-                names[name, word.language] += 1
-    yield from starmap(_lexicon_line, guessed.most_common())
-    for (name, code), count in names.most_common():
-        is_settled = lexicon and lexicon.hints(name, (0, len(name)), code)
-        if count >= _FREQUENT and name.lower() not in common_words and not is_settled:
-            yield _lexicon_line((name, code), count)
-
-
-def _lexicon_line(entry: tuple[str, str], count: int) -> str:
-    written, code = entry
-    language = load_language(code)
-    word = written.lower() if language.keeps_accents else _fold(written)
-    item = Item(word, 0, len(word), mark=Mark.STOP, written=written)
-    language.pronounce([item])
-    if code == DEFAULT_LANGUAGE:
-        return f"{written} = {' '.join(to_arpabet(item.phonemes, code))}  # {count}"
-    return f"{written} = /{''.join(item.phonemes)}/  # {count}"
-
-
-def _without_contraction(word: str, language: Language) -> str:
-    return language.stems(word)[-1][0] if "'" in word else word
+def as_lexicon(given: Lexicon | str | PathLike[str] | None) -> Lexicon | None:
+    return given if given is None or isinstance(given, Lexicon) else load_lexicon(given)
 
 
 def _transcription(said: str, word_count: int) -> tuple[Phonemes, ...]:
@@ -184,14 +139,15 @@ def _transcription(said: str, word_count: int) -> tuple[Phonemes, ...]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _fold(token: str) -> str:
+def fold(token: str) -> str:
+    """A word or a sign without capitals and accents."""
     is_text = unicodedata.category(token[0])[0] in "LNP"
     return (anyascii(token).lower() if is_text else "") or token
 
 
 def _key_part(tokens: Sequence[re.Match[str]], at: int, start: int) -> str:
     is_spaced = at > start and tokens[at].start() > tokens[at - 1].end()
-    return " " * is_spaced + _fold(tokens[at][0])
+    return " " * is_spaced + fold(tokens[at][0])
 
 
 def _best_case(
@@ -230,7 +186,3 @@ def _hints(
     if affix:
         hints[-1] = language.with_affix(hints[-1], affix)
     return hints
-
-
-def as_lexicon(given: Lexicon | str | PathLike[str] | None) -> Lexicon | None:
-    return given if given is None or isinstance(given, Lexicon) else load_lexicon(given)

@@ -1,12 +1,9 @@
 """Reads one paragraph into phrases, each with the pause that its punctuation asks for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from declaim.core.script import Mark, Paragraph, Phrase, Remark, Span, Word
 from declaim.languages.items import Item
@@ -14,30 +11,14 @@ from declaim.languages.registry import load_language
 from declaim.text import pauses
 from declaim.text.cleaning import Cleaned
 from declaim.text.hints import hinted_items, merge_hints
+from declaim.text.lexicon import Lexicon
 from declaim.text.mojibake import mojibake_hints
+from declaim.text.offsets import Lines
 from declaim.text.passages import LanguageChoice, Passages
 from declaim.text.pauses import Pending
 from declaim.text.phrasing import add_breaths, cut_to_fit, part_repeats, sentences
 from declaim.text.punctuation import punctuate
 from declaim.text.roles import mark_roles, paragraph_roles
-
-if TYPE_CHECKING:
-    from declaim.text.lexicon import Lexicon
-
-
-class Lines:
-    """Finds the line number of an offset, counting from the offset that was last asked for."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._line_end = "\n" if "\n" in text else "\r"
-        self._offset, self._line = 0, 1
-
-    def place(self, offset: int) -> str:
-        self._line += self._text.count(self._line_end, self._offset, offset)
-        self._line -= self._text.count(self._line_end, offset, self._offset)
-        self._offset = offset
-        return f"line {self._line}"
 
 
 class ParagraphReader:

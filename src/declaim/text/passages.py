@@ -1,11 +1,10 @@
 """Who speaks each part of a paragraph, in which language, and in what manner."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from declaim.core.emphasis import is_stress
 from declaim.core.script import DEFAULT_LANGUAGE, Paragraph, Passage, Span, primary_language
@@ -14,35 +13,12 @@ from declaim.languages.detection import passages_in_other_languages
 from declaim.languages.generic import has_extra
 from declaim.languages.language import Language
 from declaim.languages.registry import load_language
+from declaim.text.offsets import Steps
 
 T = TypeVar("T")
 
 _TYPED_EMPHASIS = re.compile(r"(?<![\w*/\\])(_|\*{1,3})(?=[^\W\d_])([^_*]{1,80})(?<=\S)\1(?![\w*])")
 _CONTEXT = 60
-
-
-class Steps(Generic[T]):
-    """A value that changes at some offsets of a text."""
-
-    def __init__(self, first: T) -> None:
-        self.starts, self.values = [0], [first]
-
-    def change(self, offset: int, value: T) -> None:
-        """Offsets must come in order."""
-        if value != self.values[-1]:
-            self.starts.append(offset)
-            self.values.append(value)
-
-    def at(self, offset: int) -> T:
-        return self.values[bisect_right(self.starts, offset) - 1]
-
-    def within(self, start: int, end: int) -> Iterator[tuple[int, int, T]]:
-        """The range cut at each change, with the value of each part. There is at least one."""
-        first = bisect_right(self.starts, start)
-        for index in range(first, bisect_left(self.starts, end)):
-            yield start, self.starts[index], self.values[index - 1]
-            start = self.starts[index]
-        yield start, end, self.at(start)
 
 
 class LanguageChoice:
@@ -86,15 +62,14 @@ class Passages:
 
     def __init__(self, text: str, paragraph: Paragraph, choice: LanguageChoice) -> None:
         passages = (*_typed_emphasis(text, paragraph), *choice.passages_of(text, paragraph))
-        paragraph = replace(paragraph, passages=passages)
-        self.are_any = bool(paragraph.passages)
-        self.speakers = _steps(paragraph, lambda passage: passage.speaker, paragraph.speaker)
+        self.are_any = bool(passages)
+        self.speakers = _steps(passages, lambda passage: passage.speaker, paragraph.speaker)
         self.speakers.values = [name or None for name in self.speakers.values]
-        self.takes = _steps(paragraph, lambda passage: passage.take, 0)
-        self.pitches = _steps(paragraph, lambda passage: passage.pitch, 0.0)
-        self.volumes = _steps(paragraph, lambda passage: passage.volume_db, 0.0)
-        self._emphases = _steps(paragraph, lambda passage: passage.emphasis, 0.0)
-        tags: Steps[str | None] = _steps(paragraph, lambda passage: passage.language, None)
+        self.takes = _steps(passages, lambda passage: passage.take, 0)
+        self.pitches = _steps(passages, lambda passage: passage.pitch, 0.0)
+        self.volumes = _steps(passages, lambda passage: passage.volume_db, 0.0)
+        self._emphases = _steps(passages, lambda passage: passage.emphasis, 0.0)
+        tags: Steps[str | None] = _steps(passages, lambda passage: passage.language, None)
         start = paragraph.span[0]
         self.languages = Steps(choice.for_passage(tags.at(start), self.speakers.at(start)))
         for offset in sorted({*tags.starts, *self.speakers.starts}):
@@ -118,10 +93,10 @@ def _typed_emphasis(text: str, paragraph: Paragraph) -> Iterator[Passage]:
             yield Passage(match.span(2), emphasis=1.0)
 
 
-def _steps(paragraph: Paragraph, value_of: Callable[[Passage], T | None], default: T) -> Steps[T]:
-    spans = [
-        (each.span, value) for each in paragraph.passages if (value := value_of(each)) is not None
-    ]
+def _steps(
+    passages: Iterable[Passage], value_of: Callable[[Passage], T | None], default: T
+) -> Steps[T]:
+    spans = [(each.span, value) for each in passages if (value := value_of(each)) is not None]
     # Sorted so that, of those that have begun and not ended, the last one is in force.
     waiting = sorted(spans, key=lambda pair: (pair[0][0], -pair[0][1]))[::-1]
     steps, begun = Steps(default), []

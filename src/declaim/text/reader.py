@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from declaim.core.script import Chapter, Paragraph, Phrase, Script, Word
 from declaim.errors import UsageError
 from declaim.text.lexicon import Lexicon
-from declaim.text.paragraph import Lines, ParagraphReader
+from declaim.text.offsets import Lines
+from declaim.text.paragraph import ParagraphReader
 from declaim.text.passages import LanguageChoice
 from declaim.text.pauses import Pending, settled, with_asked_pauses
 

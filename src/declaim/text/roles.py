@@ -8,7 +8,7 @@ from declaim.core.script import Mark, Role
 from declaim.languages import document_words
 from declaim.languages.items import Item
 from declaim.languages.registry import load_language
-from declaim.text.passages import Steps
+from declaim.text.offsets import Steps
 
 # Not "(3)", "(a)" or "friend(s)".
 _BRACKETED = re.compile(r"(?<!\S)[(\[](?=[^()\[\]]{0,20}[^\W\d_]{2})[^()\[\]]{1,400}[)\]]")

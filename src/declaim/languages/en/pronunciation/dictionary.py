@@ -1,6 +1,6 @@
 """The bundled dictionary: sorted lines of a word and its phones, searched without being parsed."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -8,18 +8,15 @@ from declaim.languages.en.pronunciation.phones import Phones, is_vowel, spelled,
 
 DATA = Path(__file__).with_name("data")
 DICTIONARY_FILE = DATA / "dictionary.txt"
+_PAGE_BYTES = 8192
 
 
 @lru_cache(maxsize=1 << 15)
 def look_up(word: str) -> Phones | None:
     """The dictionary's own entry for a lower-case word."""
-    text, headword = _text(), f"{word} ".encode(errors="replace")
-
-    def line_at(offset: int) -> bytes:
-        return text[text.rfind(b"\n", 0, offset) + 1 : text.find(b"\n", offset)]
-
-    line = line_at(bisect_left(range(len(text) - 1), headword, key=line_at))
-    return tuple(line.decode().split()[1:]) if line.startswith(headword) else None
+    pages, start = _pages(), f"\n{word} ".encode(errors="replace")
+    _, found, rest = pages[bisect_right(pages, start + b"\xff") - 1].partition(start)
+    return tuple(rest.partition(b"\n")[0].decode().split()) if found else None
 
 
 def is_initialism(word: str) -> bool:
@@ -33,5 +30,8 @@ def is_initialism(word: str) -> bool:
 
 
 @cache
-def _text() -> bytes:
-    return DICTIONARY_FILE.read_bytes()
+def _pages() -> list[bytes]:
+    """The file in runs of whole lines, each of which has a line break before it."""
+    with DICTIONARY_FILE.open("rb") as file:
+        pages = iter(lambda: file.read(_PAGE_BYTES) + file.readline(), b"")
+        return [b"\n" + page for page in pages]

@@ -3,7 +3,7 @@ from string import punctuation
 import pytest
 
 from declaim.text import read_script
-from declaim.text.characters import named_if_alone
+from declaim.text.keystrokes import named_if_alone
 
 
 def words(text):

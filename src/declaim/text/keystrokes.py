@@ -3,9 +3,8 @@
 import unicodedata
 
 from declaim.core.script import Chapter, Hint, Paragraph, Reading, Script
-from declaim.languages.en.rules.web import SIGN_NAMES
 
-_NAMES = SIGN_NAMES | {"`": "backtick", "^": "caret", "'": "apostrophe", "|": "vertical bar"}
+_NAMES = {"`": "backtick", "^": "caret", "'": "apostrophe", "|": "vertical bar"}
 
 
 def named_if_alone(text: str) -> str | Script:
@@ -18,5 +17,8 @@ def named_if_alone(text: str) -> str | Script:
     if character.isalpha():
         hint = Hint(span, Reading.CHARACTERS)
     else:
-        hint = Hint(span, Reading.ALIAS, _NAMES.get(character, unicodedata.name(character).lower()))
+        from declaim.languages.en.rules.web import SIGN_NAMES  # It loads all the English rules.
+
+        name = (SIGN_NAMES | _NAMES).get(character) or unicodedata.name(character).lower()
+        hint = Hint(span, Reading.ALIAS, name)
     return Script(text, (Chapter("", (Paragraph(span, hints=(hint,)),)),))

@@ -193,3 +193,10 @@ def test_kept_labels_are_spoken_by_their_speakers(load):
 def test_an_aside_is_no_direction(load, aside):
     loaded = load(f"HOST: Take it {aside} now.\nGUEST: Yes.")
     assert [remark.kind for remark in loaded.script.omitted] == ["labels", "labels"]
+
+
+def test_each_turn_of_a_long_paragraph_keeps_only_its_own_emphasis(load):
+    """Otherwise, time would grow with the square of the number of turns."""
+    loaded = load("HOST: Is it *really* so?\nGUEST: I *think* so.\n" * 3, "a.md")
+    stressed = [[loaded.at(each.span) for each in x.passages] for x in loaded.paragraphs]
+    assert stressed == [["really"], ["think"]] * 3

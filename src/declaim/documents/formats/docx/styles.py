@@ -13,10 +13,10 @@ _OFF = ("0", "false", "off", "none")
 def child(parent: Element, *path: str) -> Element | None:
     """The element at the end of a path of children."""
     for tag in path:
-        found = parent.elements(tag)
+        found = next((x for x in parent.children if isinstance(x, Element) and x.tag == tag), None)
         if not found:
             return None
-        parent = found[0]
+        parent = found
     return parent
 
 

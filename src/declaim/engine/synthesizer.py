@@ -17,7 +17,7 @@ from declaim.engine.vocoders.source_filter import SourceFilterVocoder
 from declaim.text import UNCUT
 from declaim.voices import Stored
 
-ENGINE_VERSION = 4
+ENGINE_VERSION = 5
 """Raised whenever the same weights and tokens come to sound different, to outdate cached takes."""
 _FADE_SECONDS = 0.008
 _AUDIBLE_PEAK = 1e-3

@@ -42,6 +42,8 @@ _BY_ROLE = {
     Role.ASIDE: _Edit(0.9, -1.5, -1.5, 0.7),
     Role.SPEECH_TAG: _Edit(0.95, -1.0, -2.0, 0.5),
 }
+_LONE_VOWEL = _Edit(0.8)
+"""In a phrase of a word or two the model drawls, until "no" is heard as "now"."""
 _QUESTION_ENDING = _Edit(1.1, 2.0, 5.0)
 _QUESTION_TOP = 7.0
 """In semitones above the median of the question."""
@@ -66,6 +68,8 @@ def express(
     def phones(indices: Sequence[int]) -> Ints:
         return np.flatnonzero(np.isin(owners, indices))
 
+    if len(words) <= 2:
+        apply(_LONE_VOWEL, np.flatnonzero([_is_vowel(symbol) for symbol in tokens.symbols]))
     for role, run in groupby(range(len(words)), lambda index: words[index].role):
         if role is not Role.PLAIN:
             chosen = phones(list(run))

@@ -63,6 +63,7 @@ def test_the_shared_cases_are_read_alike_a_character_at_a_time(shared):
         ('"Is it?" "Y', '"Is it?"'),
         ('"Is it?" But', ""),  # It may become "Butler asked."
         ('"Is it?" But ', '"Is it?"'),
+        ('"I only--" He ', '"I only--"'),
         ("Go at 5 p.m. Mo", ""),
         ("Ask Dr. ", ""),
         ('"Is it?" Tom ', ""),

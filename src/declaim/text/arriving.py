@@ -10,7 +10,7 @@ _WITH_CAPITALS = ("The end.", "Smith said.", "I do.")
 _CONTINUATIONS = (*_WITH_CAPITALS, "said so.", "time.", "5 more.")
 """A sentence is certain if it reads the same before each of these. "Dr." and "No." do not."""
 _OPENS_WITH_A_CAPITAL = re.compile(r"""(["“‘'(]*)[A-Z]""")
-_MAY_END_A_SENTENCE = re.compile(r"[.!?…。\r\n\u2029]")
+_MAY_END_A_SENTENCE = re.compile(r"""[.!?…。\r\n\u2029]|[-–—]["”'’]""")
 _REACH = 60
 """For how many characters after such a mark the sentence may be in doubt."""
 _LONG_SENTENCE = 1000

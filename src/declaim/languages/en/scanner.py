@@ -18,7 +18,7 @@ from declaim.languages.unreadable import unreadable_at
 _NEXT = re.compile(
     r"""(?:[ ,"“”)?]|[.;!](?=["”]| (?![.])|$)(?<! ;))*+"""
     r"""(?P<plain>[A-Za-z][a-z]*+(?:['’][a-z]++)?(?![\w@&'’/\\²³⁺⁻₀-₉]"""
-    r"""|[-.+:(][\w\\/]|! [a-z]))?""",
+    r"""|[-.+:(][\w\\/]|! [a-z]|(?<=\bin)\.[ ,]))?""",
     re.ASCII,
 )
 _LETTERS = re.compile("[A-Za-z]*")

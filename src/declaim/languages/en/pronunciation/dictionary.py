@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from functools import cache, lru_cache
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 from declaim.languages.en.pronunciation.phones import Phones, is_vowel, spelled, without_stress
@@ -9,13 +10,15 @@ from declaim.languages.en.pronunciation.phones import Phones, is_vowel, spelled,
 DATA = Path(__file__).with_name("data")
 DICTIONARY_FILE = DATA / "dictionary.txt"
 _PAGE_BYTES = 8192
+_LONGER_THAN_ANY_WORD = 64
 
 
 @lru_cache(maxsize=1 << 15)
 def look_up(word: str) -> Phones | None:
     """The dictionary's own entry for a lower-case word."""
-    pages, start = _pages(), f"\n{word} ".encode(errors="replace")
-    _, found, rest = pages[bisect_right(pages, start + b"\xff") - 1].partition(start)
+    (text, edges, openings), headword = _pages(), f"{word} ".encode(errors="replace")
+    page = bisect_right(openings, headword + b"\xff")
+    _, found, rest = (b"\n" + text[edges[page] : edges[page + 1]]).partition(b"\n" + headword)
     return tuple(rest.partition(b"\n")[0].decode().split()) if found else None
 
 
@@ -30,8 +33,9 @@ def is_initialism(word: str) -> bool:
 
 
 @cache
-def _pages() -> list[bytes]:
-    """The file in runs of whole lines, each of which has a line break before it."""
+def _pages() -> tuple[mmap, list[int], list[bytes]]:
+    """The file, the edges of its pages of whole lines, and how each page after the first opens."""
     with DICTIONARY_FILE.open("rb") as file:
-        pages = iter(lambda: file.read(_PAGE_BYTES) + file.readline(), b"")
-        return [b"\n" + page for page in pages]
+        text = mmap(file.fileno(), 0, access=ACCESS_READ)
+    inner = [text.rfind(b"\n", 0, at) + 1 for at in range(_PAGE_BYTES, len(text), _PAGE_BYTES)]
+    return text, [0, *inner, len(text)], [text[at : at + _LONGER_THAN_ANY_WORD] for at in inner]

@@ -2,7 +2,7 @@
 
 import re
 
-from declaim.languages.en.numbers import digits, groups, label, two_digits
+from declaim.languages.en.numbers import as_plural, digits, groups, label, two_digits
 from declaim.languages.en.pronunciation.dictionary import is_initialism, look_up
 from declaim.languages.en.pronunciation.expressive import DRAWN_OUT, shortened
 from declaim.languages.en.rules.capitals import (
@@ -173,6 +173,9 @@ def code(found: Found) -> Said:
         return None
     if re.fullmatch(r"[FC]Y0\d", text):
         return f"{spelled(text[:2])} {two_digits(int(text[2:]))}"
+    if re.fullmatch(r"[A-Z]{2,}\d+s", text):  # "MP3s"
+        *letters, (start, _, said) = read_code(text[:-1], found.start)
+        return [*letters, (start, found.end, as_plural(said))]
     return _ending_in(read_code(text, found.start), "'s" * bool(found[1]), found.end)
 
 

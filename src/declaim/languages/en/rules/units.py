@@ -72,7 +72,7 @@ _TIMED_THINGS = "clip|ad|video|spot|timeout|delay|break|rest|pause|timer|window|
 # Nouns that a measure describes even with no article: "5 min read".
 _MEASURED_THINGS = (
     r"\.?\)? (?:read|walk|drive|ride|hike|break|workout|film|lens|relay|circuit|outlet|[Mm]odel"
-    r"|font|type|cuts?|hikes|(?:bag|jar|bottle|tin|pack|package)s?"
+    r"|font|type|angle|cuts?|hikes|(?:bag|jar|bottle|tin|pack|package)s?"
     r"|cans|can(?! (?:be|not|make|hold|do|cause)))\b"
 )
 # These are also letters, labels or words, and need a clue nearby.
@@ -184,18 +184,13 @@ _UNMISTAKABLE = "kg km cm ft lbs oz mph tsp tbsp hrs mins yrs mmHg μg μm μL �
 
 
 @rule(
-    rf"{one_of(_UNMISTAKABLE)}{END}(?:\.(?= [a-z]))?",
-    starts="μ",
+    rf"{one_of(_UNMISTAKABLE)}{END}(?:\.(?= [a-z]))?|m(?=/s\b)",
+    starts="μm",
     triggers=map(str.lower, _UNMISTAKABLE),
 )
 def unit_alone(found: Found) -> Said:
     is_plural = found.before.lower() not in ("a", "an", "one", "per", "each", "every")
     return _inflect(_UNITS[found.text.rstrip(".")], is_plural)
-
-
-@rule(r"m(?=/s\b)", starts="m")
-def meters_alone(found: Found) -> Said:
-    return "meters"
 
 
 @rule(r"in\.(?= [a-z]|,)", starts="i")

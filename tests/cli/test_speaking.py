@@ -7,12 +7,13 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import soundfile
 
-from declaim.cli import main
+from declaim.cli import main, voices
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -133,6 +134,14 @@ def test_voices(capsys):
     assert clara["licence"] in " ".join(capsys.readouterr().out.split())
 
 
+def test_a_voice_is_listed_under_its_own_licence_alone(capsys, monkeypatch):
+    clara = voices.list_voices()[0]
+    other = replace(clara, name="other", licence="Private")
+    monkeypatch.setattr(voices, "list_voices", lambda: [clara, other])
+    assert main(["voices"]) == 0
+    assert capsys.readouterr().out.count("other") == 2  # Over its credits, and in the table.
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -140,6 +149,7 @@ def test_voices(capsys):
         (["say", "Hello.", "--voice", "nobody"], "nobody"),
         (["narrate", "empty.txt"], "empty.txt"),
         (["narrate", "missing.txt"], "missing.txt"),
+        (["narrate", "damaged"], "is a folder; name its documents"),
         (["narrate", "binary.txt"], "binary.txt"),
         (["narrate", "hello.txt", "--voice", "nobody"], "nobody"),
         (["narrate", "hello.txt", "--voice", "damaged"], "damaged"),

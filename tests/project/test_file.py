@@ -97,10 +97,17 @@ def test_any_editor_may_save_it(home, encoding, newline):
     assert load_project(path) == Project(("a.txt",), opening="Café\ncrème")
 
 
+def test_it_may_be_copied_from_a_page(home):
+    path = home / "book.toml"
+    path.write_text(f'```toml\n{START}\xa0opening\xa0=\xa0"A\xa0tale"\n```\n', "utf-8")
+    assert load_project(path) == Project(("a.txt",), opening="A\xa0tale")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "not a Declaim project"),
+        ("format = '1'", "format must be a whole number"),
         ("format = 2", "newer Declaim"),
         ("format = 1", "no sources"),
         pytest.param(f"format = 1\nsources = {['a.txt'] * 1001}", "over 1000", id="sources"),

@@ -101,7 +101,8 @@ def _run(argv: list[str]) -> int:
     except ModuleNotFoundError as error:
         if command.extra is None or (error.name or "declaim").startswith("declaim"):
             raise
-        raise missing_extra(f"`declaim {name}` needs {error.name}", command.extra) from error
+        need = f"`declaim {name}` needs the {command.extra} extra, for {error.name}"
+        raise missing_extra(need, command.extra) from error
 
 
 def _module_of(command: str) -> ModuleType:

@@ -23,31 +23,18 @@ def add_format_option(parser: argparse._ActionsContainer) -> None:
     )
 
 
-def add_keep_option(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument(
-        "--keep",
-        action="append",
-        default=[],
-        metavar="KIND,...",
-        help=f"speak what is usually left out: {', '.join(Kind)} or all",
-    )
-
-
-def add_folder_option(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument(
-        "--allow-folder",
-        action="append",
-        metavar="FOLDER",
-        help="let a project use files there too, and not only in its own folder",
-    )
-
-
-def add_cast_options(parser: argparse._ActionsContainer) -> None:
-    what = "a speaker's voice, such as miles,speed=0.9,pitch=-2; `dialogue` is all quoted speech"
-    add_assignments(parser, "--cast", "NAME=VOICE", what)
-    parser.add_argument(
-        "--characters", action="store_true", help="find who speaks each quotation of a story"
-    )
+def add_document_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("the document")
+    add = group.add_argument
+    add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
+    add_format_option(group)
+    kinds = f"speak what is usually left out: {', '.join(Kind)} or all"
+    add("--keep", action="append", default=[], metavar="KIND,...", help=kinds)
+    voice = "a speaker's voice, such as miles,speed=0.9,pitch=-2; `dialogue` is all quoted speech"
+    add_assignments(group, "--cast", "NAME=VOICE", voice)
+    add("--characters", action="store_true", help="find who speaks each quotation of a story")
+    add("--allow-folder", action="append", metavar="FOLDER", help="a project may use its files too")
+    return group
 
 
 def tell_omissions(omitted: Iterable[Remark]) -> None:

@@ -6,18 +6,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from declaim.cli.documents import (
-    add_cast_options,
-    add_folder_option,
-    add_format_option,
-    add_keep_option,
-    tell_omissions,
-)
+from declaim.cli.documents import add_document_options, tell_omissions
 from declaim.cli.options import add_assignments, add_encoding_options
 from declaim.cli.speaking import add_voice_options
 from declaim.cli.terminal import Status, progress_bar, tell, tell_problems
 from declaim.core.inputs import STANDARD_INPUT, read_standard_input
-from declaim.errors import UsageError
+from declaim.errors import DocumentError, UsageError
 from declaim.narration.catalogue import DEFAULT_FORMAT, narrate_all
 from declaim.narration.music import DEFAULT_MUSIC_DB
 from declaim.narration.options import Options
@@ -34,14 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="documents, a project, or - for stdin")
     add("-o", "--output", metavar="OUT", help="audio, a read-along .epub, or a folder for many")
-    add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
-    add_format_option(parser)
-    add_keep_option(parser)
+    add("--save-project", metavar="F.toml", help="save all this, to edit and rerun")
+    document = add_document_options(parser)
+    add_assignments(document, "--clip", "NAME=FILE", "audio for [clip NAME] or a cue", dest="clips")
     add_voice_options(parser)
-
-    scripts = parser.add_argument_group("scripts and stories")
-    add_cast_options(scripts)
-    add_assignments(scripts, "--clip", "NAME=FILE", "audio for [clip NAME] or a cue", dest="clips")
 
     audio = parser.add_argument_group("audio")
     add = audio.add_argument
@@ -51,9 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--head-silence", type=float, metavar="SECONDS", help="before each file's first sound")
     add("--tail-silence", type=float, metavar="SECONDS", help="after its last")
     add("--music", type=Path, metavar="FILE", help="plays under the speech")
-    add(
-        "--music-level", type=float, metavar="DB", help=f"default: {DEFAULT_MUSIC_DB:g} from speech"
-    )
+    level = f"relative to the speech; default: {DEFAULT_MUSIC_DB:g}"
+    add("--music-level", type=float, metavar="DB", help=level)
     add_encoding_options(audio)
     add("--title", help="default: the document's")
     add("--author", help="default: the document's")
@@ -65,11 +54,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--subtitles", type=Path, metavar="F.vtt", help="WebVTT, or SRT; in a folder: vtt or srt")
     add("--word-times", action="store_true", help="time each word in the subtitles")
     add("--podcast-chapters", type=Path, metavar="F.json", help="Podcasting 2.0; in a folder: json")
-
-    projects = parser.add_argument_group("projects")
-    add = projects.add_argument
-    add("--save-project", metavar="F.toml", help="save all this, to edit and rerun")
-    add_folder_option(projects)
 
     add = parser.add_argument_group("the run").add_argument
     add("--verify", action="store_true", help="listen, and speak doubtful phrases again")
@@ -86,9 +70,11 @@ def run(arguments: argparse.Namespace) -> int:
         for name, value in vars(arguments).items()
         if name not in _NOT_OPTIONS and value is not None
     }
+    source, output, loudness = arguments.files[0], arguments.output, DEFAULT_LUFS
+    if len(arguments.files) == 1 and source.is_dir():
+        raise DocumentError(f"{source} is a folder; name its documents, as in {source / '*.txt'}")
     if STANDARD_INPUT in arguments.files:
         options["piped"] = read_standard_input()
-    source, output, loudness = arguments.files[0], arguments.output, DEFAULT_LUFS
     has_project = any(map(is_project, arguments.files)) and not arguments.read_as
     if has_project or arguments.save_project:
         if arguments.format or (has_project and len(arguments.files) > 1):

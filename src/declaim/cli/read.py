@@ -10,14 +10,7 @@ from itertools import chain, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from declaim.cli.documents import (
-    DECORATION,
-    add_cast_options,
-    add_folder_option,
-    add_format_option,
-    add_keep_option,
-    tell_omissions,
-)
+from declaim.cli.documents import DECORATION, add_document_options, tell_omissions
 from declaim.cli.options import add_reading_options
 from declaim.cli.terminal import Status, printable, tell_problems
 from declaim.core.inputs import STANDARD_INPUT, read_input, read_standard_input
@@ -40,12 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a document or a project; - reads standard input")
     add_reading_options(parser)
-    add("--chapters", metavar="LIST", help="only these, such as 1 or 2-4,7")
     add("--voice", metavar="NAME|FOLDER", help="the narrator's; readings and the cast follow it")
-    add_cast_options(parser)
-    add_format_option(parser)
-    add_keep_option(parser)
-    add_folder_option(parser)
+    add_document_options(parser)
     add = parser.add_mutually_exclusive_group().add_argument
     add("--json", action="store_true", help="one JSON object a phrase, with phones and spans")
     add("--guessed", action="store_true", help="guessed words and frequent names, as a lexicon")
@@ -96,7 +85,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _open_project(arguments: argparse.Namespace) -> "Book":
     from declaim.project import Book, load_project
 
-    given = {name: value for name in _OPTIONS if (value := getattr(arguments, name, None))}
+    given = {name: value for name in _OPTIONS if (value := getattr(arguments, name))}
     path, allowed = Path(arguments.file), arguments.allow_folder or ()
     return Book(load_project(path), path, allowed, cast=dict(arguments.cast), **given)
 
@@ -134,6 +123,7 @@ def _take_before(offset: float, remarks: deque[Remark]) -> Iterator[Remark]:
 def _noting(
     phrases: Iterable[Phrase], omitted: list[Remark], problems: list[Remark]
 ) -> Iterator[Phrase]:
+    """The phrases, whose remarks are added to those lists as they pass."""
     for phrase in phrases:
         omitted += phrase.omitted
         problems += phrase.problems

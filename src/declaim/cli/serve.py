@@ -1,7 +1,6 @@
 """`declaim serve`: the studio, the OpenAI speech API, and the Wyoming protocol."""
 
 import argparse
-import logging
 import os
 import re
 import socket
@@ -42,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from declaim.server.access_log import LOG
+    from declaim.server.access_log import show_access_log
     from declaim.server.discovery import announced
     from declaim.server.gate import is_loopback
     from declaim.server.running import listen, serve
@@ -75,9 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
         if listener:
             print(_address(scheme, listener), flush=True)
     if arguments.access_log:
-        LOG.addHandler(handler := logging.StreamHandler())
-        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-        LOG.setLevel(logging.INFO)
+        show_access_log()
     host, port = wyoming.getsockname()[:2] if wyoming else (_LOOPBACK, 0)
     with (
         closing(Studio(service)) as studio,
@@ -102,12 +99,9 @@ def _open_library(studio: "Studio", arguments: argparse.Namespace, address: str)
     address = address.replace("//0.0.0.0:", f"//{_LOOPBACK}:").replace("//[::]:", "//[::1]:")
     print(f"{address}/#token={token.secret}", flush=True)
     # With no display, `webbrowser` would start a text browser in this terminal.
-    has_desktop = sys.platform in ("win32", "darwin") or {"DISPLAY", "WAYLAND_DISPLAY"} & {
-        *os.environ
-    }
-    if not arguments.no_browser and (
-        "BROWSER" in os.environ or (has_desktop and sys.stdout.isatty())
-    ):
+    has_display = "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
+    is_at_desktop = sys.stdout.isatty() and (has_display or sys.platform in ("win32", "darwin"))
+    if not arguments.no_browser and (is_at_desktop or "BROWSER" in os.environ):
         opened = f"{address}/#token={token.ticket}"
         threading.Thread(target=webbrowser.open, args=[opened], daemon=True).start()
 

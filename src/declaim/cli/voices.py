@@ -16,8 +16,6 @@ _TITLES = {
     "tacotron2": "Tacotron 2",
     "transformer": "Transformer TTS",
     "griffin-lim": "Griffin-Lim",
-}
-_TITLES |= {
     "hifi-gan": "HiFi-GAN",
     "waveglow": "WaveGlow",
     "wavenet": "WaveNet",
@@ -70,7 +68,8 @@ def _sample(name: str, folder: Path | None) -> None:
 def _print_credits(cards: list[Card]) -> None:
     width = min(get_terminal_size().columns, _WIDEST)
     for data, licence in dict.fromkeys((card.data, card.licence) for card in cards):
-        print(fill(", ".join(card.name for card in cards if card.data == data), width))
+        names = (card.name for card in cards if (card.data, card.licence) == (data, licence))
+        print(fill(", ".join(names), width))
         for label, text in {"  Data: ": data, "  Licence: ": licence}.items():
             print(fill(text, width, initial_indent=label, subsequent_indent="    "))
     print()
@@ -81,20 +80,17 @@ def _model_of(card: Card) -> str:
     title = _TITLES.get(card.architecture, card.architecture)
     if card.kind == "vocoder":
         return f"A {title} vocoder"
-    timing = (
-        "predicted durations" if card.attention == "duration" else f"{card.attention} attention"
-    )
-    return f"A {title} voice with {timing}"
+    if card.attention == "duration":
+        return f"A {title} voice with predicted durations"
+    return f"A {title} voice with {card.attention} attention"
 
 
 def _print_table(cards: list[Card]) -> None:
     rows = [("NAME", "LANGUAGE", "GENDER", "DESCRIPTION")]
     for card in cards:
-        kind = _model_of(card)
         each = card.summary()
-        rows.append(
-            (card.name, each["language"] or "-", each["gender"] or "-", each["description"] or kind)
-        )
+        description = each["description"] or _model_of(card)
+        rows.append((card.name, each["language"] or "-", each["gender"] or "-", description))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())

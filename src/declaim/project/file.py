@@ -41,6 +41,8 @@ OPTION_TYPES: dict[str, Any] = {
     **dict.fromkeys(("head_silence", "tail_silence"), float),
     **{"keep": tuple[str, ...], "guard": bool, "sample_rate": int, "bitrate": int},
 }
+_FENCE = re.compile(r"\A\s*```\w*$|^```\s*\Z", re.M)
+_KEY = re.compile(r"^[\w \xa0-]+=[ \xa0]*", re.M)
 _TYPE_NAMES = {str: "text in quotation marks", bool: "true or false", int: "a whole number"}
 
 
@@ -116,14 +118,16 @@ def save_project(project: Project, path: Path) -> None:
 
 
 def _text_of(path: Path) -> str:
-    return re.sub(r"\r\n?", "\n", read_text_file(path, MAX_FILE_BYTES))
+    """Without what comes along when TOML is copied from a page: a code fence, no-break spaces."""
+    text = re.sub(r"\r\n?", "\n", read_text_file(path, MAX_FILE_BYTES))
+    return _KEY.sub(lambda key: key[0].replace("\xa0", " "), _FENCE.sub("", text))
 
 
 def _parse(text: str, path: Path) -> Project:
     try:
         table = tomlkit.parse(text).unwrap()
-        version = table.pop("format", None)
-        if type(version) is not int or version < 1:
+        version = _checked(table.pop("format", 0), int, "format")
+        if version < 1:
             raise ValueError(f"it is not a Declaim project; one starts with format = {FORMAT}")
         if version > FORMAT:
             raise ValueError(f"its format, {version}, needs a newer Declaim; upgrade Declaim")

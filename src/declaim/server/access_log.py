@@ -5,12 +5,18 @@ import time
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-LOG = logging.getLogger("declaim.access")
+_LOG = logging.getLogger("declaim.access")
+
+
+def show_access_log() -> None:
+    _LOG.addHandler(handler := logging.StreamHandler())
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    _LOG.setLevel(logging.INFO)
 
 
 def log_request(client: tuple[str, int] | None, what: str, outcome: object, started: float) -> None:
     milliseconds = 1000 * (time.monotonic() - started)
-    LOG.info("%s %s %s %.0f ms", client[0] if client else "-", what, outcome, milliseconds)
+    _LOG.info("%s %s %s %.0f ms", client[0] if client else "-", what, outcome, milliseconds)
 
 
 def with_access_log(app: ASGIApp) -> ASGIApp:

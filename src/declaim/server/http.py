@@ -28,7 +28,7 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
 def error_response(error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
-        error = Refusal(error.status_code, error.detail, "unknown_url")
+        error = Refusal(error.status_code, f"{error.detail}; /docs lists the routes", "unknown_url")
     elif isinstance(error, RequestValidationError | ValidationError):
         first = error.errors()[0]
         param = next((str(part) for part in first["loc"] if part not in ("query", "path")), None)

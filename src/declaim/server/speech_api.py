@@ -77,7 +77,7 @@ def speech_routes(service: Service) -> APIRouter:
 
     @router.api_route("/dev/{name}", methods=["GET", "POST"], include_in_schema=False)
     async def other_route_of_kokoros() -> None:
-        message = "of /dev, only POST to captioned_speech and dialogue is served; see /docs"
+        message = "under /dev, only POST /dev/captioned_speech and POST /dev/dialogue are served"
         raise Refusal(404, message, "unknown_url")
 
     @router.get("/v1/models")

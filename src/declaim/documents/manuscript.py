@@ -34,8 +34,8 @@ class Block:
     pause_after: float | None = None
     speed: float = 1.0
     hints: tuple[Hint, ...] = ()
+    """In the order of the text."""
     passages: tuple[Passage, ...] = ()
-    """Like the hints, they are in the order of the text, and do not overlap."""
     clip: str | None = None
 
     def add_hints(self, hints: Iterable[Hint]) -> None:
@@ -94,13 +94,10 @@ class Manuscript:
         pause = block.pause_after if end == block.end else None
         first = bisect_left(block.hints, start, key=lambda hint: hint.span[0])
         last = bisect_right(block.hints, end, key=lambda hint: hint.span[1])
-        hints = block.hints[first:last]
-        first = bisect_right(block.passages, start, key=lambda passage: passage.span[1])
-        last = bisect_left(block.passages, end, key=lambda passage: passage.span[0])
-        passages = block.passages[first:last]
-        return [
-            replace(block, start=start, end=end, pause_after=pause, hints=hints, passages=passages)
-        ]
+        passages = tuple(x for x in block.passages if start < x.span[1] and x.span[0] < end)
+        part = replace(block, hints=block.hints[first:last], passages=passages)
+        part.start, part.end, part.pause_after = start, end, pause
+        return [part]
 
     def _record(self, span: Span, reason: str) -> bool:
         """List a span as left out, and return True. Return False if the user keeps its kind."""

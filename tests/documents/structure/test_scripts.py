@@ -196,7 +196,7 @@ def test_an_aside_is_no_direction(load, aside):
 
 
 def test_each_turn_of_a_long_paragraph_keeps_only_its_own_emphasis(load):
-    """Otherwise, time would grow with the square of the number of turns."""
+    """Otherwise, every later step would go through all of them again for each turn."""
     loaded = load("HOST: Is it *really* so?\nGUEST: I *think* so.\n" * 3, "a.md")
     stressed = [[loaded.at(each.span) for each in x.passages] for x in loaded.paragraphs]
     assert stressed == [["really"], ["think"]] * 3

@@ -17,7 +17,7 @@ WORDED = (Reading.FORMULA, "")
 _SPACES = re.compile(r"\s+")
 _WORD = re.compile(r"[a-z]{2}")
 _TAIL_LENGTH = 60
-_MANNER = ("language", "emphasis", "pitch", "volume_db")
+_MANNERS = ("language", "emphasis", "pitch", "volume_db")
 """The fields that a run has in common with a passage."""
 
 
@@ -80,7 +80,7 @@ class Runs:
         block = writer.add(str(self), place, level=level, literal=literal)
         spans = list(self._spans(block.start))
         block.hints = tuple(Hint(span, *run.reading) for span, run in spans if run.reading)
-        block.passages = tuple(_passages(spans))
+        block.passages = tuple(x for manner in _MANNERS for x in _passages(spans, manner))
         return block
 
     def _spans(self, start: int) -> Iterator[tuple[Span, Run]]:
@@ -92,9 +92,9 @@ def _cut(run: Run, start: int, end: int) -> Run:
     return replace(run, text=run.text[max(start, 0) : end])
 
 
-def _passages(spans: list[tuple[Span, Run]]) -> Iterator[Passage]:
-    """One for each stretch of runs that have the same language and manner, unless it is plain."""
-    for manner, group in groupby(spans, lambda x: {name: getattr(x[1], name) for name in _MANNER}):
-        if any(value is not None for value in manner.values()):
+def _passages(spans: list[tuple[Span, Run]], manner: str) -> Iterator[Passage]:
+    """Join neighboring runs that have the same value in one field."""
+    for value, group in groupby(spans, key=lambda pair: getattr(pair[1], manner)):
+        if value is not None:
             joined = [span for span, _ in group]
-            yield Passage((joined[0][0], joined[-1][1]), **manner)
+            yield Passage((joined[0][0], joined[-1][1]), **{manner: value})

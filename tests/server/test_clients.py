@@ -127,7 +127,7 @@ def test_what_only_kokoro_can_give_is_refused_with_the_remedy(server):
     response = post(server, "af_bella(2)+af_sky(1)", "/v1/audio/voices/combine")
     assert response.status_code == 403 and "give the blend itself" in response.text
     response = post(server, {"text": "Hello."}, "/dev/phonemize")
-    assert response.status_code == 404 and "captioned_speech" in response.text
+    assert response.status_code == 404 and "/docs lists" in response.text
 
 
 def test_kokoros_older_clients_get_plain_names(server):

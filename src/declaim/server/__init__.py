@@ -1,1 +1,1 @@
-"""`declaim serve`: the OpenAI speech API, a web page, and the Wyoming protocol."""
+"""`declaim serve`: the OpenAI speech API, the studio, and the Wyoming protocol."""

@@ -75,11 +75,6 @@ def speech_routes(service: Service) -> APIRouter:
         )
         raise Refusal(403, message, "permission_denied")
 
-    @router.api_route("/dev/{name}", methods=["GET", "POST"], include_in_schema=False)
-    async def other_route_of_kokoros() -> None:
-        message = "under /dev, only POST /dev/captioned_speech and POST /dev/dialogue are served"
-        raise Refusal(404, message, "unknown_url")
-
     @router.get("/v1/models")
     async def models() -> dict[str, Any]:
         """The names of models. All are the same."""

@@ -19,7 +19,7 @@ from benchmarks.harness.bench import Bench, launch, run_parts, timed
 from benchmarks.harness.markdown import print_table
 from benchmarks.harness.server import Server, running_server
 from declaim.languages.en.samples import WARM_UP
-from declaim.output.encoding import STREAMS
+from declaim.output.streams import MEDIA_TYPES
 from declaim.render.voice import load_voice
 from declaim.server.speech_request import SAMPLE_RATE
 
@@ -133,7 +133,7 @@ def load(bench: Bench, arguments: argparse.Namespace) -> None:
 
     async def one(client: httpx.AsyncClient) -> None:
         text = " ".join(rng.choice(texts).split()[: rng.choice([2, 4, 9])])
-        name = rng.choices(list(STREAMS), [6, 1, 0.3, 2, 4, 4])[0]
+        name = rng.choices(list(MEDIA_TYPES), [6, 1, 0.3, 2, 4, 4])[0]
         body: dict[str, Any] = {
             "model": "tts-1",
             "voice": rng.choice(["nova", "onyx"]),

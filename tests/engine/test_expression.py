@@ -41,6 +41,11 @@ def ssml(body):
     return parse_plain_text(f"<speak>{body}</speak>", read_as="ssml")
 
 
+def test_a_lone_word_is_not_drawled():
+    ((length, semitones),) = edits("No.").values()
+    assert (length, semitones) == (pytest.approx(0.9), 0)
+
+
 @pytest.mark.parametrize("text", ["We met, and left.", "Who left?", "We read *Moby Dick* twice."])
 def test_plain_text_keeps_its_plan(text):
     assert set(edits(text).values()) == {(1, 0)}

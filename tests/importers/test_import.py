@@ -68,9 +68,7 @@ def test_a_round_trip_speaks_under_the_guard_and_trains_on(nvidia, golden, tmp_p
     assert len(find_voice(tmp_path / "tuned").card.symbols) == 148
 
 
-@pytest.mark.parametrize(
-    "write", ["\n".join, json.dumps, partial(json.dumps, indent=2)]
-)
+@pytest.mark.parametrize("write", ["\n".join, json.dumps, partial(json.dumps, indent=2)])
 def test_symbols_are_read_as_lines_or_as_json(golden, tmp_path, write):
     symbols = NVIDIA_SYMBOLS[::-1]
     (tmp_path / "symbols").write_text(write(symbols))

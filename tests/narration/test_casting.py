@@ -45,6 +45,11 @@ def test_a_speaker_named_after_a_voice_gets_it(narrate, bundled, make_voice):
     assert narrate(SCRIPT.replace("HOST", "SAM")).cast == {"SAM": "sam", "GUEST": "low"}
 
 
+def test_a_name_is_cast_however_its_accents_are_coded(narrate):
+    report = narrate(SCRIPT.replace("HOST", "ZOË"), cast={"Zoe\u0308": "low"})
+    assert report.cast["ZOË"] == "low"
+
+
 def test_an_unknown_speaker_is_refused(narrate):
     with pytest.raises(UsageError, match=r"'hots'.*HOST, GUEST"):
         narrate(SCRIPT, cast={"hots": "low"})

@@ -160,14 +160,25 @@ def test_a_checkpoint_of_format_1_resumes(tmp_path):
     path = tmp_path / "run.checkpoint"
     with pytest.raises(KeyboardInterrupt):
         loop.Trainer(Drifting(), path, 0).train(loop.Budget(steps=10), Record(stop_at=4))
-    state = {
-        key: value for key, value in torch.load(path).items() if key not in ("best", "standing")
-    }
+    later = ("best", "standing", "data")
+    state = {key: value for key, value in torch.load(path).items() if key not in later}
     torch.save(state | {"format": 1}, path)
     record = Record()
     loop.Trainer(Drifting(), path, 0).train(loop.Budget(steps=10), record)
     assert len(record.losses) == 6
     assert record.losses[0]["loss"] == -state["model"]["weight"].item()
+
+
+def test_a_finished_run_trains_on_from_its_weights_once_its_clips_change(tmp_path):
+    def train(data):
+        record = Record()
+        run = loop.Trainer(Drifting(), tmp_path / "run.checkpoint", 0, data=data)
+        run.train(loop.Budget(steps=10), record)
+        return [each["loss"] for each in record.losses]
+
+    first, again, corrected = train("first"), train("first"), train("corrected")
+    assert (len(first), len(again), len(corrected)) == (10, 0, 10)
+    assert corrected[0] < first[-1]
 
 
 def test_the_weights_that_validated_best_are_kept(tmp_path, monkeypatch):

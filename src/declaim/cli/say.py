@@ -5,9 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import asdict
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -21,9 +19,9 @@ from declaim.cli.terminal import Status, tell, tell_problems
 from declaim.core.speech import Floats
 from declaim.errors import UsageError
 from declaim.languages.detection import identify
-from declaim.output.encoding import STREAMS, check_output, choose_format, write_audio
+from declaim.output.encoding import check_output, choose_format, write_audio
 from declaim.output.formats.base import Encoding
-from declaim.output.formats.whole import whole_file
+from declaim.output.streams import MEDIA_TYPES, open_stream
 from declaim.text.keystrokes import named_if_alone
 from declaim.text.lexicon import as_lexicon
 from declaim.voices import default_voice
@@ -36,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("text", nargs="+", metavar="TEXT", help="what to say; - reads standard input")
     add("-o", "--output", type=Path, metavar="OUT", help="a file, or - (default: play)")
-    add("--format", type=str.lower, choices=STREAMS, help="of what -o - writes (default: wav)")
+    add("--format", type=str.lower, choices=MEDIA_TYPES, help="of what -o - writes (default: wav)")
     add_format_option(parser)
     add_encoding_options(parser)
     add_voice_options(parser)
@@ -91,13 +89,10 @@ def _check_pipe(encoding: Encoding) -> None:
 
 def _write_to_pipe(name: str, blocks: Iterator[Floats], own_rate: int, encoding: Encoding) -> None:
     _, rate = choose_format(Path(f"speech.{_FILE_FORMATS.get(name, name)}"), own_rate, encoding)
-    with ExitStack() as stack:
-        if name == "flac":
-            encode, rest = stack.enter_context(whole_file(name, rate))
-        else:
-            encode, rest = stack.enter_context(STREAMS[name][1](rate)), BytesIO()
+    with open_stream(name, rate) as (encode, rest):
         for block in resample_blocks(blocks, own_rate, rate):
             sys.stdout.buffer.write(encode(block.clip(-1, 1), False))
             sys.stdout.buffer.flush()
         sys.stdout.buffer.write(encode(np.zeros(0, np.float32), True))
-        shutil.copyfileobj(rest, sys.stdout.buffer)
+        if rest:
+            shutil.copyfileobj(rest, sys.stdout.buffer)

@@ -1,5 +1,6 @@
 """Which voice speaks for whom."""
 
+import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -39,7 +40,7 @@ class Part:
 
 def turns_in(script: Script) -> Iterator[str]:
     """The speaker of each paragraph and passage that has one."""
-    for paragraph in (each for chapter in script.chapters for each in chapter.paragraphs):
+    for paragraph in script.paragraphs:
         yield from filter(None, (paragraph.speaker, *(each.speaker for each in paragraph.passages)))
 
 
@@ -180,4 +181,4 @@ class Casting:
 
 
 def _plain(name: str) -> str:
-    return " ".join(name.casefold().replace(".", " ").split())
+    return " ".join(unicodedata.normalize("NFC", name).casefold().replace(".", " ").split())

@@ -1,7 +1,6 @@
 """Samples in, an audio file out. The extension picks the format."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,12 +10,12 @@ from declaim.audio.resampling import resample_blocks
 from declaim.core.files import atomic_output
 from declaim.core.speech import Floats
 from declaim.errors import UsageError
-from declaim.output.formats.base import Encoding, Format, OpenStream, cover_type
+from declaim.output.formats.base import Encoding, Format, cover_type
 from declaim.output.formats.flac import FLAC
 from declaim.output.formats.m4b import M4B
 from declaim.output.formats.mp3 import MP3
 from declaim.output.formats.opus import OPUS
-from declaim.output.formats.wav import WAV, encode_pcm
+from declaim.output.formats.wav import WAV
 
 FORMATS = {
     ".wav": WAV,
@@ -29,15 +28,6 @@ FORMATS = {
 }
 READ_ALONG = ".epub"
 """A book that holds an MP3 file. Only a narration has the times that it needs."""
-STREAMS: dict[str, tuple[str, OpenStream]] = {
-    "mp3": ("audio/mpeg", MP3.stream),
-    "opus": ("audio/ogg", OPUS.stream),
-    "aac": ("audio/aac", M4B.stream),
-    "flac": ("audio/flac", FLAC.stream),
-    "wav": ("audio/wav", WAV.stream),
-    "pcm": ("audio/pcm", lambda _: nullcontext(encode_pcm)),
-}
-"""The media type and the encoder of each format that can be sent while it is made."""
 
 _PLAIN = Encoding()
 _LARGEST_COVER = 16_000_000

@@ -23,8 +23,7 @@ def clip_key(name: str) -> str:
 
 
 def clips_in(script: Script) -> list[str]:
-    names = (paragraph.clip for chapter in script.chapters for paragraph in chapter.paragraphs)
-    return list(dict.fromkeys(name for name in names if name))
+    return list(dict.fromkeys(each.clip for each in script.paragraphs if each.clip))
 
 
 def check_clips(given: Collection[str], inserted: Collection[str]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from declaim.core.script import Script
-from declaim.output.encoding import STREAMS
+from declaim.output.streams import MEDIA_TYPES
 from declaim.server.service import Piece
 from declaim.server.speech_request import SAMPLE_RATE, SpeechRequest
 
@@ -23,7 +23,7 @@ def audio(pieces: Pieces, asked: SpeechRequest, script: Script) -> tuple[str, Ch
             f"data: {json.dumps(each)}\n\n".encode() async for each in _events(pieces, script)
         )
         return "text/event-stream", events
-    return STREAMS[asked.response_format][0], (piece.data async for piece in pieces)
+    return MEDIA_TYPES[asked.response_format], (piece.data async for piece in pieces)
 
 
 def timed(pieces: Pieces, asked: SpeechRequest, script: Script) -> tuple[str, Chunks]:
@@ -49,7 +49,7 @@ def captioned(pieces: Pieces, asked: SpeechRequest, script: Script) -> tuple[str
             for piece in heard
             for word in piece.words
         ]
-        return {"audio_format": STREAMS[asked.response_format][0], "timestamps": times}
+        return {"audio_format": MEDIA_TYPES[asked.response_format], "timestamps": times}
 
     if not asked.stream:
         return "application/json", _one_object(pieces, fields)

@@ -11,8 +11,7 @@ from fastapi.responses import FileResponse
 from declaim.core.script import Script
 from declaim.documents.message import parse_message
 from declaim.narration.casting import speakers_in
-from declaim.output.encoding import STREAMS
-from declaim.output.formats.whole import whole_file
+from declaim.output.streams import MEDIA_TYPES, open_stream
 from declaim.render.voice import Voice
 from declaim.server import bodies, limits
 from declaim.server.downloads import Downloads
@@ -24,7 +23,7 @@ from declaim.server.voice_names import aliases_of, language_of_code
 
 MODELS = ("declaim", "kokoro", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")
 """The names that are listed. A request may give any name, and it changes nothing."""
-_AUDIO: dict[str, Any] = {"content": {media_type: {} for media_type, _ in STREAMS.values()}}
+_AUDIO: dict[str, Any] = {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}
 
 
 def speech_routes(service: Service) -> APIRouter:
@@ -121,11 +120,8 @@ async def _speak(
         voice.check(delivery)
     phrases = never_empty(await service.read(voices, script, delivery.speed))
     phrases[0] = replace(phrases[0], problems=script.problems + phrases[0].problems)
-    name = asked.response_format
-    if name == "flac" or (name == "wav" and not asked.stream):
-        encode, file = held.enter_context(whole_file(name, SAMPLE_RATE))
-    else:
-        encode, file = held.enter_context(STREAMS[name][1](SAMPLE_RATE)), None
+    stream = open_stream(asked.response_format, SAMPLE_RATE, whole=not asked.stream)
+    encode, file = held.enter_context(stream)
     speaking = service.speak(voices, phrases, delivery, encode, SAMPLE_RATE)
     pieces = await held.enter_async_context(aclosing(speaking))
     headers = {

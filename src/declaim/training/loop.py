@@ -56,7 +56,10 @@ class _ValidationHistory:
 
 
 class Trainer(Generic[Model]):
-    """Trains one objective, carrying on from `checkpoint` if it exists."""
+    """Trains one objective, carrying on from `checkpoint` if it exists.
+
+    `data` identifies the clips. If the checkpoint's were others, its weights get a whole new run.
+    """
 
     def __init__(
         self,
@@ -64,9 +67,10 @@ class Trainer(Generic[Model]):
         checkpoint: Path,
         seed: int,
         group: ProcessGroup | None = None,
+        data: str = "",
     ) -> None:
         self._objective, self._checkpoint, self._seed = objective, checkpoint, seed
-        self._group = group or ProcessGroup()
+        self._group, self._data = group or ProcessGroup(), data
         self._average = copy.deepcopy(objective.model).eval()
         self._best = copy.deepcopy(self._average)
         by_part = bool(objective.rate_scales(0))
@@ -188,7 +192,7 @@ class Trainer(Generic[Model]):
         state = {name: part.state_dict() for name, part in self._parts().items()}
         state |= {"format": CHECKPOINT_FORMAT, "step": self._step, "seconds": self._seconds}
         with atomic_output(self._checkpoint) as partial:
-            torch.save(state | {"standing": asdict(self._history)}, partial)
+            torch.save(state | {"standing": asdict(self._history), "data": self._data}, partial)
 
     def _restore(self) -> None:
         try:
@@ -199,8 +203,9 @@ class Trainer(Generic[Model]):
                 state |= {"best": state["average"], "standing": {}}
             for name, part in self._parts().items():
                 part.load_state_dict(state[name])
-            self._step, self._seconds = state["step"], state["seconds"]
-            self._history = _ValidationHistory(**state["standing"])
+            if state.get("data", self._data) == self._data:
+                self._step, self._seconds = state["step"], state["seconds"]
+                self._history = _ValidationHistory(**state["standing"])
         except (RuntimeError, KeyError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise TrainingError(
                 f"{self._checkpoint} is damaged or belongs to another model; "

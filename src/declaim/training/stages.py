@@ -189,7 +189,9 @@ class Stages:
             fewest = 1 if self.is_adapting else _FEWEST_STEPS
             steps = max(objective.useful_batches / self.group.batches, fewest)
             budget = replace(budget, steps=steps)
-        run = Trainer(objective, self._checkpoint(stage), self.plan.seed, self.group)
+        clips = [(x.features.name, [word.word for word in x.words]) for x in self.material.clips]
+        data = hashlib.sha256(repr(clips).encode()).hexdigest()
+        run = Trainer(objective, self._checkpoint(stage), self.plan.seed, self.group, data)
         board = self.plan.work / "tensorboard"
         show = partial(self.plan.progress, f"Training the {stage} model")
         monitor = Monitor(stage, card.mel, board, later, show) if self.group.is_leader else None

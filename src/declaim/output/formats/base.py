@@ -1,7 +1,6 @@
 """The settings that an audio format takes, and the description that each gives of itself."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,8 +12,6 @@ ONE_CHAPTER = f"{SYNTHETIC}: one chapter of a document"
 
 Encode = Callable[[Floats, bool], bytes]
 """Takes samples and whether they are the last, and gives the bytes that can be sent so far."""
-OpenStream = Callable[[int], AbstractContextManager[Encode]]
-"""Starts an encoder at a sample rate, for audio that is sent while the rest is being made."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +61,6 @@ class Format:
     sample_rates: Sequence[int]
     write: Callable[[Path, Iterable[Floats], int, Encoding], None]
     """Writes blocks that are at the given rate. It may put scratch files beside the path."""
-    stream: OpenStream
     lossy: Lossy | None = None
 
 

@@ -7,7 +7,7 @@ from declaim.audio.blocks import regroup
 from declaim.core.speech import Floats
 from declaim.output.formats.base import Encoding, Format
 from declaim.output.formats.comments import picture, vorbis_comments
-from declaim.output.formats.sndfile import Settings, encoder, stream
+from declaim.output.formats.sndfile import Settings, encoder
 
 _SETTINGS: Settings = {"format": "FLAC", "subtype": "PCM_16"}
 
@@ -37,4 +37,4 @@ def _block(kind: int, body: bytes) -> bytes:
     return bytes([kind]) + len(body).to_bytes(3) + body
 
 
-FLAC = Format("FLAC", range(8000, 192_001, 5), _write, lambda rate: stream(rate, _SETTINGS))
+FLAC = Format("FLAC", range(8000, 192_001, 5), _write)

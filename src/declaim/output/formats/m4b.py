@@ -111,7 +111,7 @@ def _frames(file: IO[bytes]) -> Iterator[bytes]:
 
 
 @contextmanager
-def _stream(sample_rate: int) -> Iterator[Encode]:
+def stream(sample_rate: int) -> Iterator[Encode]:
     """AAC in ADTS frames, since an MP4 file cannot be played before it is whole."""
     source = f"-probesize 32 -analyzeduration 0 -f f32le -ar {sample_rate} -ac 1 -i pipe:0"
     target = f"{_CODEC} -b:a {_default_bitrate(sample_rate)}k -flush_packets 1 -f adts pipe:1"
@@ -214,6 +214,5 @@ M4B = Format(
     "AAC",
     (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000),
     _write,
-    _stream,
     Lossy(_bitrates, _read, overshoot_db=1.0, loss_db=0.05),
 )

@@ -38,7 +38,7 @@ def _default_bitrate(sample_rate: int, channels: int) -> int:
 
 
 @contextmanager
-def _stream(sample_rate: int, bitrate: int | None = None, channels: int = 1) -> Iterator[Encode]:
+def stream(sample_rate: int, bitrate: int | None = None, channels: int = 1) -> Iterator[Encode]:
     import lameenc  # The build of LAME in libsndfile takes over three times as long.
 
     lame = lameenc.Encoder()
@@ -58,7 +58,7 @@ def _stream(sample_rate: int, bitrate: int | None = None, channels: int = 1) -> 
 def _encoder(path: Path, sample_rate: int, options: Encoding) -> Iterator[Callable[[Floats], None]]:
     with (
         path.open("wb") as file,
-        _stream(sample_rate, options.bitrate, options.channels) as encode,
+        stream(sample_rate, options.bitrate, options.channels) as encode,
         in_background(QUEUED_BLOCKS) as submit,
     ):
         yield lambda block: submit(lambda: file.write(encode(block, False)))
@@ -127,6 +127,5 @@ MP3 = Format(
     "MP3",
     (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000),
     _write,
-    _stream,
     Lossy(_bitrates, decode, overshoot_db=1.0, loss_db=0.45),
 )

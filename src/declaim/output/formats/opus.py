@@ -4,15 +4,16 @@ import struct
 import zlib
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from declaim.core.speech import Floats
-from declaim.output.formats.base import Encoding, Format, Lossy
+from declaim.output.formats.base import Encode, Encoding, Format, Lossy
 from declaim.output.formats.comments import picture, vorbis_comments
-from declaim.output.formats.sndfile import Settings, decode, encoder, stream
+from declaim.output.formats.sndfile import Settings, decode, encoder, encoder_in_memory
 from declaim.output.formats.stretches import Stretch, encoded_stretches
 
 _BITRATES = range(6, 257)
@@ -43,6 +44,10 @@ def _settings(bitrate: int | None = None, channels: int = 1) -> Settings:
     each = max(bitrate / channels, _BITRATES[0]) if bitrate else _DEFAULT_BITRATE
     level = (_BITRATES[-1] - each) / (_BITRATES[-1] - _BITRATES[0])
     return {"format": "OGG", "subtype": "OPUS", "compression_level": level}
+
+
+def stream(sample_rate: int) -> AbstractContextManager[Encode]:
+    return encoder_in_memory(sample_rate, _settings())
 
 
 def _write(path: Path, blocks: Iterable[Floats], sample_rate: int, options: Encoding) -> None:
@@ -125,6 +130,5 @@ OPUS = Format(
     "Opus",
     (8000, 12000, 16000, 24000, 48000),
     _write,
-    lambda rate: stream(rate, _settings()),
     Lossy(lambda _: _BITRATES, decode, overshoot_db=2.6, loss_db=0.0),
 )

@@ -44,7 +44,7 @@ def encoder(
 
 
 @contextmanager
-def stream(sample_rate: int, settings: Settings) -> Iterator[Encode]:
+def encoder_in_memory(sample_rate: int, settings: Settings) -> Iterator[Encode]:
     """What libsndfile goes back to mend in a header is lost, if that part has been sent."""
     import soundfile
 

@@ -29,7 +29,7 @@ def encode_pcm(samples: Floats, is_last: bool) -> bytes:
 
 
 @contextmanager
-def _stream(sample_rate: int) -> Iterator[Encode]:
+def stream(sample_rate: int) -> Iterator[Encode]:
     has_started = False
 
     def encode(samples: Floats, is_last: bool) -> bytes:
@@ -90,4 +90,4 @@ def _size(count: int) -> bytes:
     return struct.pack("<I", count)
 
 
-WAV = Format("WAV", range(8000, 192_001), _write, _stream)
+WAV = Format("WAV", range(8000, 192_001), _write)

@@ -9,7 +9,7 @@ from typing import Any
 from declaim.audio.resampling import resample
 from declaim.core.script import Mark, Phrase, Span
 from declaim.core.speech import Delivery, possible_speed
-from declaim.output.formats.wav import WAV
+from declaim.output.formats import wav
 from declaim.project.file import MAX_PAUSE_SECONDS
 from declaim.render.scheduler import Scheduler, estimated_seconds
 from declaim.render.speech import Speech
@@ -56,7 +56,7 @@ def speak_word(opened: OpenBook, scheduler: Scheduler, span: Span) -> dict[str, 
 
 
 def wav_of(speech: Speech) -> bytes:
-    with WAV.stream(speech.sample_rate) as encode:
+    with wav.stream(speech.sample_rate) as encode:
         return encode(speech.samples.clip(-1, 1), True)
 
 

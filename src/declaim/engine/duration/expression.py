@@ -43,9 +43,9 @@ _BY_ROLE = {
     Role.SPEECH_TAG: _Edit(0.95, -1.0, -2.0, 0.5),
 }
 _LONE_VOWEL = _Edit(0.8)
-"""In a phrase of a word or two the model drawls, until "no" is heard as "now"."""
-_QUESTION_ENDING = _Edit(1.1, 2.0, 5.0)
-_QUESTION_TOP = 7.0
+"""The model drawls a word that stands alone, until "no" is heard as "now"."""
+_QUESTION_ENDING = _Edit(semitones=1.0, decibels=2.5)
+_QUESTION_TOP = 8.0
 """In semitones above the median of the question."""
 _RISE_SECONDS = (0.32, 0.5)
 """The shortest and the longest rise."""
@@ -68,7 +68,7 @@ def express(
     def phones(indices: Sequence[int]) -> Ints:
         return np.flatnonzero(np.isin(owners, indices))
 
-    if len(words) <= 2:
+    if len(words) == 1:
         apply(_LONE_VOWEL, np.flatnonzero([_is_vowel(symbol) for symbol in tokens.symbols]))
     for role, run in groupby(range(len(words)), lambda index: words[index].role):
         if role is not Role.PLAIN:

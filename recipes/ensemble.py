@@ -31,6 +31,7 @@ from recipes.ensemble_recording import planned_parts, record_parts, recorded, tr
 from recipes.sharpening import sharpen_voice
 from recipes.speakers import DESCRIPTIONS, LANGUAGES, SPEAKERS
 from recipes.voices import KOKORO_DATA
+from recipes.voicing import voiced
 from recipes.widening import widen
 
 STAGES = ("record", "sketch", "acoustic", "vocoder", "bundle")
@@ -93,7 +94,7 @@ def bundle(acoustic: Path, vocoder: Path, material: Path, speech: str) -> None:
         card = replace(read_card(place), name=SHARED_MODEL + suffix, data=data, licence=_LICENCE)
         speakers = tuple(
             replace(speaker, description=DESCRIPTIONS[speaker.name])
-            for speaker in card.speakers
+            for speaker in voiced(card.speakers)
             if speaker.name in DESCRIPTIONS
         )
         write_card(replace(card, speakers=speakers, vocoder=card.vocoder and VOCODER_FOLDER), place)

@@ -1,4 +1,4 @@
-"""Whether long jobs come out whole: a book, kills, an edit, many podcasts, and a cluster."""
+"""Whether long jobs come out whole: books, kills, an edit, many podcasts, and a cluster."""
 
 import argparse
 import json
@@ -30,6 +30,8 @@ from declaim.documents import load_document
 from declaim.errors import DeclaimError, MissingExtraError
 
 _ADDRESS = "data/texts/state-of-the-union-1946.txt"
+_CAST_NOVEL = "data/dialogue/PrideAndPrejudice.txt"
+_CAST_EDIT = '[[edits]]\nsentence = "Mr. Bennet replied that he had not."\nemphasis = ["not"]\n'
 _PATIENCE_SECONDS = 7200
 _KILLS = 5
 
@@ -57,7 +59,8 @@ class Workshop:
 
     def start(self, *arguments: object, cache: str, timed: bool = False) -> subprocess.Popen[str]:
         timer = stopwatch.COMMAND if timed else ()
-        narrate = [sys.executable, "-m", "declaim", "narrate", "--voice", self.arguments.voice]
+        voice = ("--voice", self.arguments.voice) if self.arguments.voice else ()
+        narrate = [sys.executable, "-m", "declaim", "narrate", *voice]
         return subprocess.Popen(
             [str(part) for part in (*timer, *narrate, *arguments)],
             cwd=self.folder,
@@ -111,9 +114,7 @@ def book(shop: Workshop) -> Iterator[Row]:
     yield "Time taken", whole, None
     yield "Report complete", report["complete"], report["complete"]
 
-    probed = _tool("ffprobe", "-v", "error", "-show_chapters", "-of", "json", audio).stdout
-    titles = [chapter["tags"]["title"] for chapter in json.loads(probed)["chapters"]]
-    wanted = [chapter.title for chapter in load_document(shop.book).chapters]
+    titles, wanted = _chapter_titles(audio), [x.title for x in load_document(shop.book).chapters]
     yield "Chapters that ffprobe lists", len(titles), titles == wanted
 
     meter = ["-map", "0:a", "-af", "ebur128=peak=true:framelog=verbose", "-f", "null", "-"]
@@ -129,6 +130,43 @@ def book(shop: Workshop) -> Iterator[Row]:
         f"{whole.peak_megabytes:.0f} against {story.peak_megabytes:.0f}",
         whole.peak_megabytes <= 1.2 * story.peak_megabytes,
     )
+
+
+def languages(shop: Workshop) -> Iterator[Row]:
+    """English and three novels in other languages to M4B, with no option given"""
+    novels = (shop.material.path(f"data/languages/{code}-novel.txt") for code in ("es", "fr", "it"))
+    paces = []
+    for source in (shop.material.path(_ADDRESS), *novels):
+        run = shop.narrate(source, "-o", "a.m4b", "--report", "a.json")
+        report, titles = shop.report("a.json"), _chapter_titles(shop.folder / "a.m4b")
+        paces.append(report["seconds"] / run.cpu_seconds)
+        is_whole = report["complete"] and titles == [x["title"] for x in report["chapters"]]
+        found = f"{report['voice']}, {report['seconds'] / 3600:.1f}, {len(titles)}"
+        yield f"`{source.name}` is complete: voice, hours, chapters", found, is_whole
+        share = paces[-1] / paces[0]
+        yield "Its audio a CPU second, against English", f"{share:.2f}", share >= 2 / 3
+
+
+def cast(shop: Workshop) -> Iterator[Row]:
+    """*Pride and Prejudice* in one voice, with a full cast, and with one edit in its project"""
+    source = shop.write("book.txt", shop.material.path(_CAST_NOVEL).read_text(encoding="utf-8"))
+    plain = shop.narrate(source, "-o", "book.wav", cache="plain")
+    saving = ("--characters", "--save-project", "book.toml")
+    full = shop.narrate(source, "-o", "book.wav", "--report", "book.json", *saving)
+    report, ratio = shop.report("book.json"), full.cpu_seconds / plain.cpu_seconds
+    found = f"{report['seconds'] / 3600:.1f}, {len(set(report['cast'].values()))}"
+    yield "Complete: hours, voices", found, report["complete"]
+    yield "CPU time against one voice (at most 1.5)", f"{ratio:.2f}", ratio <= 1.5
+    with (shop.folder / "book.toml").open("a", encoding="utf-8") as project:
+        project.write(f"\n{_CAST_EDIT}")
+    shop.narrate("book.toml")
+    spoken = shop.report("book.json")["phrases"]["spoken"]
+    yield "Phrases spoken again after the edit", spoken, spoken == 1
+
+
+def _chapter_titles(audio: Path) -> list[str]:
+    probed = _tool("ffprobe", "-v", "error", "-show_chapters", "-of", "json", audio).stdout
+    return [chapter["tags"]["title"] for chapter in json.loads(probed)["chapters"]]
 
 
 def _tool(*command: object) -> subprocess.CompletedProcess[bytes]:
@@ -292,18 +330,20 @@ def cluster(shop: Workshop) -> Iterator[Row]:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parts = {part.__name__: part for part in (book, kills, edit, podcasts, cluster)}
+    parts = {
+        part.__name__: part for part in (book, languages, cast, kills, edit, podcasts, cluster)
+    }
     parser = parser_for(__doc__)
     add = parser.add_argument
     add("parts", nargs="+", choices=parts, metavar="PART", help=", ".join(parts))
-    add("--voice", default="default", metavar="NAME|FOLDER")
+    add("--voice", metavar="NAME|FOLDER")
     add("--book", metavar="FILE", help="default: The Adventures of Sherlock Holmes")
     add("--count", type=positive_integer, metavar="N", help="scripts: 500, or 24 on the cluster")
     add("--listen", type=int, default=10, metavar="N", help="scripts to recognise (default: 10)")
     add("--seed", type=int, default=0, metavar="N", help="of the scripts and kills (default: 0)")
     add("--scratch", type=Path, metavar="FOLDER", help="with 5 GB free, for the book")
     arguments = parser.parse_args(argv)
-    if Path(arguments.voice).is_dir():
+    if arguments.voice and Path(arguments.voice).is_dir():
         arguments.voice = Path(arguments.voice).resolve()
 
     print_title("Long jobs")

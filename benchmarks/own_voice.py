@@ -16,6 +16,7 @@ import soundfile
 from benchmarks.harness.bench import Bench, launch, run_parts, speak, timed
 from benchmarks.harness.markdown import print_table
 from benchmarks.harness.spoiling import PLANTED, spoiled_copy, with_hum
+from benchmarks.voices import joined_word_error_rate
 from declaim.audio.reading import read_audio
 from declaim.audio.resampling import resample
 from declaim.models.storage import load_model
@@ -101,7 +102,7 @@ def likeness(bench: Bench, arguments: argparse.Namespace) -> None:
         ("Core-minutes", f"{cpu_seconds / 60:.1f}", ""),
         ("Likeness", f"{one @ other:.3f}", ""),
         ("Distill-MOS", *(f"{judges.predicted_mos(each):.2f}" for each in (voice, speaker))),
-        ("Whisper base errors", f"{judges.word_error_rate('whisper', texts, sentences):.1%}", ""),
+        ("Whisper base errors", f"{joined_word_error_rate(judges, texts, sentences):.1%}", ""),
         ("Power at 45 to 55 Hz, dB", *(f"{_hum_db(each):.1f}" for each in (voice, speaker))),
     ]
     title = f"{arguments.minutes:g} minutes of `{dataset.name}`, on {len(speaker)} other clips:"

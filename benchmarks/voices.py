@@ -44,10 +44,7 @@ class _Reading:
     clips: Sequence[Speech]
 
     def word_error_rate(self, judges: Judges) -> float:
-        groups = windows(self.sentences)
-        texts = [" ".join(self.sentences[group]) for group in groups]
-        clips = [_joined(self.clips[group]) for group in groups]
-        return judges.word_error_rate("whisper", texts, clips, self.language)
+        return joined_word_error_rate(judges, self.sentences, self.clips, self.language)
 
     def excerpt(self) -> list[Speech]:
         """The first sentences as one clip, for production quality and likeness."""
@@ -119,6 +116,16 @@ def record(bench: Bench, arguments: argparse.Namespace) -> None:
     for name in arguments.voices or _COMPARED:
         teacher = _teacher(bench, name)
         print(f"{teacher.name}: {len(teacher.clips)} clips", flush=True)
+
+
+def joined_word_error_rate(
+    judges: Judges, sentences: Sequence[str], clips: Sequence[Speech], language: str = "en"
+) -> float:
+    """By Whisper, which takes as long over one sentence as over a full window."""
+    groups = windows(sentences)
+    texts = [" ".join(sentences[group]) for group in groups]
+    joined = [_joined(clips[group]) for group in groups]
+    return judges.word_error_rate("whisper", texts, joined, language)
 
 
 def windows(sentences: Sequence[str]) -> list[slice]:

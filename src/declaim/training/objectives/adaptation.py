@@ -22,17 +22,18 @@ from declaim.training.objectives.source_filter import SourceFilterObjective
 from declaim.voices.sizes import MEL_UNIT
 
 # These four are for one minute of speech, and grow with more.
-_ACOUSTIC_STEPS, _VOCODER_STEPS = 110, 60
+_ACOUSTIC_STEPS, _VOCODER_STEPS = 300, 220
 _BATCH_FRAMES, _CROPS = 1000, 6
+_STEPS_EXPONENT = 1 / 3
 _VECTOR_ONLY_UNTIL, _FREE_FROM = 0.05, 0.4
 _CEPSTRA = 24
-_SHARPENING = 0.18
+_SHARPENING = 0.2
 """For one minute, and less with more. It trades a little likeness for much clarity."""
 _SAMPLE_EXAMPLES = 40
 
 
 class VoiceAdaptation(DurationObjective):
-    rate = 8e-4
+    rate = 1.2e-3
     smallest_matrix = sys.maxsize
     settled_from = 1.0
 
@@ -44,7 +45,7 @@ class VoiceAdaptation(DurationObjective):
         self._growth = minutes**0.25
         self._schedule = Schedule(examples, round(_BATCH_FRAMES * self._growth * batch_scale))
         self._crops = round(_CROPS * self._growth * batch_scale)
-        self.useful_batches = round(_ACOUSTIC_STEPS * minutes**0.5)
+        self.useful_batches = round(_ACOUSTIC_STEPS * minutes**_STEPS_EXPONENT)
         self._cosines = cepstral_basis(card.mel.bands, 1, _CEPSTRA + 1)
         self._filter = formant_lifter(card.mel.bands, _SHARPENING / self._growth)
         sample = self._collate(examples[:: 1 + len(examples) // _SAMPLE_EXAMPLES])
@@ -96,7 +97,7 @@ class VocoderAdaptation(SourceFilterObjective):
     def __post_init__(self) -> None:
         super().__post_init__()
         minutes = _minutes(sum(each.frames for each in self.recordings))
-        self.useful_batches = round(_VOCODER_STEPS * minutes**0.5)
+        self.useful_batches = round(_VOCODER_STEPS * minutes**_STEPS_EXPONENT)
 
 
 def _minutes(frames: int) -> float:

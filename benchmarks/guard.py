@@ -109,7 +109,7 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     add, voices = parser.add_argument, ["tacotron2", "transformer"]
     add("--raw", nargs="*", default=voices, metavar="VOICE")
     add("--guarded", nargs="*", default=voices, metavar="VOICE")
-    add("--text", default=earnings_sentence(250), help="of the picture")
+    add("--text", default=earnings_sentence(450), help="of the picture")
     add("--picture", type=Path, default=Path("guard.png"), metavar="F.png")
 
 

@@ -9,13 +9,18 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from recipes.clara_corpus import clara_sentences
+from recipes.clara_corpus import clara_sentences, long_sentences
 from recipes.kokoro_corpus import kokoro_sentences
 from recipes.piper_corpus import piper_sentences
 from recipes.recording import Teacher, record
 
-HOURS = {"piper": 4.02, "af_heart": 2.4, "clara-reading": 6.0}
-_KOKORO_SEEDS = {"af_heart": 0}
+HOURS = {"piper": 4.02, "af_heart": 2.4, "clara-reading": 6.0, "clara-long-reading": 3.0}
+_SENTENCES: dict[str, Callable[[Path, Path], list[str]]] = {
+    "piper": piper_sentences,
+    "af_heart": partial(kokoro_sentences, seed=0),
+    "clara-reading": clara_sentences,
+    "clara-long-reading": long_sentences,
+}
 
 
 def add_folders(parser: argparse.ArgumentParser) -> None:
@@ -27,12 +32,10 @@ def add_folders(parser: argparse.ArgumentParser) -> None:
 def record_corpus(name: str, material: Path, work: Path, processes: int) -> Path:
     """Record what is still missing of one teacher's dataset, and return its folder."""
     texts = material / "ljspeech-transcripts.txt", material / "texts" / "sherlock-holmes.txt"
-    if name in _KOKORO_SEEDS:
-        sentences = kokoro_sentences(*texts, _KOKORO_SEEDS[name])
-    else:
-        sentences = piper_sentences(*texts) if name == "piper" else clara_sentences(*texts)
     reserved = reserved_sentences(material)
-    allowed = [line for line in sentences if without_punctuation(line) not in reserved]
+    allowed = [
+        line for line in _SENTENCES[name](*texts) if without_punctuation(line) not in reserved
+    ]
     record(_teacher(name), allowed, work / name, HOURS[name], processes)
     return work / name
 
@@ -42,7 +45,7 @@ def _teacher(name: str) -> Callable[[], Teacher]:
         from recipes.teachers.piper import PiperTeacher
 
         return PiperTeacher
-    if name == "clara-reading":
+    if name.startswith("clara"):
         from recipes.teachers.clara import ClaraTeacher
 
         return ClaraTeacher

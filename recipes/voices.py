@@ -21,6 +21,8 @@ from recipes.sharpening import sharpen_voice
 from recipes.speakers import DESCRIPTIONS, SPEAKERS
 
 _CLARA_SHARPENING = 0.25
+_TRANSFORMER_PHONES = 74
+"""Where the guard cuts its sentences. It learned longer ones, but may lose a repeat in those."""
 
 
 class Stage(NamedTuple):
@@ -43,9 +45,14 @@ STAGES = (
         "--steps 1700 --from none --attention location --vocoder clara",
     ),
     Stage(
-        "transformer",
+        "transformer-draft",
         "clara-reading",
         "--steps 1900 --from none --model transformer --vocoder clara",
+    ),
+    Stage(
+        "transformer",
+        "clara-long-reading",
+        "--steps 1500 --from ./transformer-draft --vocoder clara",
     ),
     Stage("wavenet", "af_heart", "--steps 2000 --from none --model wavenet"),
 )
@@ -64,7 +71,7 @@ _SPEECH = {
     "clara": _CLARA_SPEECH,
     "clara-vocoder": _HEART_SPEECH,
     "tacotron2": _READING,
-    "transformer": _READING,
+    "transformer": f"{HOURS['clara-long-reading']:.0f} hours of long sentences, after {_READING}",
     "wavenet": _HEART_SPEECH,
 }
 _LICENCES = {
@@ -94,6 +101,8 @@ def bundle(name: str, trained: Path) -> None:
         elif place.exists():  # It is a copy of a bundled vocoder, whose name will do.
             write_card(replace(read_card(folder), vocoder=read_card(place).name), folder)
             shutil.rmtree(place)
+    if name == "transformer":
+        write_card(replace(read_card(folder), max_phones=_TRANSFORMER_PHONES), folder)
     if name == "clara":
         sharpen_voice(folder, _CLARA_SHARPENING)
         set_level(folder)

@@ -171,9 +171,10 @@ def _student(bench: Bench, name: str) -> _Reading:
 
 
 def _teacher(bench: Bench, student: str) -> _Reading:
-    source = SPEAKERS[student]
-    name, language = source.teacher, source.language
-    sentences = _sentences(bench, language)
+    """A voice that is not bundled is set beside the first teacher of its language."""
+    language = load_voice(student).language
+    source = SPEAKERS.get(student) or next(x for x in SPEAKERS.values() if x.language == language)
+    name, sentences = source.teacher, _sentences(bench, language)
     if source.hours:
         clips = speak(bench.system(KOKORO + name, language), sentences)
         return _Reading(name, language, sentences, clips)

@@ -43,7 +43,7 @@ _BY_ROLE = {
     Role.SPEECH_TAG: _Edit(0.95, -1.0, -2.0, 0.5),
 }
 _LONE_VOWEL = _Edit(0.8)
-"""The model drawls a word that stands alone, until "no" is heard as "now"."""
+"""The model drawls a word that is a whole sentence, until "no" is heard as "now"."""
 _QUESTION_ENDING = _Edit(semitones=1.0, decibels=2.5)
 _QUESTION_TOP = 8.0
 """In semitones above the median of the question."""
@@ -68,7 +68,7 @@ def express(
     def phones(indices: Sequence[int]) -> Ints:
         return np.flatnonzero(np.isin(owners, indices))
 
-    if len(words) == 1:
+    if len(words) == 1 and words[0].mark is not Mark.COMMA:
         apply(_LONE_VOWEL, np.flatnonzero([_is_vowel(symbol) for symbol in tokens.symbols]))
     for role, run in groupby(range(len(words)), lambda index: words[index].role):
         if role is not Role.PLAIN:

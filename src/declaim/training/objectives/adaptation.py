@@ -22,12 +22,11 @@ from declaim.training.objectives.source_filter import SourceFilterObjective
 from declaim.voices.sizes import MEL_UNIT
 
 # These four are for one minute of speech, and grow with more.
-_ACOUSTIC_STEPS, _VOCODER_STEPS = 300, 220
+_ACOUSTIC_STEPS, _VOCODER_STEPS = 200, 220
 _BATCH_FRAMES, _CROPS = 1000, 6
-_STEPS_EXPONENT = 1 / 3
 _VECTOR_ONLY_UNTIL, _FREE_FROM = 0.05, 0.4
 _CEPSTRA = 24
-_SHARPENING = 0.2
+_SHARPENING = 0.26
 """For one minute, and less with more. It trades a little likeness for much clarity."""
 _SAMPLE_EXAMPLES = 40
 
@@ -45,9 +44,9 @@ class VoiceAdaptation(DurationObjective):
         self._growth = minutes**0.25
         self._schedule = Schedule(examples, round(_BATCH_FRAMES * self._growth * batch_scale))
         self._crops = round(_CROPS * self._growth * batch_scale)
-        self.useful_batches = round(_ACOUSTIC_STEPS * minutes**_STEPS_EXPONENT)
+        self.useful_batches = round(_ACOUSTIC_STEPS * minutes**0.47)
         self._cosines = cepstral_basis(card.mel.bands, 1, _CEPSTRA + 1)
-        self._filter = formant_lifter(card.mel.bands, _SHARPENING / self._growth)
+        self._filter = formant_lifter(card.mel.bands, _SHARPENING / minutes ** (1 / 3))
         sample = self._collate(examples[:: 1 + len(examples) // _SAMPLE_EXAMPLES])
         mel = sample.mel[sample.frame_mask[..., 0]]
         # This keeps each band's mean magnitude as it was.
@@ -97,7 +96,7 @@ class VocoderAdaptation(SourceFilterObjective):
     def __post_init__(self) -> None:
         super().__post_init__()
         minutes = _minutes(sum(each.frames for each in self.recordings))
-        self.useful_batches = round(_VOCODER_STEPS * minutes**_STEPS_EXPONENT)
+        self.useful_batches = round(_VOCODER_STEPS * minutes ** (1 / 3))
 
 
 def _minutes(frames: int) -> float:

@@ -1,7 +1,6 @@
 """A stored graph on ONNX Runtime."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -62,12 +61,6 @@ class Graph:
         outputs: list[Floats] = self._session.run(None, inputs)
         self.seconds += time.perf_counter() - started
         return outputs
-
-
-def load_graphs(stored: Stored, names: str, device: str) -> list[Graph]:
-    """The graphs of these space-separated names. They load side by side, for a quick start."""
-    with ThreadPoolExecutor() as pool:
-        return list(pool.map(lambda name: Graph(stored, f"{name}.onnx", device), names.split()))
 
 
 def _options() -> onnxruntime.SessionOptions:

@@ -11,7 +11,7 @@ from declaim.engine.attention.audit import audit
 from declaim.engine.attention.decoding import Row, decode_rows
 from declaim.engine.attention.guard import Attempt, Outcome, guarded
 from declaim.engine.duration.prosody import squeeze
-from declaim.engine.runtime import load_graphs
+from declaim.engine.runtime import Graph
 from declaim.text.timing import whole_frames
 from declaim.voices import Stored
 
@@ -26,8 +26,8 @@ class AttentionModel:
 
     def __init__(self, stored: Stored, device: str, guard: bool) -> None:
         self._spec, self._alphabet, self._guard = stored.card.mel, stored.card.alphabet(), guard
-        self.encoder, self._decoder, self.postnet = load_graphs(
-            stored, "encoder decoder postnet", device
+        self.encoder, self._decoder, self.postnet = (
+            Graph(stored, f"{name}.onnx", device) for name in ("encoder", "decoder", "postnet")
         )
         self._step_seconds = int(self._decoder.shapes["previous"][1]) * self._spec.frame_seconds
 

@@ -10,7 +10,7 @@ from declaim.core.speech import Floats, Ints
 from declaim.engine.acoustic import ROW_GROUP, Decoded, Rendering, Request, word_frames
 from declaim.engine.duration.expression import SEMITONE, question_rises
 from declaim.engine.duration.prosody import Prosody, by_frame, pitch_shifts, plan_prosody, squeeze
-from declaim.engine.runtime import load_graphs
+from declaim.engine.runtime import Graph
 from declaim.text.timing import frame_layout, round_up
 from declaim.text.tokens import Tokens
 from declaim.voices import Stored
@@ -32,8 +32,9 @@ class DurationModel:
         card = self._card = stored.card
         assert isinstance(card.sizes, DurationSizes)
         self._spec, self._sizes, self._alphabet = card.mel, card.sizes, card.alphabet()
-        self.encoder, self._attention, self._decoder, self.postnet = load_graphs(
-            stored, "encoder attention decoder postnet", device
+        self.encoder, self._attention, self._decoder, self.postnet = (
+            Graph(stored, f"{name}.onnx", device)
+            for name in ("encoder", "attention", "decoder", "postnet")
         )
 
     def decode(self, requests: Sequence[Request]) -> Iterator[Decoded]:

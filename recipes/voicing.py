@@ -8,10 +8,10 @@ import numpy as np
 
 from declaim.voices.speakers import Speaker
 
-_LOOK_ALIKES = (("nora", "tess"), ("owen", "alfie"), ("russ", "felix"))
-"""Their teachers sound alike too."""
+_LOOK_ALIKES = {"nora": "tess", "tess": "nora", "russ": "felix", "felix": "russ", "owen": "alfie"}
+"""Each voice moves away from the other. `alfie` stays, since moving makes his level uneven."""
 _PARTING = 0.1
-"""Each moves away from the other by this share of the gap between them."""
+"""How far it moves, as a share of the gap between them."""
 _SEMITONES = {"amelie": -1.5, "giulia": -1.5}
 """The vocoder is clearer on these two a little under their teachers' pitch."""
 
@@ -19,12 +19,11 @@ _SEMITONES = {"amelie": -1.5, "giulia": -1.5}
 def voiced(speakers: Sequence[Speaker]) -> tuple[Speaker, ...]:
     """The same speakers, moved. Their levels have to be set again afterwards."""
     vectors = {speaker.name: np.array(speaker.vector) for speaker in speakers}
-    for one, other in (pair for pair in _LOOK_ALIKES if set(pair) <= vectors.keys()):
-        step = _PARTING * (vectors[one] - vectors[other])
-        vectors[one] += step
-        vectors[other] -= step
-    for name, vector in vectors.items():
+
+    def moved(name: str) -> tuple[float, ...]:
+        own = vectors[name]
+        vector = own + _PARTING * (own - vectors.get(_LOOK_ALIKES.get(name, name), own))
         vector[-1] += _SEMITONES.get(name, 0) * math.log(2) / 12
-    return tuple(
-        replace(each, vector=tuple(vectors[each.name].round(6).tolist())) for each in speakers
-    )
+        return tuple(vector.round(6).tolist())
+
+    return tuple(replace(each, vector=moved(each.name)) for each in speakers)

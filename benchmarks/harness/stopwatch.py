@@ -3,7 +3,6 @@
 A child's peak memory starts at its parent's, so this is a program of its own that imports little.
 """
 
-import resource
 import subprocess
 import sys
 import time
@@ -12,6 +11,8 @@ COMMAND = (sys.executable, "-I", "-S", __file__)
 """What goes before the command that is to be timed."""
 
 if __name__ == "__main__":
+    import resource  # Windows has none, and its tests import this module.
+
     started = time.perf_counter()
     status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
     wall = time.perf_counter() - started

@@ -4,6 +4,7 @@ import asyncio
 import json
 import secrets
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,8 +20,11 @@ class Downloads:
     """For the event loop's thread alone. The files go when the server ends, if not before."""
 
     def __init__(self) -> None:
-        self._folder = TemporaryDirectory(prefix="declaim-")
         self._sizes: dict[Path, int] = {}
+
+    @cached_property
+    def _folder(self) -> TemporaryDirectory[str]:
+        return TemporaryDirectory(prefix="declaim-")
 
     def copying(self, pieces: Pieces, asked: SpeechRequest) -> tuple[Pieces, dict[str, str]]:
         """The same pieces, and the headers that tell where their copy will be."""

@@ -25,6 +25,7 @@ NUMBER = rf"(?:{INTEGER}(?:\.\d++)?|(?<![\w.])\.\d++)"
 FRACTION = r"(?:\d{1,2}[/⁄]\d{1,2}(?![\d/]))"
 AMOUNT = rf"(?:\d{{1,3}}[ -]{FRACTION}|{FRACTION}|{NUMBER})"
 """Patterns for what `number` and `amount` read."""
+DOTTED_THOUSANDS = r"[1-9]\d{0,2}(?:\.\d{3}){2,6}"
 
 
 def cardinal(value: int) -> str:

@@ -209,6 +209,8 @@ def state(found: Found) -> Said:
     if not found.follows(r"\b[A-Z][a-z]+, |\b[DRI]-"):
         return None
     is_placed = found.follows(r"\b(?:in|from|near|of) (?:[A-Z][a-z]+\.? )*[A-Z][a-z]+, ")
+    # A dot before a comma shows a short form, though "Miss" and "Pa" may still address someone.
+    is_placed |= found.text.endswith(".") and found.precedes(",") and found[1] not in ("Miss", "Pa")
     has_zip = found.precedes(r" \d{5}\b")
     if found[1] in _NOT_ONLY_STATES and not has_zip and (not is_placed or found.after.isupper()):
         return None
@@ -221,6 +223,9 @@ def compass_point(found: Found) -> Said:
         return _COMPASS[found[1]]
     is_before_street = found.follows(r"(?:\d|\bon|\balong) ") and found.precedes(
         r" (?:[A-Z][a-z]+|\d+[a-z]{2}) [A-Z]"
+    )
+    is_before_street |= found.follows(r"\b(?:of|and|at|to|near|from) ") and found.precedes(
+        r" (?:[A-Z][a-z]+|\d+[a-z]{2}) (?:St\.(?! [A-Z])|(?:Ave|Avenue|Blvd|Boulevard|Rd|Road)\b)"
     )
     is_after_street = len(found[1]) == 2 and found.follows(r"\b(?:St|Ave|Street|Avenue|Rd)\.?,? ")
     if is_before_street:

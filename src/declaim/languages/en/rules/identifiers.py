@@ -2,7 +2,7 @@
 
 import re
 
-from declaim.languages.en.numbers import cardinal, digits, in_pairs, label, number
+from declaim.languages.en.numbers import DOTTED_THOUSANDS, cardinal, digits, in_pairs, label, number
 from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule
 from declaim.languages.en.rules.spelling import spell_out
 from declaim.languages.en.vocabulary import FUNCTION_WORDS
@@ -28,6 +28,7 @@ KNOWN_MODEL = (
     r"\b(?:Boeing|Airbus|Cessna|Fortune|Xbox|Porsche|Peugeot|Fiat|Ferrari|Nokia|Fahrenheit|S&P|Ryzen"
     r"|Radeon|GeForce|Snapdragon|RTX|GTX|Xeon|Office|Atari|Commodore|Indy|Daytona) "
 )
+_DOTTED_THINGS = r"version|firmware|updat|upgrad|subnet|(?:build|release|patch|ip|call|dial)\b"
 _WHOLE = rf"{END}(?![.,]\d)"
 
 
@@ -77,6 +78,8 @@ def digit_groups(found: Found) -> Said:
 
 @rule(rf"\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?::(\d{{2,5}}))?{_WHOLE}", starts=DIGITS)
 def network_address(found: Found) -> Said:
+    if _is_count(found):
+        return None
     parts = found.text.partition(":")[0].split(".")
     said = " dot ".join(digits(part) if len(part) == 3 else number(part) for part in parts)
     return said + (f" port {label(found[1])}" if found[1] else "")
@@ -98,6 +101,8 @@ def local_port(found: Found) -> Said:
     triggers=["v"],
 )
 def version(found: Found) -> Said:
+    if _is_count(found):
+        return None
     parts = found["parts"].split(".")
     if len(parts) == 2 and not found["v"] and parts[1] != "x":
         is_named = found.follows(r"(?i:\b(?:version|release|section|chapter|figure|table)) |§ ?")
@@ -146,6 +151,15 @@ def labelled_number(found: Found) -> Said:
     if found.follows(_SAID_IN_DIGITS) or (len(text) > 4 and found.follows("#")):
         return digits(text)
     return label(text) if len(text) <= 4 and _is_model(found) else None
+
+
+def _is_count(found: Found) -> bool:
+    """Whether dots part thousands, as in "1.000.000", rather than a version or an address."""
+    if not re.fullmatch(DOTTED_THOUSANDS, found.text) or found.mentions(_DOTTED_THINGS):
+        return False
+    if found.text.count(".") == 3:
+        return found.text.endswith(".000.000") and found.text.index(".") < 3
+    return found.text.endswith(".000") or (found.counts_things and not found.follows_name)
 
 
 def _is_model(found: Found) -> bool:

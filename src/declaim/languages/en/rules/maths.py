@@ -45,6 +45,10 @@ _POWERED_WORDS = (
     r"\b(?:mc|sin|cos|tan|[cmkμn]m|ft|mi|yd|sec|feet|(?<=\d )in"
     r"|(?:[a-z]*met(?:er|re)|mile|yard|inche?|second)s?)"
 )
+_MENU = (
+    r"\b(?:(?i:(?:go|going|navigate) to|choose|click|tap) |(?=Settings (?:>|$)))"
+    r"(?:[A-Z][a-z][\w-]* (?:[&>] )?)+"
+)
 _NOTE_MARK = Unspoken("footnote mark")
 
 
@@ -57,6 +61,8 @@ def sign(found: Found) -> Said:
 def comparison(found: Found) -> Said:
     is_statement = found.follows(rf"(?:[\d{_RAISED}]|{_VARIABLE}) ?")
     if found.text in "<>":  # These also enclose tags and addresses, and mark quoted lines.
+        if found.text == ">" and found.follows(_MENU) and found.precedes(" [A-Z][a-z]"):
+            return "then"
         is_between = found.follows(r"[\w)%] ") and found.precedes(r" [\w$(-]")
         is_between |= is_statement and found.precedes(rf"[A-Za-z{_GREEK}](?![\w>@/])")
         is_bound = found.precedes(r" ?[$£€]?[-−]?\.?\d") and not found.follows("^")
@@ -134,6 +140,16 @@ def lowered(found: Found) -> Said:
 )
 def chemical_symbols(found: Found) -> Said:
     return " ".join(found.text.upper())
+
+
+@rule(
+    r"(?:(?:Li|Na|Mg|Ca|Fe|Cu|Zn|Al|Ag|Ba|Si|Ti|Mn)\d?(?:Cl\d?|OH|O\d)"
+    rf"|(?:Li|Na|Mg|Ca|Fe|Cu|Zn|Ag|Ba|[HK])\d?H?[CNPS]O[34]){END}",
+    starts="ABCFHKLMNSTZ",
+)
+def common_compound(found: Found) -> Said:
+    """Only salts, oxides and acids, since many names look like formulas: "CoCo", "NaN"."""
+    return _terms(found.text)
 
 
 def _power(written: str) -> str:

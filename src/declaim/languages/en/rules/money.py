@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from declaim.languages.en.numbers import AMOUNT, NUMBER, amount, cardinal, number
+from declaim.languages.en.numbers import AMOUNT, DOTTED_THOUSANDS, NUMBER, amount, cardinal, number
 from declaim.languages.en.rules.capitals import read_ticker
 from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule, table
 from declaim.languages.en.vocabulary import words
@@ -44,7 +44,14 @@ _PRICED_THINGS = words(
 )
 _CURRENCY = one_of(_CURRENCIES)
 _CODE = one_of(sign for sign in _CURRENCIES if sign.isalpha() and sign.isupper())
-_SUM = rf"(?:(?!\d+/\d)|(?=1/[24] ))(?:{AMOUNT})|{NUMBER}"  # In "$5/10g" the slash is "per".
+# As grouped in much of Europe, in Switzerland and in India.
+_FOREIGN = (
+    rf"(?:{DOTTED_THOUSANDS}(?:,\d\d)?|\d{{1,3}}\.\d{{3}},\d\d|\d{{1,3}},\d\d(?= ?(?:€|EUR))"
+    r"|\d{1,3}(?:['’]\d{3})+(?:\.\d\d)?"
+    r"|(?:(?<=₹)|(?<=Rs )|(?<=Rs\. ))\d\d?(?:,\d\d)+,\d{3}(?:\.\d\d)?)(?![.,]?\d)"
+)
+# In "$5/10g" the slash is "per".
+_SUM = rf"{_FOREIGN}|(?:(?!\d+/\d)|(?=1/[24] ))(?:{AMOUNT})|{NUMBER}"
 _SCALE = (
     r"(?i:[kmbt]|mm| ?(?:[mbt]n|[mb]ln|trn|mil|lakh|crore)|[ -](?:thousand|(?:m|b|tr)illion))" + END
 )
@@ -52,7 +59,7 @@ _SCALE = (
 
 @rule(
     rf"(?P<currency>{_CURRENCY}) ?(?P<minus>[-−])?(?P<low>{_SUM})(?P<low_scale>{_SCALE})?"
-    rf"(?:(?:[-–]| – | to (?=[{_SIGNS}]))(?P=currency)?(?P<high>(?>{NUMBER}))"
+    rf"(?:(?:[-–]| – | to (?=[{_SIGNS}]))(?P=currency)?(?P<high>(?>{_FOREIGN}|{NUMBER}))"
     rf"(?P<scale>{_SCALE})?(?!%))?"
     rf"(?P<plus>\+(?! ?[\d{_SIGNS}]))?(?: (?P<code>{_CODE}){END}| dollars?{END})?",
     starts=_SIGNS,
@@ -63,7 +70,7 @@ def sign_first(found: Found) -> Said:
     following = re.match(r"(?: [a-z]+){0,2}", found.right)
     nouns = following[0].split() if following and found.precedes_noun else []
     is_singular = found.modifies_noun or not _PRICED_THINGS.isdisjoint(nouns)
-    low, high = found["low"], found["high"]
+    low, high = _ungrouped(found["low"]), _ungrouped(found["high"])
     if not high:
         said = _sum(low, found["low_scale"], currency, is_singular)
     elif found["scale"] or found["low_scale"] or "." not in low + high:
@@ -81,11 +88,12 @@ def loss(found: Found) -> Said:
 
 
 @rule(
-    rf"(?P<sum>{NUMBER})(?P<scale>{_SCALE})? ?(?P<currency>{_CURRENCY})(?! ?\d){END}", starts=DIGITS
+    rf"(?P<sum>{_FOREIGN}|{NUMBER})(?P<scale>{_SCALE})? ?(?P<currency>{_CURRENCY})(?! ?\d){END}",
+    starts=DIGITS,
 )
 def sign_last(found: Found) -> Said:
     currency = _CURRENCIES[found["currency"]]
-    return _sum(found["sum"], found["scale"], currency, found.modifies_noun)
+    return _sum(_ungrouped(found["sum"]), found["scale"], currency, found.modifies_noun)
 
 
 @rule(rf"(\d{{1,2}})([sd]\.|[sdp]{END})", starts=DIGITS)
@@ -112,6 +120,13 @@ def ticker(found: Found) -> Said:
 def sign_alone(found: Found) -> Said:
     currency = _CURRENCIES[found.text]
     return currency.many if found.follows(r"(?:\d|\bin) ?") else currency.one
+
+
+def _ungrouped(written: str) -> str:
+    """A sum with no marks between its thousands, and a dot before its cents."""
+    if re.fullmatch(rf"{DOTTED_THOUSANDS}|[\d.]+,\d\d", written):
+        return written.replace(".", "").replace(",", ".")
+    return re.sub("['’]", "", written)
 
 
 def _scale(written: str) -> str:

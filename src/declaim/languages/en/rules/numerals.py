@@ -3,6 +3,7 @@
 import re
 
 from declaim.languages.en.numbers import (
+    DOTTED_THOUSANDS,
     FRACTION,
     INTEGER,
     NUMBER,
@@ -26,6 +27,8 @@ _IDIOMS = table(
 )
 _SCALES = table("k|K=thousand; m|M|mn=million; B|bn=billion; T|tn=trillion")
 _RATINGS = "rat(?:e|ing)|scor|star|grade|mark|review|gave|give|got|quiz|test|exam|solid"
+_CALIBERS = ".22 .25 .32 .38 .40 .44 .45 .50 .223 .303 .308 .357 .380".split()
+_GUN = r"[- ](?:calib(?:er|re)|[Mm]agnum|revolver|pistol|rifle|handgun|ACP|Special)s?\b"
 _RANGE_START = (
     rf"(?:\d(?: ?[AaPp]\.?[Mm]\.?|%|st|nd|rd|th|s|[kK]|°[CF]?| ?[a-z]{{1,2}}| B\.?C\.?E?)?"
     rf"|{CALENDAR_NAME}|noon|\b[QH][1-4]) ?"
@@ -157,6 +160,11 @@ def plural_number(found: Found) -> Said:
     return as_plural(said)
 
 
+@rule(rf"(49|76)ers{END}", starts="47")
+def team(found: Found) -> Said:
+    return number(found[1]).removesuffix("e") + "ers"
+
+
 @rule(rf"(\d{{1,3}})[-–](\d{{1,3}})(?:[-–](\d{{1,2}}))?(?![-–.,:/]?\d|%){END}", starts=DIGITS)
 def wins_and_losses(found: Found) -> Said:
     is_record = found.precedes(
@@ -185,6 +193,9 @@ def range_or_minus(found: Found) -> Said:
     in_equation = in_equation or found.precedes(r" [\d.]+ (?:is|equals|leaves) \d")
     if found.text == "−" or (in_equation and found.follows(r"(?:\d|\b[a-z]) ?")):
         return "minus"
+    is_figure = found.text == "-" and found.follows(r"\b(?:Fig\.|Figure|Table|Exhibit) \d+")
+    if is_figure and found.precedes(r"\d++(?! (?:minutes|hours|days|weeks|feet|percent|people))"):
+        return "dash"
     is_one_date = found.follows(CALENDAR_NAME) and found.precedes(r"\d{4}")
     if is_one_date or not (found.follows(_RANGE_START) and found.precedes(_RANGE_END)):
         return None
@@ -200,14 +211,16 @@ def range_or_minus(found: Found) -> Said:
     return None if (is_spaced and is_heading) or is_word_between or is_label else "to"
 
 
-@rule(rf"\d{{1,3}}(?: \d{{3}})*(?: 000){END}", starts=DIGITS)
-def spaced_thousands(found: Found) -> Said:
-    return number(found.text.replace(" ", ""))
+@rule(rf"(?:\d{{1,3}}(?: \d{{3}})* 000|{DOTTED_THOUSANDS}(?![.,]\d)){END}", starts=DIGITS)
+def spaced_or_dotted_thousands(found: Found) -> Said:
+    return number(re.sub("[ .]", "", found.text))
 
 
 @rule(rf"{NUMBER}", starts=DIGITS + ".")
 def plain_number(found: Found) -> Said:
     if re.fullmatch(r"\.\d{3}", found.text) and found.mentions("batt|hit|slugg|average"):
+        return label(found.text[1:])
+    if found.text in _CALIBERS and found.precedes(_GUN):
         return label(found.text[1:])
     if len(found.text) == 2 and found.text[0] == "0" and found.text != "00" and found.before:
         return cardinal(int(found.text))

@@ -113,7 +113,8 @@ class Found:
     @property
     def precedes_noun(self) -> bool:
         after = self.after.lower()
-        return bool(after) and after not in _NOT_NOUNS and not after.endswith("ly")
+        is_adverb = after.endswith("ly") and after not in ("supply", "assembly")
+        return bool(after) and after not in _NOT_NOUNS and not is_adverb
 
     @property
     def modifies_noun(self) -> bool:
@@ -122,6 +123,8 @@ class Found:
             return True
         if not self.precedes_noun:
             return False
+        if self.follows(r"\b(?:an?|An?) [\d.]+(?:[-–/]| ?[x×] ?)"):  # "a 3-5 GB file"
+            return True
         *_, earlier, last = "", "", *self.left.lower().split()
         if last in DETERMINERS or last.endswith(("'s", "’s")):
             return True

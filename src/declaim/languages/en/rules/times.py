@@ -1,5 +1,7 @@
 """Times of day and durations: "7:45 a.m.", "9pm", "18:30", "2:58:41"."""
 
+import re
+
 from declaim.languages.en.numbers import cardinal, digits, two_digits
 from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule
 
@@ -54,9 +56,15 @@ def duration(found: Found) -> Said:
     return " ".join(parts)
 
 
-@rule(r"([01]\d|2[0-3])([0-5]\d)(?= ?(?:hours|hrs|Zulu|UTC|GMT)\b)", starts=DIGITS)
+@rule(r"([01]\d|2[0-3])([0-5]\d)(?![-.,:/ ]?\d)", starts=DIGITS)
 def military_time(found: Found) -> Said:
-    if found.before.lower() not in ("at", "by", "until") and not found.text.startswith("0"):
+    is_cued = found.before.lower() in ("at", "by", "until", "till")
+    if found.precedes(r" ?(?:hours|hrs|Zulu|UTC|GMT)\b"):
+        is_time = is_cued or found.text.startswith("0")
+    else:
+        is_time = is_cued and bool(re.fullmatch(r"0[1-9](?:00|15|30|45)", found.text))
+        is_time &= not found.precedes(r"-?\w")
+    if not is_time:
         return None
     minute = int(found[2])
     return f"{two_digits(int(found[1]))} {two_digits(minute) if minute else 'hundred'}"

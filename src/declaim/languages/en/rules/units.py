@@ -2,7 +2,7 @@
 
 import re
 
-from declaim.languages.en.numbers import AMOUNT, amount, number
+from declaim.languages.en.numbers import AMOUNT, NUMBER, amount, number
 from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule, table
 from declaim.languages.en.vocabulary import FUNCTION_WORDS, is_plural_noun
 from declaim.languages.patterns import one_of
@@ -11,8 +11,8 @@ from declaim.languages.patterns import one_of
 _UNITS = table(
     """nm=nanometer*; μm=micrometer*; mm=millimeter*; cm=centimeter*; m=meter*;
     km|KM|Km|kms=kilometer*; in=inch*; ft=foot*; yd|yds=yard*; mi=mile*; ha=hectare*;
-    sqft=square foot*; sqm=square meter*;
-    μg|mcg=microgram*; mg=milligram*; g|gm|gms|grm=gram*; kg|Kg|KG|kgs=kilogram*; t=ton*; oz=ounce*;
+    sqft=square foot*; sqm=square meter*; oz=ounce*; kDa=kilodalton*; mEq=milliequivalent*;
+    μg|ug|mcg=microgram*; mg=milligram*; g|gm|gms|grm=gram*; kg|Kg|KG|kgs=kilogram*; t=ton*;
     lb|lbs=pound*; ml|mL|ML|mls=milliliter*; cl|cL=centiliter*; dl|dL=deciliter*; l|L=liter*;
     cc=cubic centimeter*; fl oz|fl. oz=fluid ounce*; gal=gallon*; qt|qts=quart*;
     tsp|tsps|Tsp|TSP=teaspoon*;
@@ -31,13 +31,14 @@ _UNITS = table(
     mW=milliwatt*; W=watt*; kW|KW=kilowatt*; MW=megawatt*; GW=gigawatt*; Wh=watt hour*;
     kWh|kwh=kilowatt hour*; MWh=megawatt hour*; GWh=gigawatt hour*; TWh=terawatt hour*;
     mV=millivolt*; V=volt*; kV=kilovolt*; mA=milliamp*; A=amp*; mAh=milliamp hour*; Ω=ohm*;
-    kΩ=kilo ohm*; MΩ=mega ohm*; mΩ=milli ohm*; μl|μL=microliter*; μM=micromolar; mM=millimolar;
-    nM=nanomolar; μmol=micromole*; μF=microfarad*; μA=microamp*; μV=microvolt*; μW=microwatt*;
-    μSv=microsievert*; mSv=millisievert*; ng=nanogram*;
-    hp|HP=horsepower; J=joule*; kJ=kilojoule*; cal=calorie*; kcal=kilocalorie*;
-    eV=electron volt*; N=newton*; Nm=newton meter*; Pa=pascal*; hPa=hectopascal*; kPa=kilopascal*;
+    kΩ=kilo ohm*; MΩ=mega ohm*; mΩ=milli ohm*; μl|μL|uL=microliter*; μM=micromolar;
+    nM=nanomolar; μmol=micromole*; μF|uF=microfarad*; μA=microamp*; μV=microvolt*; μW=microwatt*;
+    μSv=microsievert*; mSv=millisievert*; ng=nanogram*; mM=millimolar; nF=nanofarad*;
+    pF=picofarad*; Ah=amp hour*; kN=kilonewton*; ft-lb|ft-lbs=foot pound*; mbar=millibar*;
+    hp|HP=horsepower; J=joule*; kJ=kilojoule*; cal=calorie*; kcal=kilocalorie*; GPa=gigapascal*;
+    eV=electron volt*; N=newton*; Nm|N·m=newton meter*; Pa=pascal*; hPa=hectopascal*;
     MPa=megapascal*; psi|PSI=P S I; atm=atmosphere*; mmHg=millimeter* of mercury; dB=decibel*;
-    mol=mole*; mmol=millimole*; ly=light year*; K=kelvin; deg|°=degree*;
+    kPa=kilopascal*; mol=mole*; mmol=millimole*; ly=light year*; K=kelvin; deg|°=degree*;
     °C|° C|C=degree* celsius; °F|° F|F=degree* fahrenheit; °N|° N=degree* north;
     °S|° S=degree* south; °E|° E=degree* east; °W|° W=degree* west; %=percent; ‰=per mille"""
 )
@@ -68,6 +69,7 @@ LARGE_SUMS = (
     r"|signed|spent|worldwide|contract|bid\b|fined|owe[sd]?\b|(?:firm|company) lost"
 )
 _NETWORK = "network|signal|phone|upgrad|lte|wi-?fi|coverage|data|router|internet|connect|mobile"
+_WEATHER = "(?:central|minimum|air|sea.level) pressure|pressure of|baromet"
 _TIMED_THINGS = "clip|ad|video|spot|timeout|delay|break|rest|pause|timer|window|interval|exposure"
 # Nouns that a measure describes even with no article: "5 min read".
 _MEASURED_THINGS = (
@@ -78,7 +80,7 @@ _MEASURED_THINGS = (
 # These are also letters, labels or words, and need a clue nearby.
 _CLUES = {
     **{"A": _ELECTRIC, "C": _THERMAL, "F": _THERMAL, "K": "temperature|boil|freez|melt|cool|bulb"},
-    **{"N": "force|thrust", "J": "energy|work", "t": "weigh|carr|load|emi"},
+    **{"N": "force|thrust", "J": "energy|work", "t": "weigh|carr|load|emi", "Ah": _ELECTRIC},
 }
 _RATES = table(
     """M=million; K|k=thousand; second=second; minute=minute; hour=hour; d|day=day; night=night;
@@ -90,6 +92,16 @@ _MEASURES = {"cup", "teaspoon", "tablespoon", "pound", "ounce", "inch", "mile", 
 _UNIT = one_of({*_UNITS, *_KITCHEN_UNITS})
 _LONGEST_QUOTATION = 1000
 _NO_SUFFIX = rf"{END}(?!['’][a-z]|&|\.[A-Za-z]\.)"
+
+
+@rule(
+    rf"({NUMBER})/({NUMBER} ?(?:[kMG]?Hz|[MGT]B|Mbps|mg|%|[VW](?! [A-Z][a-z]))){END}", starts=DIGITS
+)
+def first_of_two_measures(found: Found) -> Said:
+    """ "50/60 Hz" is no fraction. The second number is left to the rule that reads its unit."""
+    if re.match(r"1/\d+(?![\d.])|(?:2/3|3/4|[357]/8)(?![\d.])", found.text):
+        return None
+    return [(found.start, found.match.start(2), f"{number(found[1])} slash")]
 
 
 @rule(
@@ -105,6 +117,8 @@ def measure(found: Found) -> Said:
     written = found["amount"]
     name = (_KITCHEN_UNITS if is_ingredient else _UNITS)[found["unit"]]
     name = f"{_POWERS.get(found['kind'] or found['power'], '')} {name}".strip()
+    if re.fullmatch(r"(?:[89]|1,?0)\d\d ?mb\.?", found.text) and found.mentions(_WEATHER):
+        name = "millibar*"
     if found["unit"] == "m" and found.precedes(" (?:ago|read)"):
         name = "minute*"
     if found["unit"] == "bps" and found.mentions("modem|baud|data|link|transmi"):
@@ -134,7 +148,7 @@ def part_of_a_measure(found: Found) -> Said:
     starts="/",
 )
 def per(found: Found) -> Said:
-    is_price = found.follows(r"(?:[$£€¥][\d,.]+[kKM]?|\d¢) ?")
+    is_price = found.follows(r"(?:[$£€¥][\d,.]+[kKM]?\+?|\d¢) ?")
     if not found["name"]:
         return "per" if is_price and found.precedes(r"[\d,]+ ?[A-Za-z]") else None
     is_rate = found["name"] in _UNITS or (found["name"] in _RATES and found["name"] not in "MKk")

@@ -1,5 +1,6 @@
 """What a language makes of text: a word, or something unspoken, on its way to a Phrase."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -46,3 +47,12 @@ class Item:
     language: str = DEFAULT_LANGUAGE
     """Set by the reader, as is all that concerns punctuation."""
     role: Role = Role.PLAIN
+
+
+def clauses(words: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    """The runs of words between punctuation marks."""
+    start = 0
+    for end, item in enumerate(words, 1):
+        if item.mark is not Mark.NONE or end == len(words):
+            yield words[start:end]
+            start = end

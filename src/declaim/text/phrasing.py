@@ -7,7 +7,7 @@ from math import ceil
 from operator import eq
 
 from declaim.core.script import Mark, Word
-from declaim.languages.items import Item
+from declaim.languages.items import Item, clauses
 from declaim.languages.language import UNNATURAL_BREAK
 from declaim.languages.registry import load_language
 
@@ -67,11 +67,15 @@ def cut_to_fit(spoken: Sequence[Item], max_phones: int) -> list[int]:
 
 def add_breaths(spoken: Sequence[Item]) -> None:
     """Put BREATH marks into long stretches without punctuation, where the grammar allows."""
-    start = 0
-    for end, item in enumerate(spoken, 1):
-        if item.mark or end == len(spoken):
-            _breathe(spoken, start, end)
-            start = end
+    for clause in clauses(spoken):
+        if (length := len(clause)) <= WORDS_IN_A_BREATH:
+            continue
+        places = range(_FEWEST_WORDS_IN_A_BREATH, length - _FEWEST_WORDS_IN_A_BREATH + 1)
+        costs = {at: _break_cost(clause, at) + 5 * (2 * at / length - 1) ** 2 for at in places}
+        cut = min(places, key=costs.__getitem__)
+        if _break_cost(clause, cut) < UNNATURAL_BREAK or length > WORDS_IN_A_BREATH * 1.5:
+            clause[cut - 1].mark = Mark.BREATH
+            add_breaths(clause)
 
 
 def halves(spoken: tuple[Word, ...]) -> tuple[tuple[Word, ...], tuple[Word, ...]]:
@@ -99,21 +103,6 @@ def _best_cut(spoken: Sequence[Item], offsets: list[int], start: int, end: int, 
         return _break_cost(spoken, index) + 5 * imbalance**2 + extra_pieces + 6 * is_fragment
 
     return min(range(start + 1, end), key=cost)
-
-
-def _breathe(spoken: Sequence[Item], start: int, end: int) -> None:
-    length = end - start
-    if length <= WORDS_IN_A_BREATH:
-        return
-    places = range(start + _FEWEST_WORDS_IN_A_BREATH, end - _FEWEST_WORDS_IN_A_BREATH + 1)
-    cut = min(
-        places, key=lambda at: _break_cost(spoken, at) + 5 * ((2 * at - start - end) / length) ** 2
-    )
-    if _break_cost(spoken, cut) >= UNNATURAL_BREAK and length <= WORDS_IN_A_BREATH * 1.5:
-        return
-    spoken[cut - 1].mark = Mark.BREATH
-    _breathe(spoken, start, cut)
-    _breathe(spoken, cut, end)
 
 
 def _break_cost(items: Sequence[Item], index: int) -> float:

@@ -121,11 +121,8 @@ def _mark(item: Item, gap: _Gap, between: str, text: str, following: Item, lengt
         is_listed = between.rstrip()[-1] in ",;"
         # A dash may open the speech tag ("¿Qué? —dijo") or only the paragraph ("– Où ? dit-il").
         is_dashed = between.endswith((" —", " –")) or bool(_DASH_DIALOGUE.match(text))
-        item.ends_sentence = not (
-            has_speech_tag
-            or is_listed
-            or (goes_on and (is_enclosed or is_interjection or is_dashed))
-        )
+        goes_on &= is_enclosed or is_interjection or is_dashed
+        item.ends_sentence = not (has_speech_tag or is_listed or goes_on)
     elif item.closes_quote and gap.opens and mark is not Mark.COMMA:
         item.ends_sentence = next_character.isupper() and mark is not Mark.NONE
     elif mark is Mark.ELLIPSIS or (mark is Mark.DASH and item.closes_quote):
@@ -140,11 +137,8 @@ def _mark(item: Item, gap: _Gap, between: str, text: str, following: Item, lengt
 
 
 def _may_be_abbreviation(item: Item) -> bool:
-    return (
-        item.is_verbatim
-        and len(item.word) < 7
-        and not load_language(item.language).is_word(item.word)
-    )
+    is_short = item.is_verbatim and len(item.word) < 7
+    return is_short and not load_language(item.language).is_word(item.word)
 
 
 def _finish(item: Item, rest: str, in_single_quotes: bool) -> None:

@@ -76,11 +76,6 @@ def is_plural_noun(word: str) -> bool:
     """A guess from the ending alone, for a word in lower case."""
     if word in _IRREGULAR_PLURALS or word.endswith(_PLURAL_COMPOUNDS):
         return True
-    return (
-        word.isalpha()
-        and word.islower()
-        and word.endswith("s")
-        and not word.endswith(("ss", "us", "is"))
-        and word not in FUNCTION_WORDS
-        and word not in ADVERBS
-    )
+    ends_in_s = word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    is_small_word = word in FUNCTION_WORDS or word in ADVERBS
+    return ends_in_s and word.isalpha() and word.islower() and not is_small_word

@@ -13,7 +13,7 @@ from declaim.core.script import Hint, Mark, Reading
 from declaim.errors import UsageError
 from declaim.languages.generic import espeak
 from declaim.languages.generic.table import load_table, replaced, tabled_languages
-from declaim.languages.items import Item
+from declaim.languages.items import Item, clauses
 from declaim.languages.language import Language
 from declaim.languages.notation import nearest_phonemes
 from declaim.languages.unreadable import unreadable_at
@@ -132,7 +132,7 @@ class GenericLanguage(Language):
 
     def pronounce(self, words: Sequence[Item]) -> None:
         self._mark_questions(words)
-        for clause in _clauses(words):
+        for clause in clauses(words):
             spellings = [self._respelled(self._spelling(item, clause)) for item in clause]
             for item, ipa in zip(clause, espeak.phonemize(self._voice, spellings), strict=True):
                 item.phonemes = item.phonemes or self._phonemes(" ".join(ipa)) or _NEUTRAL_VOWEL
@@ -153,7 +153,7 @@ class GenericLanguage(Language):
     def _mark_questions(self, words: Sequence[Item]) -> None:
         """A question ends low if its main clause starts with a question word."""
         asks: bool | None = None
-        for clause in _clauses(words):
+        for clause in clauses(words):
             lead_ins = (self.proclitics | self._table.listed("lead_in")) - self._questions
             rest = list(dropwhile(lead_ins.__contains__, (item.word for item in clause))) or [""]
             if asks is None or clause[0].opens_quote:
@@ -187,12 +187,3 @@ def _items(said: str, start: int, end: int) -> list[Item]:
         Item(word.lower(), start, end, False, len(word) == 1 and word.isupper(), Mark(comma))
         for word, comma in re.findall(r"([^\s,]+)(,?)", said)
     ]
-
-
-def _clauses(words: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    """The runs of words between punctuation marks."""
-    start = 0
-    for end, item in enumerate(words, 1):
-        if item.mark is not Mark.NONE or end == len(words):
-            yield words[start:end]
-            start = end

@@ -52,16 +52,14 @@ class Numbers:
             "month": frozenset(locale.months["format"]["wide"].values()),
             "function": table.function_words,
         }
-        self._compiled = cache(lambda pattern: re.compile(self._expanded(pattern), re.IGNORECASE))
+        self._compiled = cache(lambda each: re.compile(rf"(?i)(?<!\w)(?:{self._expanded(each)})"))
 
     def _expanded(self, pattern: str) -> str:
         def listed(name: re.Match[str]) -> str:
-            words = re.sub(
-                r"\{([a-z_]+)\}", listed, one_of(self._lists.get(name[1], ()), escape=False)
-            )
+            words = self._expanded(one_of(self._lists.get(name[1], ()), escape=False))
             return rf"(?:{words}(?:(?<=['’])|(?!\w)))"
 
-        return r"(?<!\w)" + re.sub(r"\{([a-z_]+)\}", listed, f"(?:{pattern})")
+        return re.sub(r"\{([a-z_]+)\}", listed, pattern)
 
     def number(self, digits: str | int) -> Number:
         return Number(int(digits), self._engine)

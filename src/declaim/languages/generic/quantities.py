@@ -100,9 +100,8 @@ class Quantities:
         if not part:
             return self._numbers.cardinal(whole, context)
         sign = self._say.get("comma" if point == "," else "dot", "")
-        return (
-            f"{self._numbers.cardinal(whole, Surroundings())} {sign} {self._numbers.decimals(part)}"
-        )
+        decimals = self._numbers.decimals(part)
+        return f"{self._numbers.cardinal(whole, Surroundings())} {sign} {decimals}"
 
     def _price(self, whole: str, cents: str, currency: str, context: Surroundings) -> str:
         name = self.name(currency, Decimal(re.sub(r"\D", "", whole)))

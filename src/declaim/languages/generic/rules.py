@@ -50,10 +50,8 @@ class Rules:
             for kind, written in self._short_forms.items()
         }
         short_forms = (f"(?P<{kind}>{forms[kind]}){then}" for kind, then in _ABBREVIATIONS.items())
-        mark, clock = (
-            rf"(?:{table.ordinal_mark})(?!\w)",
-            one_of(table.listed("clock"), escape=False),
-        )
+        mark = rf"(?:{table.ordinal_mark})(?!\w)"
+        clock = one_of(table.listed("clock"), escape=False)
         # Those left out are said only in an address.
         signs = one_of(self._symbols.keys() - set("./-_:"))
         rules: list[tuple[str, Callable[[_Match], str]]] = [
@@ -189,17 +187,13 @@ class Rules:
 
     def _fraction(self, match: _Match) -> str:
         parts = [self.numbers.number(part) for part in match.groups()]
-        written = "/".join(match.groups())
-        return self.numbers.by_context(
-            self._table.fractions, written, Surroundings.of(match), *parts
-        )
+        written, context = "/".join(match.groups()), Surroundings.of(match)
+        return self.numbers.by_context(self._table.fractions, written, context, *parts)
 
     def _ordinal(self, match: _Match) -> str:
         number = self.numbers.number(match[1])
-        written = match[0].lstrip("0")
-        return self.numbers.by_context(
-            self._table.ordinals, written, Surroundings.of(match), number
-        )
+        written, context = match[0].lstrip("0"), Surroundings.of(match)
+        return self.numbers.by_context(self._table.ordinals, written, context, number)
 
     def _between_numbers(self, match: _Match) -> str:
         """A range or a score has two numbers. More make a code."""

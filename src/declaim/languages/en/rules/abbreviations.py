@@ -141,11 +141,8 @@ def title(found: Found) -> Said:
         if short in ("st", "mt", "ft"):
             is_typed_in_haste = found.after.lower() in _PLACES and not found.follows(r"\d ")
         return _TITLES[short] if is_typed_in_haste and found.after else None
-    if (
-        found[1].isupper()
-        and short not in ("mr", "mrs")
-        and not (found[2] and found.after.isupper())
-    ):
+    is_shouted = found[2] and found.after.isupper()
+    if found[1].isupper() and short not in ("mr", "mrs") and not is_shouted:
         return None
     if short in ("mr", "mrs", "dr", "prof", "messrs") or (short == "ms" and found[2]):
         return _TITLES[short] + ("" if is_before_name and short != "mrs" else found.stop())

@@ -66,9 +66,8 @@ def read_fragment(letters: str) -> str:
     if is_long_word and not (letters.isupper() or is_spelled_in_lower_case(word)):
         return word
     if letters.isupper() or len(word) == 2 or word in _INITIALISMS or not is_known(word):
-        return (
-            word if word in ("com", "org", "gov") or letters == "co" else read_capitals(word, True)
-        )
+        is_ending = word in ("com", "org", "gov") or letters == "co"
+        return word if is_ending else read_capitals(word, True)
     return word
 
 

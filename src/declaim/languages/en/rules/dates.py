@@ -85,16 +85,13 @@ def day_first(found: Found) -> Said:
 
 
 @rule(
-    rf"({_YEAR})([-/.])(0[1-9]|1[0-2]|(?<=/)[1-9])\2({_DAY})(?:(T)(?=\d\d:)|(?![-.]\d){END})",
+    rf"({_YEAR})([-/.])(0[1-9]|1[0-2]|(?<=/)[1-9]|(?<=-){_MONTH})\2({_DAY})"
+    rf"(?:(T)(?=\d\d:)|(?![-.]\d){END})",
     starts=DIGITS,
 )
 def year_first(found: Found) -> Said:
-    return _date(found, int(found[3]), int(found[4]), found[1]) + " at" * bool(found[5])
-
-
-@rule(rf"({_YEAR})-({_MONTH})-({_DAY}){END}", starts=DIGITS)
-def year_first_with_name(found: Found) -> Said:
-    return _date(found, _MONTHS.index(_month(found[2])) + 1, int(found[3]), found[1])
+    month = int(found[3]) if found[3].isdigit() else _MONTHS.index(_month(found[3])) + 1
+    return _date(found, month, int(found[4]), found[1]) + " at" * bool(found[5])
 
 
 @rule(rf"({_DAY})([-/.])({_DAY})\2({_YEAR}|(?<=/)\d\d)(?![-/.]\d){END}", starts=DIGITS)

@@ -135,11 +135,8 @@ def labelled_number(found: Found) -> Said:
     if len(text) <= 2:
         return None
     is_road = found.before == "the" and found.precedes(" (?:north|south|east|west|freeway)")
-    if (
-        is_road
-        or found.follows(f"{_SAID_IN_PAIRS}|{KNOWN_MODEL}")
-        or found.precedes(_STREET + r"| errors?\b|-[A-Z]{2,4}\b")
-    ):
+    is_named = is_road or found.follows(f"{_SAID_IN_PAIRS}|{KNOWN_MODEL}")
+    if is_named or found.precedes(_STREET + r"| errors?\b|-[A-Z]{2,4}\b"):
         return label(text)
     if len(text) == 5 and found.follows(r", (?:[A-Z]{2}|[A-Z][a-z]+(?: [A-Z][a-z]+)?) "):
         return digits(text)
@@ -170,12 +167,8 @@ def _is_model(found: Found) -> bool:
         stands_alone = not found.after or found.after in FUNCTION_WORDS or found.after.isupper()
         is_count = found.precedes(r" (?:of|who|that|which|or|to|and)\b|[-–%+]")
         return bool(re.fullmatch(r"7\d7", found.text)) or (stands_alone and not is_count)
-    return (
-        found.follows_name
-        and not found.follows(r"^\W*\w+ ")
-        and not found.after.islower()
-        and not found.precedes(r"[-–]\d+\b")
-    )
+    is_after_name = found.follows_name and not found.follows(r"^\W*\w+ ")
+    return is_after_name and not found.after.islower() and not found.precedes(r"[-–]\d+\b")
 
 
 def _version_part(part: str, index: int) -> str:

@@ -135,20 +135,13 @@ def lowered(found: Found) -> Said:
 
 @rule(
     rf"(?:[A-Z][a-z]?){{1,6}}(?=[{_LOWERED_DIGITS}]|[{RAISED_DIGITS}]?[⁺⁻](?![{RAISED_DIGITS}]))"
-    rf"|(?<=[{_LOWERED_DIGITS}])(?:[A-Z][a-z]?){{1,6}}{END}",
+    rf"|(?<=[{_LOWERED_DIGITS}])(?:[A-Z][a-z]?){{1,6}}{END}"
+    r"|(?:(?:Li|Na|Mg|Ca|Fe|Cu|Zn|Al|Ag|Ba|Si|Ti|Mn)\d?(?:Cl\d?|OH|O\d)"
+    rf"|(?:Li|Na|Mg|Ca|Fe|Cu|Zn|Ag|Ba|[HK])\d?H?[CNPS]O[34]){END}",
     starts=CAPITALS,
 )
 def chemical_symbols(found: Found) -> Said:
-    return " ".join(found.text.upper())
-
-
-@rule(
-    r"(?:(?:Li|Na|Mg|Ca|Fe|Cu|Zn|Al|Ag|Ba|Si|Ti|Mn)\d?(?:Cl\d?|OH|O\d)"
-    rf"|(?:Li|Na|Mg|Ca|Fe|Cu|Zn|Ag|Ba|[HK])\d?H?[CNPS]O[34]){END}",
-    starts="ABCFHKLMNSTZ",
-)
-def common_compound(found: Found) -> Said:
-    """Only salts, oxides and acids, since many names look like formulas: "CoCo", "NaN"."""
+    """With no lowered digits, only salts, oxides and acids, since "CoCo" and "NaN" are none."""
     return _terms(found.text)
 
 

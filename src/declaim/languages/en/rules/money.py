@@ -75,7 +75,7 @@ def sign_first(found: Found) -> Said:
         said = _sum(low, found["low_scale"], currency, is_singular)
     elif found["scale"] or found["low_scale"] or "." not in low + high:
         last = _sum(high, found["scale"], currency, is_singular)
-        said = f"{amount(low)} {_scale(found['low_scale'])} to {last}"
+        said = f"{amount(low)} {scale_name(found['low_scale'])} to {last}"
     else:
         said = f"{_sum(low, '', currency, False)} to {_sum(high, '', currency, is_singular)}"
     return "minus " * bool(found["minus"]) + said + " plus" * bool(found["plus"])
@@ -129,7 +129,7 @@ def _ungrouped(written: str) -> str:
     return re.sub("['’]", "", written)
 
 
-def _scale(written: str) -> str:
+def scale_name(written: str) -> str:
     return _SCALES.get(written.strip(" -").lower(), "")
 
 
@@ -138,7 +138,7 @@ def _sum(written: str, scale: str, currency: _Currency, is_singular: bool) -> st
     if scale or len(cents) != 2 or not currency.cent:
         is_one = written == "1" and not scale
         name = currency.one if is_singular or is_one else currency.many
-        return f"{amount(written)} {_scale(scale)} {name}"
+        return f"{amount(written)} {scale_name(scale)} {name}"
     parts = []
     if whole.strip("0") or cents == "00":
         name = currency.one if is_singular or whole == "1" else currency.many

@@ -18,6 +18,7 @@ from declaim.languages.en.numbers import (
 from declaim.languages.en.rules.dates import CALENDAR_NAME
 from declaim.languages.en.rules.identifiers import KNOWN_MODEL
 from declaim.languages.en.rules.maths import RAISED_DIGITS
+from declaim.languages.en.rules.money import scale_name
 from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule, table
 from declaim.languages.en.rules.units import LARGE_SUMS
 
@@ -25,7 +26,6 @@ _IDIOMS = table(
     """24/7=twenty four seven; 24/7/365=twenty four seven three sixty five; 9/11=nine eleven;
     50-50=fifty fifty; 20/20=twenty twenty; 7-11|7/11=seven eleven"""
 )
-_SCALES = table("k|K=thousand; m|M|mn=million; B|bn=billion; T|tn=trillion")
 _RATINGS = "rat(?:e|ing)|scor|star|grade|mark|review|gave|give|got|quiz|test|exam|solid"
 _CALIBERS = ".22 .25 .32 .38 .40 .44 .45 .50 .223 .303 .308 .357 .380".split()
 _GUN = r"[- ](?:calib(?:er|re)|[Mm]agnum|revolver|pistol|rifle|handgun|ACP|Special)s?\b"
@@ -44,11 +44,7 @@ def list_number(found: Found) -> Said:
 @rule(r"\d\d?(?:[-/]\d{1,3}){1,2}(?![-/.,]?\d)", starts=DIGITS)
 def idiom(found: Found) -> Said:
     shares = found.text.split("/")
-    if (
-        len(shares) > 1
-        and all(len(share) == 2 for share in shares)
-        and sum(map(int, shares)) == 100
-    ):
+    if re.fullmatch(r"\d\d(?:/\d\d)+", found.text) and sum(map(int, shares)) == 100:
         return " ".join(map(number, shares))
     return None if found.text == "7-11" and found.counts_things else _IDIOMS.get(found.text)
 
@@ -151,7 +147,7 @@ def scaled(found: Found) -> Said:
         is_label = found.follows(r"(?i:seat|room|gate|apartment) |[A-Za-z][\d.]*-")
         if is_label or not (is_large or found.mentions(LARGE_SUMS)):
             return None
-    return f"{number(found[1])} {_SCALES[scale]}"
+    return f"{number(found[1])} {scale_name(scale)}"
 
 
 @rule(rf"(\d{{1,4}}|10{{0,2}}(?:,000)+)['’]?s{END}", starts=DIGITS)
@@ -202,12 +198,10 @@ def range_or_minus(found: Found) -> Said:
     is_heading = found.follows(r"(?i:\b(?:chapter|part|step|day|episode|lesson)) \d+ ")
     is_word_between = found.follows(r"\d (?!am|pm)[a-z]+ ?|\d-[a-z]+")
     is_label = found.follows(r"\d[a-z]") and found.precedes(r"\d+\b(?![.,]\d)")
-    is_label = is_label and found.follows(r"(?i:rule|section|form|article|schedule) \w+")
+    is_label &= found.follows(r"(?i:rule|section|form|article|schedule) \w+")
     # The parts of a model's or a record's name: "Boeing 747-400", "CVE-2023-6507", "Qwen2.5-72B".
-    is_label = is_label or found.follows(rf"(?:{KNOWN_MODEL}|\b[A-Z]{{3,}}-(?=\d{{4}}))\d+")
-    is_label = is_label or (
-        found.text == "-" and found.follows(r"\b(?:[A-Z][A-Za-z]{2,}-?|[xi])[\d.]+")
-    )
+    is_label |= found.follows(rf"(?:{KNOWN_MODEL}|\b[A-Z]{{3,}}-(?=\d{{4}}))\d+")
+    is_label |= found.text == "-" and found.follows(r"\b(?:[A-Z][A-Za-z]{2,}-?|[xi])[\d.]+")
     return None if (is_spaced and is_heading) or is_word_between or is_label else "to"
 
 
@@ -218,9 +212,8 @@ def spaced_or_dotted_thousands(found: Found) -> Said:
 
 @rule(rf"{NUMBER}", starts=DIGITS + ".")
 def plain_number(found: Found) -> Said:
-    if re.fullmatch(r"\.\d{3}", found.text) and found.mentions("batt|hit|slugg|average"):
-        return label(found.text[1:])
-    if found.text in _CALIBERS and found.precedes(_GUN):
+    is_average = re.fullmatch(r"\.\d{3}", found.text) and found.mentions("batt|hit|slugg|average")
+    if is_average or (found.text in _CALIBERS and found.precedes(_GUN)):
         return label(found.text[1:])
     if len(found.text) == 2 and found.text[0] == "0" and found.text != "00" and found.before:
         return cardinal(int(found.text))

@@ -137,9 +137,8 @@ def stammer(found: Found) -> Said:
     whole, count = found[2].lower().replace("’", "'"), found.text.count("-")
     is_small_word = whole.partition("'")[0] in SENTENCE_OPENERS or whole in _OFTEN_STAMMERED
     is_in_speech = found.follows(r"""(?:^| )["“‘']""") and whole not in _NAMED_BY_LETTERS
-    if whole == found[1].lower() or not (
-        count > 1 or len(found[1]) > 1 or is_small_word or is_in_speech
-    ):
+    is_likely = count > 1 or len(found[1]) > 1 or is_small_word or is_in_speech
+    if whole == found[1].lower() or not is_likely:
         return None
     return f"{found[1].lower()}- " * count + whole
 

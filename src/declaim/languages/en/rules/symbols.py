@@ -13,13 +13,16 @@ _SIGNS = table(
 _TICKS, _CROSSES = "✓✔✅☑", "✗✘❌❎☒"
 _DECORATION = Unspoken("decoration")
 _KEY = r"\b(?:[Pp]ress|[Dd]ial|[Hh]it)(?: the| \S or)? "
-_OPERAND = r"[\w)%]"
+
+
+@rule("[→⇒➔]|->", starts="→⇒➔-")
+def arrow(found: Found) -> Said:
+    return "to" if found.follows(r"[\w)%] ?") and found.precedes(r" ?[\w$]") else None
 
 
 @rule("={3,}|[+&%@]{3,}|[-=]{1,3}>|<[-=]{2,3}>?", starts="=+&%@-<")
 def ornament_of_signs(found: Found) -> Said:
-    is_arrow = found.text == "->" and found.follows(rf"{_OPERAND} ?") and found.precedes(r" ?\w")
-    return "to" if is_arrow else _DECORATION
+    return _DECORATION
 
 
 @rule(one_of(_SIGNS), starts="".join(sign[0] for sign in _SIGNS))
@@ -74,11 +77,6 @@ def slash(found: Found) -> Said:
     is_one_name = found.follows(r"(?<![a-z])[A-Z]+") and found.precedes(r"\d*[A-Z]+\b")
     is_one_name |= found.follows(r"\bf") and found.precedes(r"\d")  # An aperture.
     return "slash" if is_tight and not is_one_name else None
-
-
-@rule("[→⇒➔]", starts="→⇒➔")
-def arrow(found: Found) -> Said:
-    return "to" if found.follows(rf"{_OPERAND} ?") and found.precedes(r" ?[\w$]") else None
 
 
 @rule("[↑↓▲▼]", starts="↑↓▲▼")

@@ -1,7 +1,5 @@
 """Times of day and durations: "7:45 a.m.", "9pm", "18:30", "2:58:41"."""
 
-import re
-
 from declaim.languages.en.numbers import cardinal, digits, two_digits
 from declaim.languages.en.rules.rule import DIGITS, END, Found, Said, rule
 
@@ -59,15 +57,14 @@ def duration(found: Found) -> Said:
 @rule(r"([01]\d|2[0-3])([0-5]\d)(?![-.,:/ ]?\d)", starts=DIGITS)
 def military_time(found: Found) -> Said:
     is_cued = found.before.lower() in ("at", "by", "until", "till")
+    hour, minute = int(found[1]), int(found[2])
     if found.precedes(r" ?(?:hours|hrs|Zulu|UTC|GMT)\b"):
-        is_time = is_cued or found.text.startswith("0")
+        is_time = is_cued or hour < 10
     else:
-        is_time = is_cued and bool(re.fullmatch(r"0[1-9](?:00|15|30|45)", found.text))
-        is_time &= not found.precedes(r"-?\w")
+        is_time = is_cued and 0 < hour < 10 and minute % 15 == 0 and not found.precedes(r"-?\w")
     if not is_time:
         return None
-    minute = int(found[2])
-    return f"{two_digits(int(found[1]))} {two_digits(minute) if minute else 'hundred'}"
+    return f"{two_digits(hour)} {two_digits(minute) if minute else 'hundred'}"
 
 
 @rule(rf"(\d{{1,3}})h ?([0-5]?\d)m(?:in)?(?: ?([0-5]?\d)s)?{END}", starts=DIGITS)

@@ -53,19 +53,14 @@ def ending_alone(found: Found) -> Said:
 def dotted_name(found: Found) -> Said:
     """A site or a name in code, unless a space is missing after a full stop."""
     is_run_on = found[1] in SENTENCE_OPENERS or found[1] in ("al", "cit")
-    return (
-        None
-        if is_run_on and found.text.count(".") == 1 and not found.precedes(r"\(")
-        else _read_out(found)
-    )
+    is_run_on &= found.text.count(".") == 1 and not found.precedes(r"\(")
+    return None if is_run_on else _read_out(found)
 
 
 @rule(r"(?<![\w#&])([@#])([A-Za-z]\w*)", starts="@#")
 def handle_or_hashtag(found: Found) -> Said:
-    return [
-        (found.start, found.start + 1, "at" if found[1] == "@" else "hashtag"),
-        *_read_out(found, 1),
-    ]
+    sign = "at" if found[1] == "@" else "hashtag"
+    return [(found.start, found.start + 1, sign), *_read_out(found, 1)]
 
 
 def _read_out(found: Found, skip: int = 0) -> list[Piece]:

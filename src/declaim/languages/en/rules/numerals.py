@@ -123,7 +123,8 @@ def by_or_times(found: Found) -> Said:
         return "times" if found.text == "×" else None
     is_sum = found.text == "*" or found.follows(r"(?:[=+]|[Ww]hat(?: is|'s)) [\d.]+ ?")
     is_product = found.precedes(rf" ?[\d.,]+ ?(?:[=+^⁻{RAISED_DIGITS}]|(?:is|equals|makes) \d)")
-    return "times" if is_sum or is_product else "by"
+    is_pack = found.precedes(r" ?[\d.]+ ?(?:[km]?g|m[lL]|oz)\b")  # "2 x 400g tins"
+    return "times" if is_sum or is_product or is_pack else "by"
 
 
 @rule(rf"({NUMBER})[x×X]{END}(?! ?\d)", starts=DIGITS)

@@ -88,6 +88,7 @@ _RATES = table(
     share=share; serving=serving"""
 )
 _QUANTITY = r"(?<![A-Za-z])\d ?[A-Za-zμ²³%]*(?:/[a-z]+)? ?|\b(?:k?m|[μmk]g)"
+_LENGTH = r"\d ?ft\.? |[x×] ?"
 _MEASURES = {"cup", "teaspoon", "tablespoon", "pound", "ounce", "inch", "mile", "acre", "gallon"}
 _UNIT = one_of({*_UNITS, *_KITCHEN_UNITS})
 _LONGEST_QUOTATION = 1000
@@ -144,7 +145,7 @@ def part_of_a_measure(found: Found) -> Said:
 
 @rule(
     rf" ?/ ?(?:(?:(?P<sq>sq)\.? )?(?P<name>{_UNIT}|{one_of(_RATES)}|[a-z]{{3,}})"
-    rf"(?P<power>²|\^?2)?{END}|(?=\d))",
+    rf"(?P<power>²|\^?2|(?<=/m|[ck]m)³)?{END}|(?=\d))",
     starts="/",
 )
 def per(found: Found) -> Said:
@@ -155,9 +156,8 @@ def per(found: Found) -> Said:
     if not (is_price or (is_rate and found.follows(_QUANTITY))):
         return None
     name = _RATES.get(found["name"]) or _inflect(_UNITS.get(found["name"], found["name"]), False)
-    if found["sq"] or found["power"]:
-        return f"per {name} squared" if name == "second" else f"per square {name}"
-    return f"per {name}"
+    power = _POWERS.get(found["sq"] or found["power"], "")
+    return "per second squared" if name == "second" and power else f"per {power} {name}"
 
 
 @rule(rf"""(\d{{1,2}})['’] ?-?({AMOUNT})(?:["”]|''|(?<!\d{{3}}){END})""", starts=DIGITS)
@@ -247,7 +247,8 @@ def _is_unit(found: Found) -> bool:
     if found["kind"] or found["power"]:
         return True
     if unit == "in":
-        return bool(found["dot"]) or not found["gap"] or found.follows(r"\d ?ft\.? |[x×] ?")
+        is_converted = found.follows(r"\d ?[cm]m \(") and found.precedes(r"\)")
+        return is_converted or bool(found["dot"]) or not found["gap"] or found.follows(_LENGTH)
     if unit.upper() == "TB" and found.after.islower() and found.precedes_noun:
         return found.modifies_noun or found.mentions(_STORAGE)  # Else it may be tablespoons.
     if unit == "g" and re.fullmatch("[2-5]g", found.text) and found.mentions(_NETWORK):

@@ -51,6 +51,30 @@ def test_transcripts_that_are_all_one_line_out_are_not_taken_for_usual(shared, t
     assert len(align_and_judge(shifted)[0]) <= 2
 
 
+@pytest.mark.parametrize(("name", "language"), [("slt", "en-US"), ("kerstin", "de")])
+def test_a_few_clips_tell_their_own_transcripts_from_each_others(shared, tmp_path, name, language):
+    if language == "de":
+        pytest.importorskip("espeakng_loader")
+    right = [
+        Transcribed(
+            clip.name,
+            cache_features(clip.audio, tmp_path),
+            spoken_words(clip.text, language=language),
+        )
+        for clip in read_dataset(shared / "data" / name)[6:14]
+    ]
+
+    def kept(order):
+        clips = [
+            clip._replace(words=right[at].words) for clip, at in zip(right, order, strict=True)
+        ]
+        return sorted(each.clip for each in align_and_judge(clips)[0])
+
+    assert kept(range(8)) == sorted(right)
+    assert kept([1, 0, *range(2, 8)]) == sorted(right[2:])
+    assert kept(range(-1, 7)) == []
+
+
 def test_an_unpunctuated_pause_becomes_a_breath(clips, tmp_path):
     speech = declaim.load_voice().say("Six brown foxes crossed the frozen lake.")
     cut = round(speech.words[3].start * speech.sample_rate)

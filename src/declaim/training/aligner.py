@@ -6,6 +6,7 @@ between any two words. `recipes/aligner.py` teaches the bundled one.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ _PRIOR_FRAMES = 60
 _PAUSE_COST = 8.0
 _QUIET = -1.8
 """The level of a frame, in nats beside speech, below which nothing is being said."""
+_RECOGNISED = 0.63
+"""A transcript's mean misfit as a share of its reverse's: 0.1 to 0.6 if right, 0.8 if wrong."""
 _BATCH = 32
 
 
@@ -41,8 +44,13 @@ class Utterance(NamedTuple):
 class StatePath(NamedTuple):
     links: Ints
     """(frames,): each frame's place in the chain."""
-    misfit: float
-    """How much better other states explain its worst second, in nats a frame."""
+    misfits: Floats
+    """(frames,): how much better another state explains each frame, in nats."""
+
+    @property
+    def misfit(self) -> float:
+        """The mean over its worst second."""
+        return float(np.convolve(self.misfits, np.ones(86) / 86).max())
 
 
 def cepstra(mel: Floats) -> Floats:
@@ -83,11 +91,23 @@ class Aligner:
         return cls(**load_file(BUNDLED_ALIGNER))
 
     def adapted(self, utterances: Sequence[Utterance], rounds: int = 3) -> "Aligner":
-        """This aligner, moved towards a speaker as far as their speech gives evidence."""
-        frames, aligner = np.concatenate([each.cepstra for each in utterances]), self
+        """This aligner, moved towards a speaker as far as their speech gives evidence.
+
+        It would learn a few wrong transcripts by heart, so it learns only those that it recognises.
+        """
+        aligner, known = self, np.zeros(len(utterances), bool)
         for _ in range(rounds):
-            aligner = self.fitted(frames, aligner.labels(utterances))
+            known[~known] = aligner._recognises(list(compress(utterances, ~known)))
+            if taught := list(compress(utterances, known)):
+                frames = np.concatenate([each.cepstra for each in taught])
+                aligner = self.fitted(frames, aligner.labels(taught))
         return aligner
+
+    def _recognises(self, utterances: Sequence[Utterance]) -> list[bool]:
+        """Whether each transcript fits far better than its reverse, whatever the voice or room."""
+        backwards = [each._replace(states=each.states[::-1]) for each in utterances]
+        pairs = zip(self.align(utterances), self.align(backwards), strict=True)
+        return [own.misfits.sum() < _RECOGNISED * other.misfits.sum() for own, other in pairs]
 
     def align(self, utterances: Sequence[Utterance]) -> Iterator[StatePath]:
         """The likeliest path through each utterance, all of which must pass `fits`."""
@@ -108,7 +128,7 @@ class Aligner:
                 regret = score.max(axis=1) - score[np.arange(len(links)), utterance.states[links]]
                 # Room tone is unlike the bundled silence, and says nothing of the transcript.
                 regret[utterance.cepstra[:, 0] < _QUIET] = 0
-                yield StatePath(links, float(np.convolve(regret, np.ones(86) / 86).max()))
+                yield StatePath(links, regret)
 
     def labels(self, utterances: Sequence[Utterance]) -> Ints:
         """(frames,): the state of each frame, through all the utterances."""

@@ -21,11 +21,17 @@ from declaim.models.storage import build_model
 from declaim.training.alignment import Transcribed
 from declaim.training.features import cache_features
 from declaim.training.loop import Budget, Trainer
+from declaim.training.plan import Plan
 from declaim.training.preparation import prepare
 from declaim.training.presets import PRESETS, new_card
+from declaim.training.process_group import ProcessGroup
 from declaim.training.speakers import nearest
+from declaim.training.stages import Stages
 from declaim.training.teachers import acoustic_objective
 from declaim.voices import find_vocoder, find_voice
+from declaim.voices.card import read_card
+from declaim.voices.finding import BUNDLED
+from declaim.voices.writing import check_replaceable
 
 
 def train(dataset, output, *options):
@@ -42,6 +48,10 @@ def test_the_command_makes_a_voice_that_speaks_and_a_vocoder_for_it(dataset, tmp
     voice, vocoder = tmp_path / "mine", tmp_path / "tuned"
     train(dataset, voice, "--steps", 4)
     assert "Started from clara" in find_voice(voice).card.data
+    for folder in (voice, voice / "vocoder"):
+        assert "in NOTICE" in read_card(folder).licence
+        assert (folder / "NOTICE").read_bytes() == (BUNDLED / "ensemble/NOTICE").read_bytes()
+    check_replaceable(voice)
     board = EventAccumulator(str(tmp_path / "mine.training/tensorboard")).Reload().Tags()
     assert {"acoustic-validation/mel", "vocoder-training/spectrum"} <= set(board["scalars"])
     assert ("acoustic/alignment" in board["images"], "vocoder/audio" in board["audio"]) == (
@@ -79,6 +89,23 @@ def test_torchrun_shares_a_run_between_two_processes(dataset, tmp_path):
     ]
     subprocess.run([sys.executable, *command], check=True)
     assert_speaks(declaim.load_voice(tmp_path / "mine"))
+
+
+def test_only_the_leader_writes_the_mels_that_all_learn_from(material, tmp_path, monkeypatch):
+    objectives, teacher = [], find_voice("clara")
+    monkeypatch.setattr("torch.distributed.barrier", lambda: None)
+    monkeypatch.setattr(Stages, "_run", lambda _, objective, *a, **k: objectives.append(objective))
+    monkeypatch.setattr(Stages, "_save", lambda *_: None)
+    plan = Plan(tmp_path, tmp_path / "tuned", tmp_path, Budget(1), mels_from=teacher)
+
+    def written_by(rank):
+        stages = Stages(plan, ProcessGroup(rank, 2, 2), material, None)
+        stages.make_vocoder(teacher.own_vocoder().card, plan.output, plan.budget)
+        return set(tmp_path.glob("predicted/*"))
+
+    assert written_by(1) == set()
+    assert written_by(0) == {each.predicted_mel for each in objectives[0].recordings}
+    assert objectives[0].recordings == objectives[1].recordings
 
 
 def test_it_starts_from_a_blend_that_the_nearest_voice_leads(tmp_path):

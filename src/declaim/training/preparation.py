@@ -60,10 +60,15 @@ class Material:
         cut = [each for clip in self.alignments for each in examples_of(clip, rng, longest)]
         return [e for e in cut if e.features not in apart], [e for e in cut if e.features in apart]
 
-    def recordings(self, spec: MelSpec) -> list[list[CachedClip]]:
-        """The same split, for a vocoder of that mel."""
-        parts = ([cache_converted(clip.features, spec) for clip in part] for part in self.split())
-        return [[CachedClip(path, len(load_features(path).mel)) for path in part] for part in parts]
+    def recordings(self, spec: MelSpec, predicted: Path | None = None) -> list[list[CachedClip]]:
+        """The same split, for a vocoder of that mel. `predicted` is a folder of mels to learn."""
+
+        def cached(clip: Transcribed) -> CachedClip:
+            path = cache_converted(clip.features, spec)
+            mel = predicted / f"{path.stem}.npy" if predicted else None
+            return CachedClip(path, len(load_features(path).mel), mel)
+
+        return [list(map(cached, part)) for part in self.split()]
 
 
 def longest_phrase(card: Card, examples: list[Example]) -> int:

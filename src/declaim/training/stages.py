@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import math
+import shutil
 import time
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
@@ -44,15 +45,21 @@ from declaim.training.preparation import Material, longest_phrase, prepare
 from declaim.training.presets import new_card
 from declaim.training.process_group import ProcessGroup
 from declaim.training.speakers import nearest
-from declaim.training.teachers import acoustic_objective, attended_durations, predicted_recordings
+from declaim.training.teachers import (
+    acoustic_objective,
+    attended_durations,
+    save_durations,
+    save_predicted_mels,
+)
 from declaim.voices import Card, Stored, find_vocoder
-from declaim.voices.card import GRIFFIN_LIM, VOCODER_FOLDER
+from declaim.voices.card import GRIFFIN_LIM, VOCODER_FOLDER, file_digest, write_card
 from declaim.voices.writing import adopt_vocoder, atomic_folder
 
 log = logging.getLogger(__name__)
 
 _ACOUSTIC_SHARE = 0.6
 _FEWEST_STEPS = 400
+_NOTICE = "NOTICE"
 _VOCODER_OBJECTIVES: dict[str, type[VocoderObjective[Any]]] = {
     "source-filter": SourceFilterObjective,
     "wavenet": WaveNetObjective,
@@ -72,6 +79,7 @@ def train(plan: Plan, group: ProcessGroup, started: float) -> None:
         if not (is_adapting := adapts(plan, card, start, material.seconds)):
             record_run(plan, card, start)
         budget = budget_after_preparing(plan, time.monotonic() - started, is_adapting)
+    torch.manual_seed(plan.seed)  # A teacher's noise is the same in each process, and on resuming.
     stages = Stages(plan, group, material, start, is_adapting)
     with atomic_folder(plan.output) if group.is_leader else nullcontext(plan.output) as folder:
         if card.kind == "voice":
@@ -106,9 +114,9 @@ class Stages:
         plan = self.plan
         examples, held_out = self.material.examples(card)
         if plan.durations_from:
-            examples = attended_durations(
-                plan.durations_from, examples, plan.work / "durations.jsonl"
-            )
+            examples = attended_durations(plan.durations_from, examples)
+            if self.group.is_leader:
+                save_durations(examples, plan.work / "durations.jsonl")
         if card.attention != "duration":
             known = card.max_phones if self.start else 0
             card = replace(card, max_phones=max(longest_phrase(card, examples), known))
@@ -134,16 +142,15 @@ class Stages:
             card = replace(
                 card, vocoder=adopt_vocoder(vocoder, folder) if vocoder else VOCODER_FOLDER
             )
-            save_model(model, credited(self.plan, card, self.start), folder)
+            self._save(model, card, self.start, folder)
 
     def make_vocoder(self, card: Card, folder: Path, budget: Budget) -> None:
         start = self.start.own_vocoder() if self.start else None
-        if voice := self.plan.mels_from:
-            with self.group.leader_first(), on_device(self.plan.device):
-                predicted = self.plan.work / "predicted"
-                recordings, held_out = predicted_recordings(voice, self.material, predicted)
-        else:
-            recordings, held_out = self.material.recordings(card.mel)
+        predicted = self.plan.work / "predicted" if self.plan.mels_from else None
+        with self.group.leader_first(), on_device(self.plan.device):
+            if self.plan.mels_from and predicted and self.group.is_leader:
+                save_predicted_mels(self.plan.mels_from, self.material, predicted)
+            recordings, held_out = self.material.recordings(card.mel, predicted)
         with on_device(self.plan.device):
             kind = _VOCODER_OBJECTIVES[card.architecture]
             if kind is SourceFilterObjective and self.plan.adversarial:
@@ -153,8 +160,15 @@ class Stages:
             objective = kind(self._model(card, start), recordings, held_out, self.plan.batch_scale)
             model = self._run(objective, "vocoder", card, budget, later=0)
         if self.group.is_leader:
-            int8 = card.architecture != "hifi-gan"
-            save_model(model, credited(self.plan, card, start), folder, int8=int8)
+            self._save(model, card, start, folder)
+
+    def _save(self, model: nn.Module, card: Card, start: Stored | None, folder: Path) -> None:
+        int8 = card.architecture != "hifi-gan"
+        card = save_model(model, credited(self.plan, card, start), folder, int8=int8)
+        if start and (start.folder / _NOTICE).exists():
+            # The card lists it, since a folder with a stranger's file in it is never replaced.
+            digest = file_digest(shutil.copyfile(start.folder / _NOTICE, folder / _NOTICE))
+            write_card(replace(card, files=card.files | {_NOTICE: digest}), folder)
 
     def _kept_vocoder(self, card: Card) -> Stored | None:
         """None where a source-filter vocoder can be trained as well: no other is so quick."""

@@ -15,9 +15,8 @@ from declaim.models.autoregressive import Autoregressive
 from declaim.models.non_attentive.model import NonAttentiveTacotron
 from declaim.models.storage import load_model
 from declaim.text.timing import is_phone, takes_time, whole_frames
-from declaim.training.crops import CachedClip
 from declaim.training.examples import Example
-from declaim.training.features import cache_converted, load_features
+from declaim.training.features import load_features
 from declaim.training.objectives.attention import AttentionObjective
 from declaim.training.objectives.base import AcousticObjective
 from declaim.training.objectives.duration import DurationObjective
@@ -43,29 +42,23 @@ def acoustic_objective(
     return AttentionObjective(model, examples, held_out, card, batch_scale)
 
 
-def predicted_recordings(voice: Stored, material: Material, folder: Path) -> list[list[CachedClip]]:
-    """`Material.recordings`, each with the voice's teacher-forced mel, kept in `folder`."""
+def save_predicted_mels(voice: Stored, material: Material, folder: Path) -> None:
+    """Write each clip's teacher-forced mel where `Material.recordings` looks for it."""
     log.info("Predicting mels with %s", voice.card.name)
     folder.mkdir(exist_ok=True)
-    recordings: dict[Path, CachedClip] = {}
     examples, held_out = material.examples(voice.card)
-    model = load_model(voice).to(torch.get_default_device())
+    model, begun = load_model(voice).to(torch.get_default_device()), set()
     objective = acoustic_objective(model, voice.card, [*examples, *held_out])
     for example, predicted in objective.predicted_mels():
-        source, path = example.features, folder / f"{example.features.stem}.npy"
-        mel = np.load(path) if source in recordings else load_features(source).mel.copy()
+        path = folder / f"{example.features.stem}.npy"
+        mel = np.load(path) if path in begun else load_features(example.features).mel.copy()
         mel[example.start : example.start + example.frames] = predicted
         np.save(path, mel)
-        recordings[source] = CachedClip(source, len(mel), path)
-    apart = {cache_converted(each.features, voice.card.mel) for each in held_out}
-    return [
-        [each for each in recordings.values() if (each.features in apart) == side]
-        for side in (False, True)
-    ]
+        begun.add(path)
 
 
-def attended_durations(voice: Stored, examples: Sequence[Example], record: Path) -> list[Example]:
-    """The examples, timed by the voice's most diagonal head. `record` gets them as JSON lines."""
+def attended_durations(voice: Stored, examples: Sequence[Example]) -> list[Example]:
+    """The examples, timed by the voice's most diagonal head."""
     log.info("Timing phonemes with %s", voice.card.name)
     objective = acoustic_objective(load_model(voice), voice.card, examples)
     assert isinstance(objective, AttentionObjective)
@@ -82,6 +75,9 @@ def attended_durations(voice: Stored, examples: Sequence[Example], record: Path)
         durations = whole_frames(wanted, at_least=is_phone(tokens).astype(np.int64))
         if durations.sum() == example.frames:
             retimed.append(replace(example, durations=durations))
-    rows = ({"tokens": each.tokens.symbols, "frames": each.durations.tolist()} for each in retimed)
-    record.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
     return retimed
+
+
+def save_durations(examples: Sequence[Example], path: Path) -> None:
+    rows = ({"tokens": each.tokens.symbols, "frames": each.durations.tolist()} for each in examples)
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")

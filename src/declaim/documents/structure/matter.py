@@ -29,6 +29,8 @@ _ENTRY_OPENING = re.compile(
     r"\[|(?:\d+\. )?(?:[A-Z][\w'’-]+(?:, [A-Z][a-z]*\.| [A-Z]{1,2}, )|(?:[A-Z]\. )+[A-Z]\w+,)"
 )
 """A number or an author. What follows is an entry, even if its title is a sentence."""
+_CONTACT = re.compile(r"\w@\w|\d{3}[ .-]\d{3}[ .-]\d{4}")
+"""An e-mail address or a phone number, as the references of a job's applicant have."""
 _INDEXED = re.compile(r"(?:, |\s\s|\t)\d{1,4}(?:[–-]\d{1,4})?[a-z]{0,2}[.;]?$|[,.] [Ss]ee \w")
 _IMPRINT = re.compile(rf"(?:^|(?<=[.\n])|(?<=\. )){any_of('imprint_phrases')}", re.I)
 _IMPRINT_PROOF = re.compile(any_of("imprint_proofs"), re.I)
@@ -47,7 +49,7 @@ class _Matter:
 
 def _count_references(text: str) -> int:
     is_prose = count_sentence_words(text) > 1 + len(_DATED.findall(text)) // 2
-    is_entry = _ENTRY_OPENING.match(text) or not is_prose
+    is_entry = _ENTRY_OPENING.match(text) or not (is_prose or _CONTACT.search(text))
     return bool(is_entry and _DATED.search(text) and _CITED.search(text))
 
 

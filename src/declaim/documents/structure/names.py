@@ -53,6 +53,11 @@ def possible_people(labels: Collection[str], text: str) -> dict[str, Likeness]:
     return found | {key: Likeness.NAME for key in keys & known if not is_role(key)}
 
 
+def called_in(speech: str) -> set[str]:
+    """The names, in lower case, by which someone is greeted, introduced or addressed."""
+    return set(map(str.casefold, _INTRODUCED.findall(speech) + _ADDRESSED.findall(speech)))
+
+
 def is_note_label(label: str) -> bool:
     """Whether it says what kind of text follows, as "False" and "Listener question" do."""
     parts = re.findall(r"[\w']+", label.casefold().replace("’", "'"))

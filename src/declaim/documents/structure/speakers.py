@@ -1,4 +1,4 @@
-"""`NAME:` labels, which give each turn of a script to a speaker.
+"""Which labels are speakers, and the turns that they open.
 
 A label that is taken for a speaker is not spoken, so it must be cast, a role or a person's name.
 """
@@ -6,74 +6,24 @@ A label that is taken for a speaker is not spoken, so it must be cast, a role or
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
-from itertools import dropwhile
+from dataclasses import replace
+from itertools import accumulate, dropwhile
 
 from declaim.core.script import Span
 from declaim.documents.manuscript import Block, Manuscript, one_line
 from declaim.documents.structure import names, shapes
+from declaim.documents.structure.labels import Label, find_labels
 from declaim.documents.structure.names import Likeness
-from declaim.documents.structure.shapes import TIME, ends_sentence, is_title, label_of
+from declaim.documents.structure.shapes import is_title, label_of
 from declaim.languages.document_words import any_of, words
 
-_TIME = rf"[\[(]?{TIME}[\])]?"
-_EMOJI = (
-    r"[\u2600-\u27bf\U0001f300-\U0001faff][\u200d\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]{0,8}"
-)
-_NAME = r"[^\W\d_][\w.'’&#-]{0,30}(?: [\w.'’&#-]{1,30}){0,3}?"
-_ASIDE = r"\([^()\r\n]{1,60}\)|\[[^\[\]\r\n]{1,60}\]|, [A-Z][A-Z. -]{2,50}"
-_GAP_BEFORE_TIME = r"(?: {2,4}|\t| (?=[\[(0]))"  # "John 3:16" has no time stamp.
-_BOLD = r"[*_]{0,3}"
-_LABEL = re.compile(
-    rf"(?:^|(?<=\r))[ \t]{{0,20}}(?:\x1b\[[\d;]{{0,30}}m)?{_BOLD}(?:{_EMOJI} ?)?"
-    rf"(?:{_TIME}{_BOLD} {{1,3}})?{_BOLD}(?P<bracket>\[)?(?P<name>{_NAME})(?(bracket)\])"
-    rf"{_BOLD}(?:{_GAP_BEFORE_TIME}(?P<time>{_TIME}))?(?P<aside> ?{_BOLD}(?:{_ASIDE}){_BOLD})?"
-    r"(?:[ \u202f]?(?P<colon>:)(?:[*_]{1,3}(?=\s|$))?(?=\s|$|[A-Z\"“][a-z ])"
-    r"|(?=[ \t]*[\r\n]|\Z)|(?<=[\]*])(?= ))",
-    re.M,
-)
-_TALK = re.compile(rf"\?|(?<![\w'’]){any_of('talk', 'greetings')}(?![\w'’])", re.I)
 _ADDRESS = re.compile(rf"\?\W{{0,3}}$|\b{any_of('greetings')}\b", re.I)
 """A greeting, or a question that another turn must answer."""
 _SHOW_PHRASE = re.compile(rf"\b{any_of('show_phrases')}\b", re.I)
+_CHOICE = re.compile(rf"(?<!\S)\(?{any_of('choice_labels')}[:)]\s", re.I)
 _OPENING_BLOCKS = 12
 _MIN_SHARE = 0.25
 """Of the blocks of a document that does not open as a script, so many must start a turn."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Label:
-    name: str
-    aside: str
-    """What stands in brackets after the name: another name, or a direction."""
-    block: int
-    span: Span
-    aside_start: int
-    speech: str
-    """The start of what follows, to the next label or the end of the paragraph."""
-
-    @property
-    def key(self) -> str:
-        return self.name.casefold()
-
-    @property
-    def alias(self) -> str | None:
-        """The other half of "Host (Sam)" or "Sam (Host)"."""
-        return self.aside if names.are_one_person(self.name, self.aside) else None
-
-    @property
-    def talks(self) -> bool:
-        return bool(_TALK.search(self.speech))
-
-    @property
-    def is_speech(self) -> bool:
-        """Whether something is said, which is not so in "Host: Jane Doe" or "Size: 3 kg"."""
-        text = self.speech
-        if self.talks or text.endswith(("]", "—", "--")):
-            return True
-        if len(text.split()) > 1 and not text.isupper() and is_title(text.rstrip(".")):
-            return False
-        return ends_sentence(text) or (self.name.isupper() and len(text.split()) > 2)
 
 
 def assign_speakers(manuscript: Manuscript, cast: Collection[str], is_script: bool | None) -> bool:
@@ -82,8 +32,8 @@ def assign_speakers(manuscript: Manuscript, cast: Collection[str], is_script: bo
     If `is_script` is true every label is a speaker, and if it is false only those that are cast.
     """
     spellings = {one_line(name).casefold(): name for name in cast}
-    labels = list(_labels(manuscript))
-    found = _find_speakers(manuscript, labels, spellings) if is_script is None else []
+    labels = list(find_labels(manuscript))
+    found = _find_speakers(manuscript, labels, spellings) if labels and is_script is None else []
     chosen = set(labels if is_script else found)
     labels = [x for x in labels if x in chosen or _is_cast(x, spellings)]
     if not labels:
@@ -94,50 +44,25 @@ def assign_speakers(manuscript: Manuscript, cast: Collection[str], is_script: bo
     return True
 
 
-def _is_cast(label: _Label, cast: Collection[str]) -> bool:
+def _is_cast(label: Label, cast: Collection[str]) -> bool:
     return label.key in cast or (label.alias or "").casefold() in cast
 
 
-def _labels(manuscript: Manuscript) -> Iterator[_Label]:
-    for index, block in enumerate(manuscript.blocks):
-        text = manuscript.text[block.start : block.end].replace("\xa0", " ")
-        if block.literal or not (":" in text or _LABEL.match(text)):
-            continue
-        matches = [match for match in _LABEL.finditer(text) if _is_marked(match, block)]
-        ends = [*(match.start() for match in matches[1:]), len(text)]
-        for match, end in zip(matches, ends, strict=False):
-            speech = text[match.end() : end].strip()
-            for below in manuscript.blocks[index + 1 : index + 2]:
-                speech = speech or manuscript.text[below.start : below.end]
-            span = (block.start + match.start(), block.start + match.end())
-            aside = (match["aside"] or "").strip(" *_,()[]")
-            aside_start = block.start + match.start("aside") if aside else span[1]
-            yield _Label(match["name"], aside, index, span, aside_start, speech)
-
-
-def _is_marked(match: re.Match[str], block: Block) -> bool:
-    """A label without a colon has a time stamp, or is a role in brackets or capitals."""
-    if match["colon"]:
-        return not block.level or match.end() == len(match.string)
-    is_set_off = match["bracket"] or match["name"].isupper()
-    return not block.level and bool(match["time"] or (is_set_off and names.is_role(match["name"])))
-
-
 def _find_speakers(
-    manuscript: Manuscript, labels: list[_Label], cast: Collection[str]
-) -> list[_Label]:
+    manuscript: Manuscript, labels: list[Label], cast: Collection[str]
+) -> list[Label]:
     """The labels that are speakers, if the document reads as a script."""
-    if not labels:
-        return []
     spoken = [label for label in labels if label.is_speech]
     likeness = names.possible_people({label.name for label in spoken}, manuscript.text)
     aliased = (name for label in labels if label.alias for name in (label.name, label.alias))
     likeness |= dict.fromkeys([*map(str.casefold, aliased), *cast], Likeness.ROLE)
-    likeness |= dict.fromkeys(_interview_labels(labels), Likeness.ROLE)
+    likeness |= dict.fromkeys(_interview_labels(labels, manuscript.text), Likeness.ROLE)
     is_play = _is_play(manuscript)
     likeness |= dict.fromkeys(_nicknames(spoken, likeness, is_play), Likeness.POSSIBLE)
     # Before the first speech, "Host: Jane Doe" is a credit.
     people = list(dropwhile(lambda x: not x.is_speech, (x for x in labels if x.key in likeness)))
+    if not is_play and not any(x.key in cast for x in people) and _is_list(people, manuscript):
+        return []
 
     turns = Counter(label.key for label in people)
     speeches = Counter(label.key for label in people if label.is_speech)
@@ -161,7 +86,8 @@ def _find_speakers(
         leads |= recurring & talkers
     lead_blocks = [label.block for label in people if label.key in leads]
     fields = sum(label.key not in leads for label in spoken)
-    is_one_field = len(lead_blocks) == 1 and fields > 1 and not is_addressed
+    is_followed = labels[-1].key not in likeness and not any(x.name.isupper() for x in people)
+    is_one_field = len(lead_blocks) == 1 and (fields > 1 or is_followed) and not is_addressed
     if is_one_field or (not talkers and len(lead_blocks) <= 2 * fields):
         return []  # "Speaker:" among "Screen:" and "Battery:" is the field of a review.
     opens = len(lead_blocks) > (0 if roles else 1) and lead_blocks[0] < _OPENING_BLOCKS
@@ -171,15 +97,36 @@ def _find_speakers(
     return [label for label in people if label.key in speakers]
 
 
-def _interview_labels(labels: list[_Label]) -> frozenset[str]:
+def _is_list(people: list[Label], manuscript: Manuscript) -> bool:
+    """Whether names only head entries, as in a rota, a book of quotations or a greeting card."""
+    if len(people) == 1 and people[0].is_bare:
+        return True
+    roles = [x for x in people if x.alias or len(x.name) == 1 or names.is_role(x.name)]
+    is_scripted = any(x.name.isupper() for x in roles) or len(roles) > len({x.key for x in roles})
+    called = names.called_in("\n".join(x.speech for x in people if not x.is_entry))
+    if is_scripted or any(x.is_timed or x.key in called for x in people):
+        return False
+    turns = {x.block for x in people}
+    sections = list(
+        accumulate(
+            n not in turns and (x.level > 0 or is_title(manuscript.text_of(x)))
+            for n, x in enumerate(manuscript.blocks)
+        )
+    )
+    has_reply = len({(sections[x.block], x.key) for x in people}) < len(people)
+    is_round = len(people) > 2 and not (has_reply or roles or people[0].name.isupper())
+    return is_round or 2 * sum(x.is_entry for x in people) >= len(people)
+
+
+def _interview_labels(labels: list[Label], text: str) -> frozenset[str]:
     """ "Q" and "A" are two roles if they take turns, and no "B" shows a choice of answers."""
     pair = words("interview_labels")
     turns = Counter(label.key for label in labels)
-    is_interview = all(turns[key] > 1 for key in pair) and words("choice_labels").isdisjoint(turns)
+    is_interview = all(turns[key] > 1 for key in pair) and not _CHOICE.search(text)
     return pair if is_interview else frozenset()
 
 
-def _nicknames(labels: list[_Label], people: Collection[str], is_play: bool) -> set[str]:
+def _nicknames(labels: list[Label], people: Collection[str], is_play: bool) -> set[str]:
     """Ordinary words that mostly talk: in a play, or more than once among people or in a show."""
     others = [x for x in labels if x.key not in people and names.may_be_nickname(x.name)]
     turns = Counter(label.key for label in others)
@@ -197,7 +144,7 @@ def _is_play(manuscript: Manuscript) -> bool:
     return any(label_of(text) in words("play_headings") for text in opening)
 
 
-def _turns(manuscript: Manuscript, labels: list[_Label], speakers: list[str]) -> Iterator[Block]:
+def _turns(manuscript: Manuscript, labels: list[Label], speakers: list[str]) -> Iterator[Block]:
     """A speaker goes on until the next label. Headings are the narrator's."""
     waiting = list(zip(labels, speakers, strict=True))[::-1]
     speaker = None
@@ -212,7 +159,7 @@ def _turns(manuscript: Manuscript, labels: list[_Label], speakers: list[str]) ->
         yield from manuscript.part(block, start, block.end)
 
 
-def _cuts(label: _Label) -> Iterator[tuple[Span, str]]:
+def _cuts(label: Label) -> Iterator[tuple[Span, str]]:
     start, end = label.span
     middle = end if label.alias else label.aside_start
     yield (start, middle), "speaker's name"

@@ -20,6 +20,8 @@ from declaim.documents import parse_plain_text
         ("5. Five\n9. Nine", ["5. Five", "9. Nine"]),
         ("If x==y or z==w, ==stop== now.", ["If x==y or z==w, stop now."]),
         ("So x<y and y>z.", ["So x<y and y>z."]),
+        ("```\n12 Mill Lane\n```", ["12 Mill Lane"]),
+        ("```\nold pond\na frog jumps in\n```", ["old pond a frog jumps in"]),
         ("It is 2*3*4.", ["It is 2×3×4."]),
     ],
 )
@@ -50,6 +52,86 @@ def test_front_matter_names_the_title_and_the_author(load, fields, title, author
 
 def test_front_matter_can_be_kept(load):
     assert load("---\ntitle: Tides\n---\nGo.", "a.md", keep="all").texts == ["title: Tides", "Go."]
+
+
+@pytest.mark.parametrize(
+    ("markup", "kind"),
+    [
+        ("import Tabs from '@theme/Tabs';\nimport * as ui from \"../ui\"", "code"),
+        ("import {\n  Callout,\n} from 'nextra/components'\nimport './a.css'", "code"),
+        ("export const meta = {\n  author: 'Ola',\n\n  draft: false,\n}", "code"),
+        ("export default function Page({children}) {\n  return children\n}", "code"),
+        ("export default Layout;\nexport {a, b} from './c'", "code"),
+        ("<Chart data={[{x: 1}]} wide />", "code"),
+        ("<div style={{color: 'red'}}>", "code"),
+        ("{/* *Mend* this. */}", "hidden"),
+        ("\\newpage", "code"),
+        ("{: .lead}", "code"),
+    ],
+)
+def test_a_dialects_markup_is_left_out_and_can_be_kept(load, markup, kind):
+    loaded = load(f"{markup}\nGo.", "a.mdx")
+    assert loaded.texts == ["Go."]
+    assert {remark.kind for remark in loaded.script.omitted} == {kind}
+    assert len(" ".join(load(f"{markup}\nGo.", "a.mdx", keep=kind).texts)) > len(markup) / 2
+
+
+def test_the_name_of_a_block_is_left_out(load):
+    assert load("Small steps win. ^a1b2c3", "a.md").texts == ["Small steps win."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "import duties rose last year",
+        "import coffee from Brazil",
+        "import your songs from 'My Music'",
+        "import the list from 'Contacts' and save it",
+        'Import Tabs from "Chrome"',
+        "import 'luxuries' at your own risk",
+        "export default rates rose",
+        "export function keys to a file",
+        "export let the firm grow",
+        "export const prices = volume times the base price.",
+        "export {most of it} by sea",
+        "export var x = (one that never closes",
+        "Say import Tabs from 'tabs'",
+        "\\newpage starts a page",
+        "Type \\newpage",
+        "\\newpages",
+        "\\new page",
+        "\\clearpage, then go on",
+        "If a<b and c={1, 2}, then d>a.",
+        "The set S={x} is small.",
+        "Use <Name a={b} and go on",
+        "So x < y z={1} > 0",
+        "Write size={large} there.",
+        "Rate it {/5} or {*5}.",
+        "Open with /* and close with */.",
+        "An open {/* is kept",
+        "So is a closing */}",
+        "Choose {a/* or b}",
+        "The set {x : x > 0}",
+        "A face {: smiles}",
+        "The odds {: .5}",
+        "Keys {name: .txt}",
+        "Count {: #1}",
+        "It is 10 ^2x3y4z",
+        "See the note ^above",
+        "I agree ^indeed",
+        "Raise it ^100000",
+        "The tag ^a1b2c3 is mine",
+    ],
+)
+def test_text_that_is_shaped_like_a_dialects_markup_is_spoken(load, text):
+    loaded = load(text, "a.mdx")
+    assert (loaded.texts, loaded.omitted) == ([text], [])
+
+
+def test_a_components_title_is_spoken(load):
+    steps = '<Step title="Unplug it">\nWait.\n</Step>\n\n<Tab label="Linux" n={2}>Go.</Tab>'
+    assert load(steps, "a.mdx").texts == ["Unplug it. Wait.", "Linux. Go."]
+    assert load('See <abbr title="Tide table">TT</abbr>.', "a.md").texts == ["See TT."]
 
 
 MARKS = [

@@ -268,3 +268,22 @@ def test_every_character_is_spoken_listed_or_markup(pieces, keep):
     accounted = spoken.union(listed)
     rest = "".join(letter for at, letter in enumerate(text) if at not in accounted)
     assert re.fullmatch(r"(?:\[pause 1s\]|[-\s*_=~#•·—–+:§])*", rest)
+
+
+def test_an_emails_quotation_marks_are_not_spoken(hear):
+    mail = "Lee wrote:\n> Are we moving\n> next month?\n>\n>> We may\n>> not.\n\nYes."
+    assert hear(mail, "a.txt") == ("lee wrote are we moving next month we may not yes", 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ages\n> 40 years\n> 60 years",
+        "It costs\n> $5 here and\n> $9 there",
+        "It holds if x\n> y, and no more",
+        "> Lee said that it is\n> so, and it weighs\n>40 kg",
+        "> Lee said that\n> five > four",
+    ],
+)
+def test_a_sign_of_comparison_is_no_quotation_mark(hear, text):
+    assert "greater than" in hear(text, "a.txt")[0].replace("more than", "greater than")

@@ -5,12 +5,15 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from declaim.core.script import Kind
+from declaim.core.script import Hint, Kind, Reading
 from declaim.documents.manuscript import SCENE_BREAK_SECONDS, Block, Manuscript, one_line, trim
 from declaim.documents.structure import shapes
 
 _LINE_END = re.compile(r"\r\r\n|\r\n|[\r\n\u2029]|\Z")
 _HASHES = re.compile(r"(#{1,6}) +(?=[A-Z])")
+_QUOTED = re.compile(r"^>[> ]*+[^\W\d].*\n>[> ]*+(?:[^\W\d]|\s)", re.M)
+"""Two lines that an e-mail quotes."""
+_QUOTE_MARKS = re.compile(r"^>[> ]*+(?![=\d$£€.])", re.M)
 _WIDEST_WRAP = 135
 _SHORT_SHARE = 0.65
 """A wrapped line that fills less of the width than this was ended on purpose."""
@@ -36,7 +39,8 @@ class _Layout:
 
 def read_plain(text: str, keep: Collection[Kind] = ()) -> Manuscript:
     """Find the paragraphs of a text, which is kept as it is so that spans index it."""
-    lines = list(_lines(text))
+    is_email = bool(_QUOTED.search(text))
+    lines = list(_lines(text, is_email))
     layout = _measure(lines)
     blocks: list[Block] = []
     first = previous = None
@@ -57,13 +61,18 @@ def read_plain(text: str, keep: Collection[Kind] = ()) -> Manuscript:
             blocks.append(Block(start, line.end, f"line {line.number}"))
             first = line
         previous = line
+    for block in blocks if is_email else ():
+        marks = _QUOTE_MARKS.finditer(text, block.start, block.end)
+        block.add_hints(Hint(mark.span(), Reading.SILENT) for mark in marks)
     return Manuscript(text, blocks, keep, [line.start - line.indent for line in lines])
 
 
-def _lines(text: str) -> Iterator[_Line]:
+def _lines(text: str, is_email: bool) -> Iterator[_Line]:
     position = 0
     for number, line_end in enumerate(_LINE_END.finditer(text), 1):
         start, end = trim(text, position, line_end.start())
+        if is_email and (marks := _QUOTE_MARKS.match(text, start, end)):
+            start = marks.end()
         yield _Line(text[start:end], start, start - position, number)
         position = line_end.end()
 

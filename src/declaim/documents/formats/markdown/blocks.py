@@ -12,11 +12,15 @@ from markdown_it.token import Token
 
 from declaim.documents.formats.plain import read_plain
 from declaim.documents.structure.shapes import ends_sentence, is_sentence, starts_sentence
+from declaim.languages.document_words import any_of
 
 _PROSE_FENCES = ("text", "txt", "plain", "plaintext", "markdown", "md")
 _MAX_OPEN_FENCES = 10
 """Each costs a search of the whole document. Past these, the rest is listed as code."""
-_WORDS = re.compile(r"[\"“]?(?:[A-Z][a-z'’]+|[AI]),? [A-Za-z]")
+_WORDS = re.compile(
+    rf"^[\"“]?(?:[A-Z][a-z'’]+|[AI]),? [A-Za-z]|(?<!\S){any_of('articles')} [a-z]{{3}}"
+    r"|\b[A-Z][a-z]+ [A-Z][a-z]+\b"
+)
 _CODE_SIGN = re.compile(
     r"[{}]\s*$|\w\((?!e?s\))|[\w\]] [-+*/:]?= \S|\w=[\w\"']|[a-z\d]_[a-z\d]|^\s*(?:\$|>>>) "
     r"|[=-]>|</|&&| \| | --?[a-z][\w-]*+(?<!-)|\w[/\\]\w+[/\\.]\w"
@@ -89,7 +93,7 @@ def _holds_prose(block: Token) -> bool:
     if language := block.info.strip().lower():
         return language in _PROSE_FENCES
     text = block.content.strip()
-    is_worded = block.type != "fence" or ends_sentence(text) or bool(_WORDS.match(text))
+    is_worded = block.type != "fence" or ends_sentence(text) or bool(_WORDS.search(text))
     return is_worded and not _is_code(text)
 
 

@@ -12,6 +12,7 @@ from declaim.documents.formats.html.parsing import parse_html
 from declaim.documents.formats.html.reader import PageReader
 from declaim.documents.formats.html.roles import FOOTNOTE_MARK
 from declaim.documents.formats.markdown.blocks import keep_words_plugin
+from declaim.documents.formats.markdown.dialects import dialects_plugin, omitted, read_components
 from declaim.documents.formats.markdown.formulas import math_plugin
 from declaim.documents.formats.tree import (
     MAX_NESTING,
@@ -52,13 +53,6 @@ _TASK_BOX = re.compile(r"^\[([ xX])\] ")
 _ALERT = re.compile(r"^\[!(\w+)\][+-]?")
 _WIKI_LINK = re.compile(r"(?<!!)\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]")
 _HIGHLIGHT = re.compile(r"(?<!\w)==(?=\w)([^=]{1,300})(?<=\S)==")
-_NOT_TEXT = {
-    FOOTNOTE_MARK: re.compile(r"\[\^[\w-]{1,30}\]|\^\[[^\[\]]{1,1000}\]"),
-    "picture": re.compile(r"!\[\[[^\[\]]{1,200}\]\]"),
-    "comment": re.compile(r"(?<!\S)%%[^%]{1,1000}%%"),
-    "code": re.compile(r"\{\{(?:&lt;|%)[^{}]{1,500}\}\}|\{%[^{}]{1,500}%\}"),
-}
-"""By the reason to leave each out: what Pandoc, Obsidian, Hugo and Jekyll add, in escaped text."""
 _PLACEHOLDER = re.compile(r"<(?!\w \w+ \w)(\w[\w -]*)>\s*")
 """Not the middle of "a<b and c>d"."""
 _CLOSING_TAG = re.compile(r"</(\w+)")
@@ -86,7 +80,8 @@ def _parser() -> MarkdownIt:
     # Past maxNesting the parser drops text, so a document is refused just before that.
     markdown = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_NESTING + 1})
     markdown.enable(["table", "strikethrough"]).use(deflist_plugin).use(keep_words_plugin)
-    return markdown.use(math_plugin).use(footnote_plugin, inline=False, move_to_end=False)
+    markdown.use(math_plugin).use(footnote_plugin, inline=False, move_to_end=False)
+    return markdown.use(dialects_plugin)
 
 
 def _take_front_matter(text: str, writer: Writer) -> str:
@@ -154,12 +149,9 @@ def _prepare_inline(token: Token, is_first: bool, closed_tags: set[str]) -> None
         if is_first:
             text = _ALERT.sub(lambda alert: f"{alert[1].capitalize()}:", text)
             text = _TASK_BOX.sub(lambda box: "☐ " if box[1] == " " else "☑ ", text)
-        html = escape(_HIGHLIGHT.sub(r"\1", _WIKI_LINK.sub(r"\1", text)))
-        for reason, pattern in _NOT_TEXT.items():
-            html = pattern.sub(_omitted(r"\g<0>", reason), html)
-        _make_html(token, html)
+        token.content = _HIGHLIGHT.sub(r"\1", _WIKI_LINK.sub(r"\1", text))
     elif token.type == "footnote_ref":
-        _make_html(token, _omitted(escape(f"[^{token.meta['label']}]"), FOOTNOTE_MARK))
+        _make_html(token, omitted(f"[^{token.meta['label']}]", FOOTNOTE_MARK))
     elif token.type in ("s_open", "s_close"):
         token.tag = "del"
     elif token.type in ("html_inline", "html_block"):
@@ -167,10 +159,7 @@ def _prepare_inline(token: Token, is_first: bool, closed_tags: set[str]) -> None
         words = _PLACEHOLDER.fullmatch(token.content)
         if words and words[1].split()[0].lower() not in closed_tags:
             token.content = f" {words[1]} "
-
-
-def _omitted(html: str, reason: str) -> str:
-    return f'<span {OMIT}="{reason}">{html}</span>'
+        token.content = read_components(token.content)
 
 
 def _make_html(token: Token, html: str) -> None:

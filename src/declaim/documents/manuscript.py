@@ -38,6 +38,9 @@ class Block:
     passages: tuple[Passage, ...] = ()
     clip: str | None = None
 
+    def rest_after(self, seconds: float) -> None:
+        self.pause_after = (self.pause_after or 0.0) + seconds
+
     def add_hints(self, hints: Iterable[Hint]) -> None:
         """Of hints that overlap, the one that starts first stays."""
         merged: list[Hint] = []

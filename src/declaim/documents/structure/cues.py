@@ -98,17 +98,13 @@ def _add(manuscript: Manuscript, blocks: list[Block], block: Block) -> None:
         if markup[0].reading is Reading.PAUSE:
             if not blocks:
                 break
-            rest_after(blocks[-1], markup[0].seconds)
+            blocks[-1].rest_after(markup[0].seconds)
         start, _ = trim(text, markup.popleft().span[1], end)
     while markup and markup[-1].span[1] >= end and markup[-1].span[0] > start:
         hint = markup.pop()
         _, end = trim(text, start, hint.span[0])
         if hint.reading is Reading.PAUSE:
-            rest_after(block, hint.seconds)
+            block.rest_after(hint.seconds)
     for part in manuscript.part(block, start, end):
         part.pause_after = block.pause_after
         blocks.append(part)
-
-
-def rest_after(block: Block, seconds: float) -> None:
-    block.pause_after = (block.pause_after or 0.0) + seconds

@@ -73,7 +73,7 @@ def _licence_end(manuscript: Manuscript, offset: int) -> int:
     if len(manuscript.text) - offset < _LONGEST_LICENCE_TAIL:
         for word in _LEGAL_WORD.finditer(manuscript.text, offset):
             offset = word.end()
-    index = bisect_left(manuscript.blocks, offset, key=lambda block: block.end)
+    index = manuscript.index_at(offset - 1)
     ends = [block.end for block in manuscript.blocks[index : index + 1]]
     return next((end for end in ends if end - offset < _LONGEST_LICENCE_TAIL), offset)
 

@@ -10,10 +10,8 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from declaim.documents.formats.html.parsing import parse_html
 from declaim.documents.formats.html.reader import PageReader
-from declaim.documents.formats.html.roles import FOOTNOTE_MARK
 from declaim.documents.formats.markdown.blocks import keep_words_plugin
-from declaim.documents.formats.markdown.dialects import dialects_plugin, omitted, read_components
-from declaim.documents.formats.markdown.formulas import math_plugin
+from declaim.documents.formats.markdown.dialects import dialects_plugin, read_components
 from declaim.documents.formats.tree import (
     MAX_NESTING,
     OMIT,
@@ -80,8 +78,7 @@ def _parser() -> MarkdownIt:
     # Past maxNesting the parser drops text, so a document is refused just before that.
     markdown = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_NESTING + 1})
     markdown.enable(["table", "strikethrough"]).use(deflist_plugin).use(keep_words_plugin)
-    markdown.use(math_plugin).use(footnote_plugin, inline=False, move_to_end=False)
-    return markdown.use(dialects_plugin)
+    return markdown.use(dialects_plugin).use(footnote_plugin, inline=False, move_to_end=False)
 
 
 def _take_front_matter(text: str, writer: Writer) -> str:
@@ -131,12 +128,14 @@ def _prepare(token: Token, closed_tags: set[str]) -> None:
         raise nesting_error(line)
     if line and token.nesting == 1:
         token.attrSet("data-line", line)
+    html = {
+        "footnote_reference_open": f"<div data-line={line} {OMIT}=footnote>",
+        "footnote_reference_close": "</div>",
+    }.get(token.type)
     if token.type in ("fence", "code_block"):
-        _make_html(token, f"<pre data-line={line} {OMIT}=code>{escape(token.content)}</pre>")
-    elif token.type == "footnote_reference_open":
-        _make_html(token, f"<div data-line={line} {OMIT}=footnote>")
-    elif token.type == "footnote_reference_close":
-        _make_html(token, "</div>")
+        html = f"<pre data-line={line} {OMIT}=code>{escape(token.content)}</pre>"
+    if html:
+        token.type, token.content = "html_inline", html
     elif token.type == "html_block":
         _prepare_inline(token, False, closed_tags)
     for index, child in enumerate(token.children or ()):
@@ -150,8 +149,6 @@ def _prepare_inline(token: Token, is_first: bool, closed_tags: set[str]) -> None
             text = _ALERT.sub(lambda alert: f"{alert[1].capitalize()}:", text)
             text = _TASK_BOX.sub(lambda box: "☐ " if box[1] == " " else "☑ ", text)
         token.content = _HIGHLIGHT.sub(r"\1", _WIKI_LINK.sub(r"\1", text))
-    elif token.type == "footnote_ref":
-        _make_html(token, omitted(f"[^{token.meta['label']}]", FOOTNOTE_MARK))
     elif token.type in ("s_open", "s_close"):
         token.tag = "del"
     elif token.type in ("html_inline", "html_block"):
@@ -160,7 +157,3 @@ def _prepare_inline(token: Token, is_first: bool, closed_tags: set[str]) -> None
         if words and words[1].split()[0].lower() not in closed_tags:
             token.content = f" {words[1]} "
         token.content = read_components(token.content)
-
-
-def _make_html(token: Token, html: str) -> None:
-    token.type, token.content = "html_inline", html

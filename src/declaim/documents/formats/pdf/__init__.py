@@ -7,14 +7,12 @@ are set aside, and what is left is joined into paragraphs, sections and referenc
 import re
 from collections.abc import Container, Iterator
 
-from declaim.documents.formats.pdf.body import BodyType, measure_body
-from declaim.documents.formats.pdf.contents import mark_contents
 from declaim.documents.formats.pdf.figures import mark_figures
 from declaim.documents.formats.pdf.footnotes import mark_endnotes, mark_footnotes
 from declaim.documents.formats.pdf.margins import find_furniture
-from declaim.documents.formats.pdf.page import Line, Page
+from declaim.documents.formats.pdf.matter import mark_contents, mark_references
+from declaim.documents.formats.pdf.page import BodyType, Line, Page, measure_body
 from declaim.documents.formats.pdf.paragraphs import find_paragraphs
-from declaim.documents.formats.pdf.references import mark_references
 from declaim.documents.formats.pdf.regions import (
     Region,
     Zone,

@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from declaim.documents.formats.pdf.body import BodyType
 from declaim.documents.formats.pdf.lines import cells_of
-from declaim.documents.formats.pdf.page import Box, Line, enclose
+from declaim.documents.formats.pdf.page import BodyType, Box, Line, enclose
 from declaim.documents.formats.pdf.regions import MAX_REGIONS, Region, Zone, as_grid
 from declaim.documents.structure.shapes import ends_sentence, starts_item
 

@@ -3,8 +3,7 @@
 import re
 from itertools import pairwise
 
-from declaim.documents.formats.pdf.body import BodyType
-from declaim.documents.formats.pdf.page import Line
+from declaim.documents.formats.pdf.page import BodyType, Line
 from declaim.documents.formats.pdf.regions import MAX_REGIONS, Region, Zone
 from declaim.documents.formats.raised import read_raised
 from declaim.documents.structure.shapes import ends_sentence

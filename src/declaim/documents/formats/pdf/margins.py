@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from declaim.documents.formats.pdf.body import BodyType
 from declaim.documents.formats.pdf.lines import cells_of, make_line
-from declaim.documents.formats.pdf.page import Line, Page
+from declaim.documents.formats.pdf.page import BodyType, Line, Page
 from declaim.documents.structure.shapes import YEAR, ends_sentence, is_title, parse_heading
 
 _PAGE_NUMBER = re.compile(

@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 
-from declaim.documents.formats.pdf.body import BodyType
-from declaim.documents.formats.pdf.page import Line
+from declaim.documents.formats.pdf.page import BodyType, Line
 from declaim.documents.formats.pdf.regions import Region, Zone
 from declaim.documents.structure import shapes
 

@@ -6,9 +6,8 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import pairwise
 
-from declaim.documents.formats.pdf.body import BodyType
 from declaim.documents.formats.pdf.lines import cells_of
-from declaim.documents.formats.pdf.page import Box, Fragment, Line, enclose
+from declaim.documents.formats.pdf.page import BodyType, Box, Fragment, Line, enclose
 from declaim.documents.structure.shapes import starts_item
 
 MAX_REGIONS = 150

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from declaim.documents.formats.pdf.body import BodyType
-from declaim.documents.formats.pdf.page import Bookmark
+from declaim.documents.formats.pdf.page import BodyType, Bookmark
 from declaim.documents.formats.pdf.regions import Region, Zone
 from declaim.documents.manuscript import MINOR_HEADING, Block, Manuscript
 from declaim.documents.structure import shapes

@@ -10,7 +10,7 @@ from declaim.documents.formats.ssml.prosody import parse_pitch, parse_rate, pars
 from declaim.documents.formats.ssml.say_as import write_out
 from declaim.documents.formats.tree import Element, parse_xml
 from declaim.documents.manuscript import Manuscript, Writer, one_line
-from declaim.documents.structure.cues import parse_duration, rest_after
+from declaim.documents.structure.cues import parse_duration
 from declaim.errors import DocumentError
 from declaim.languages.notation import parse_transcription
 
@@ -157,7 +157,7 @@ class _Reader:
             block.speaker, block.speed = self._manner.speaker, self._manner.speed
             self._runs = Runs()
         if self._pause_due is not None and self._writer.manuscript.blocks:
-            rest_after(self._writer.manuscript.blocks[-1], self._pause_due)
+            self._writer.manuscript.blocks[-1].rest_after(self._pause_due)
             self._pause_due = None
 
 

@@ -58,7 +58,7 @@ def test_front_matter_can_be_kept(load):
     ("markup", "kind"),
     [
         ("import Tabs from '@theme/Tabs';\nimport * as ui from \"../ui\"", "code"),
-        ("import {\n  Callout,\n} from 'nextra/components'\nimport './a.css'", "code"),
+        ("import {\n  Callout,\n} from 'astro:assets'\nimport './a.css'", "code"),
         ("export const meta = {\n  author: 'Ola',\n\n  draft: false,\n}", "code"),
         ("export default function Page({children}) {\n  return children\n}", "code"),
         ("export default Layout;\nexport {a, b} from './c'", "code"),

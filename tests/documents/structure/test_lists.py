@@ -5,6 +5,7 @@ import pytest
 LISTS = {
     "tasks": "Priya: Send the budget. Is Friday OK?\nTom: Book a room.\nPriya: Fix it.\nTom: Pay.",
     "chores": "Anna: buy milk.\nBen: call Bo, can we?\nAnna: walk the dog.\nBen: fix the gate.",
+    "rota": "Helen: Empty it.\nMarco: Take the bins. Is it today?\nHelen: Mop.\nMarco: Dust.",
     "dashes": "Anna - buy milk\n\nBen - can you call?\n\nAnna - walk the dog\n\nBen - rest",
     "orders": "Lunch\n\nAnna: soup, no bread.\nBen: Can I have the fish?",
     "scores": "Anna: 12 points.\nBen: 9 points.\nAnna: 7 points.\nBen: 15, is that a record?",
@@ -39,6 +40,8 @@ def test_a_list_keeps_its_names(load, kind, name):
     "text",
     [
         "Anna: Good morning, Ben.\nBen: I slept well.\nCarla: I did not.",
+        "Alex: Welcome back.\nJamie: Hi.\nAlex: Buy early.\nJamie: 40 years early?",
+        "Tom: Coffee?\nMary: Please.\nTom: Milk?\nMary: No.",
         'Mia: "Where is it?"\nLeo: "I hid it."\nMia: "Why?"\nLeo: "I had to."',
         "Narrator: She woke.\nAnna: Who is there?\nNarrator: He did not say.",
         "[00:01] Anna: Send it.\n[00:04] Ben: Why?\n[00:05] Anna: Call me.\n[00:09] Ben: Yes.",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from declaim.core.script import Span
 from declaim.documents.manuscript import Block, Manuscript
 from declaim.documents.structure import names
-from declaim.documents.structure.shapes import TIME, ends_sentence, is_title
+from declaim.documents.structure.shapes import TIME, count_sentence_words, ends_sentence, is_title
 from declaim.languages.document_words import any_of, is_given_name
 
 _TIME = rf"[\[(]?{TIME}[\])]?"
@@ -68,6 +68,11 @@ class Label:
         if len(text.split()) > 1 and not text.isupper() and is_title(text.rstrip(".")):
             return False
         return ends_sentence(text) or (self.name.isupper() and len(text.split()) > 2)
+
+    @property
+    def is_statement(self) -> bool:
+        """Whether it has a subject or a verb such as "is", or a label in a script's capitals."""
+        return self.name.isupper() or count_sentence_words(self.speech) > 0
 
     @property
     def is_entry(self) -> bool:

@@ -14,7 +14,7 @@ from declaim.documents.manuscript import Block, Manuscript, one_line
 from declaim.documents.structure import names
 from declaim.documents.structure.labels import Label, find_labels
 from declaim.documents.structure.names import Likeness
-from declaim.documents.structure.shapes import count_sentence_words, is_title, label_of
+from declaim.documents.structure.shapes import is_title, label_of
 from declaim.languages.document_words import any_of, words
 
 _ADDRESS = re.compile(rf"\?\W{{0,3}}$|\b{any_of('greetings')}\b", re.I)
@@ -73,8 +73,7 @@ def _find_speakers(
 
     # Only these show that there is a script. Once there is one, less is asked of the others.
     # Names among which nobody talks may head the tasks of a rota.
-    statements = sum(x.name.isupper() or count_sentence_words(x.speech) > 0 for x in people)
-    is_dialogue = talkers or 2 * statements >= len(people)
+    is_dialogue = talkers or 2 * sum(x.is_statement for x in people) >= len(people)
     leads = roles | (named & recurring if is_dialogue else set())
     is_addressed = any(_ADDRESS.search(label.speech) for label in people)
     is_exchange = len(roles | named) > 1 and len(people) >= len(manuscript.blocks) - 1
@@ -104,7 +103,9 @@ def _is_list(people: list[Label], manuscript: Manuscript) -> bool:
     roles = [x for x in people if x.alias or len(x.name) == 1 or names.is_role(x.name)]
     is_scripted = any(x.name.isupper() for x in roles) or len(roles) > len({x.key for x in roles})
     called = names.called_in("\n".join(x.speech for x in people if not x.is_entry))
-    if is_scripted or any(x.is_timed or x.key in called for x in people):
+    if is_scripted or any(
+        x.is_timed or x.key in called or _SHOW_PHRASE.search(x.speech) for x in people
+    ):
         return False
     turns = {label.block for label in people}
     are_titles = (x.level or is_title(manuscript.text_of(x)) for x in manuscript.blocks)
@@ -112,7 +113,8 @@ def _is_list(people: list[Label], manuscript: Manuscript) -> bool:
     # In a round, such as a card's greetings, nobody has a second turn under one heading.
     has_reply = len({(sections[x.block], x.key) for x in people}) < len(people)
     is_round = len(people) > 2 and not (has_reply or roles or people[0].name.isupper())
-    return is_round or 2 * sum(x.is_entry for x in people) >= len(people)
+    is_terse = not roles and 3 * sum(x.talks or x.is_statement for x in people) < len(people)
+    return is_round or is_terse or 2 * sum(x.is_entry for x in people) >= len(people)
 
 
 def _interview_labels(labels: list[Label], text: str) -> frozenset[str]:

@@ -13,7 +13,7 @@ from declaim.documents.formats.html.roles import FOOTNOTE_MARK
 from declaim.documents.formats.tree import LATEX, OMIT
 
 _STATEMENT = re.compile(
-    r"""import (?:[\w$*, ]*(?:\{[\w$,\s]*\} )?(?<= )from )?(["'])[\w@.~][\w@./~?!-]*\1;?$"""
+    r"""import (?:[\w$*, ]*(?:\{[\w$,\s]*\} )?(?<= )from )?(["'])[\w@.~][\w@./:~?!-]*\1;?$"""
     r"|export (?:(?:const|let|var) [\w$]+ = |(?:default )?(?:async )?function ?[\w$]*\().*(?<!\.)$"
     r"|export (?:default [\w$]+;|\{[\w$, ]+\}(?: from \S+)?;?)$|\\(?:new|clear)page$",
     re.M,

@@ -244,3 +244,18 @@ def test_a_recording_is_sent_for_training_only_with_consent(page):
     [(address, seconds)] = page.wait("return window.sent")
     assert "name=My-voice&consent=own" in address and "script=The+morning" in address
     assert seconds > 0.5
+
+
+def test_the_gallery_shows_a_trainings_end_whichever_request_learns_of_it(page):
+    report = """window.training = arguments[0];
+        return import("./page/api.js").then((api) => api.loadOverview());"""
+    page.run("""const real = fetch; window.fetch = async (address, options) => {
+        const response = await real(address, options);
+        if (!address.includes("overview")) return response;
+        return Response.json({ ...(await response.json()), training: window.training }); };""")
+    page.run(report, {"name": "me", "job": {"stage": "Listening", "done": 0}})
+    page.press("Voices")
+    page.see("Me is learning")
+    page.run(report, {"name": "me", "error": "there is too little speech"})
+    page.see("too little speech")
+    assert "is learning" not in page.text()

@@ -172,7 +172,7 @@ def test_a_voice_is_trained_apart_and_can_then_be_cast(tmp_path, monkeypatch):
         return overview
 
     monkeypatch.setattr(own_voices, "_TRAIN", (sys.executable, "-c", FAKE_TRAINING))
-    studio, app = Studio(Service(Options(), [])), FastAPI()
+    studio, app = Studio(Service(Options.of(threads=1), [])), FastAPI()
     headers = {"X-Library-Token": studio.open_library(tmp_path).secret}
     app.include_router(studio.router)
     client = TestClient(app, "http://localhost/library/", headers=headers)
@@ -180,9 +180,8 @@ def test_a_voice_is_trained_apart_and_can_then_be_cast(tmp_path, monkeypatch):
     train(b"endless", until=lambda training: training["job"]["done"] == 0.5)
     client.delete("training")
     own = train(b"speech")["voices"][0]
-    assert (
-        json.loads((tmp_path / "voices/me/asked.json").read_text("utf-8"))["--consent"] == "agreed"
-    )
+    asked = json.loads((tmp_path / "voices/me/asked.json").read_text("utf-8"))
+    assert (asked["--consent"], asked["--threads"]) == ("agreed", "1")
     assert client.get("sample", params={"voice": own["id"]}).content.startswith(b"RIFF")
     added = client.post("projects", params={"name": "a.txt", "voice": own["id"]}, content="Hi.")
     with pytest.raises(limits.Refusal, match="uses this voice"):

@@ -31,9 +31,9 @@ let draw = () => {};
 /** Keep the gallery up to date while it is open. Returns the timer. @param {() => void} redraw */
 export function watchTraining(redraw) {
   draw = redraw;
-  return setInterval(() => {
-    if (overview.training?.job) loadOverview().then(redraw, () => {});
-    if (recorder) redraw();
+  return setInterval(async () => {
+    if (overview.training?.job) await loadOverview().catch(() => {});
+    redraw(); // Also with no job: the shelf's own request may have been the one to see it end.
   }, 1000);
 }
 

@@ -79,9 +79,10 @@ class Studio:
             language: Annotated[str, Query(pattern=r"^[a-z]{2,3}(-[A-Z]{2})?$")],
             script: Annotated[str, Query(max_length=4000)] = "",
         ) -> None:
-            own.train(
-                name, recording, suffix, script, ["--consent", consent, "--language", language]
-            )
+            options = ["--consent", consent, "--language", language]
+            if threads := self._service.options.threads:
+                options += ["--threads", str(threads)]
+            own.train(name, recording, suffix, script, options)
 
         @router.delete("/training")
         def cancel_training() -> None:

@@ -37,6 +37,7 @@ def test_every_command_has_help(command, capsys):
     ("arguments", "cause"),
     [
         ("shout", "shout"),
+        ("--voice miles say Hello", "name a command before --voice"),
         ("narrate a.txt", "--output"),
         ("narrate a.txt -o a.wav --cast host", "equals sign"),
         ("narrate a.txt -o a.wav --threads 0", "--threads"),

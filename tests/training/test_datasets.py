@@ -128,6 +128,8 @@ def test_a_dataset_with_no_usable_clip_is_drawn_too(folder):
 def test_a_folder_without_transcripts_is_refused(folder):
     with pytest.raises(TrainingError, match="no transcript names a recording"):
         read_dataset(folder)
+    with pytest.raises(TrainingError, match="one recording, not a dataset"):
+        read_dataset(folder / "wavs/A1.WAV")
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="FFmpeg is not installed")

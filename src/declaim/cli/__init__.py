@@ -84,7 +84,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: list[str]) -> int:
     if not argv or argv[0] not in COMMANDS:
-        _overview().parse_args(argv[:1] or ["--help"])
+        _overview().parse_known_args(argv[:1] or ["--help"])
+        raise UsageError(f"name a command before {argv[0]}; see `declaim --help`")
     name, command = argv[0], COMMANDS[argv[0]]
     try:
         module = _module_of(name)
@@ -128,7 +129,7 @@ def _overview() -> argparse.ArgumentParser:
     """The parser for everything that is not a command: it prints help, the version or a mistake."""
     parser = _Parser(prog="declaim", description=declaim.__doc__)
     parser.add_argument("--version", action="version", version=f"declaim {declaim.__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, command in COMMANDS.items():
         commands.add_parser(name, help=command.summary)
     return parser

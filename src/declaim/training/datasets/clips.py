@@ -53,6 +53,8 @@ def read_dataset(dataset: Path) -> list[Clip]:
     """The clips of a folder, or of one list of them."""
     if not dataset.exists():
         raise TrainingError(f"there is no dataset at {dataset}; name a folder of recordings")
+    if dataset.is_file() and dataset.suffix.lower() in EXTENSIONS:
+        raise TrainingError(f"{dataset} is one recording, not a dataset; `declaim train` takes it")
     folder = dataset if dataset.is_dir() else dataset.resolve().parent
     files = _files_in(folder)
     if dataset.is_file() and not any(path.suffix.lower() in EXTENSIONS for path in files):

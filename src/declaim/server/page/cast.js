@@ -1,5 +1,5 @@
 /** The panel that gives the narrator and each speaker a voice. */
-import { checkbox, field, iconButton, option, valueIn } from "./dom.js";
+import { checkbox, dropdown, iconButton, option, valueIn } from "./dom.js";
 import { chooseVoice, voiceOptions } from "./gallery.js";
 import { h } from "./preact.js";
 import { capitalised, counted, hueOfSpeaker } from "./wording.js";
@@ -39,13 +39,10 @@ export function castPanel(reader) {
         automatic: view.narrator,
         change: (voice) => ({ options: { voice: voice || null } }),
       }),
-      field(
+      dropdown(
         "Pace of the narration",
-        h(
-          "select",
-          { id: "pace", value: `${speed}`, onChange: setPace },
-          [...new Set([...PACES, speed])].map((x) => option(`${x}`, x === 1 ? "Natural" : `${x}×`)),
-        ),
+        { id: "pace", value: `${speed}`, onChange: setPace },
+        [...new Set([...PACES, speed])].map((x) => option(`${x}`, x === 1 ? "Natural" : `${x}×`)),
       ),
       !isScript && speaker(DIALOGUE, "Quoted speech", view.narrator),
       !isScript &&

@@ -1,5 +1,5 @@
 /** The panel that corrects the chosen word and its sentence. */
-import { button, field, icon, option, submitting, valueIn } from "./dom.js";
+import { button, dropdown, field, icon, option, submitting, valueIn } from "./dom.js";
 import { askUser, attempt } from "./notices.js";
 import { h } from "./preact.js";
 import { reviewLists } from "./review.js";
@@ -138,22 +138,19 @@ function sentencePart(reader, word, { span, edit, spoken, stressed }) {
     h(
       "div",
       { class: "row" },
-      field(
+      dropdown(
         "Speaker",
-        h(
-          "select",
-          {
-            id: "speaker",
-            value: edit.speaker ?? "",
-            onChange: (/** @type {Event} */ event) => setSpeaker(valueIn(event)),
-          },
-          [
-            option("", "As written"),
-            option("narrator", "Narrator"),
-            ...[...speakers].map((name) => option(name, name)),
-            option(NEW_SPEAKER, "Someone new…"),
-          ],
-        ),
+        {
+          id: "speaker",
+          value: edit.speaker ?? "",
+          onChange: (/** @type {Event} */ event) => setSpeaker(valueIn(event)),
+        },
+        [
+          option("", "As written"),
+          option("narrator", "Narrator"),
+          ...[...speakers].map((name) => option(name, name)),
+          option(NEW_SPEAKER, "Someone new…"),
+        ],
       ),
       field(
         "Pause after, in seconds",

@@ -45,6 +45,9 @@ export const iconButton = (name, label, onClick, more) =>
 export const field = (label, control) =>
   h("div", { class: "field" }, h("label", { for: control.props.id }, label), control);
 
+/** @type {(label: string, more: object, ...options: any[]) => any} `more` needs an `id`. */
+export const dropdown = (label, more, ...options) => field(label, h("select", more, ...options));
+
 /** @type {(label: string, more: object) => any} */
 export const checkbox = (label, more) =>
   h("label", { class: "check" }, h("input", { type: "checkbox", ...more }), label);

@@ -1,6 +1,6 @@
 /** The panel that makes finished files of a document. */
 import { hasLibrary, overview } from "./api.js";
-import { button, field, icon, option, progress, submitting } from "./dom.js";
+import { button, dropdown, icon, option, progress, submitting } from "./dom.js";
 import { attempt } from "./notices.js";
 import { h } from "./preact.js";
 import { counted, duration, sentenceOf } from "./wording.js";
@@ -37,22 +37,16 @@ export function exportPanel({ session }) {
         class: "stack",
         onSubmit: submitting((fields) => request(session, "POST", fields)),
       },
-      field(
+      dropdown(
         "Format",
-        h(
-          "select",
-          { id: "format", name: "format" },
-          formats.map((x) => option(x, FORMATS[x] ?? x)),
-        ),
+        { id: "format", name: "format" },
+        formats.map((x) => option(x, FORMATS[x] ?? x)),
       ),
-      field(
+      dropdown(
         "Subtitles",
-        h(
-          "select",
-          { id: "subtitles", name: "subtitles" },
-          option("vtt", "WebVTT"),
-          option("srt", "SRT"),
-        ),
+        { id: "subtitles", name: "subtitles" },
+        option("vtt", "WebVTT"),
+        option("srt", "SRT"),
       ),
       h("button", { class: "main" }, "Start export"),
       h(

@@ -1,6 +1,6 @@
 /** The gallery of voices: samples by language, blends, and a voice of one's own. */
 import { hasLibrary, overview } from "./api.js";
-import { button, byId, field, icon, iconButton, option, valueIn } from "./dom.js";
+import { button, byId, dropdown, field, icon, iconButton, option, valueIn } from "./dom.js";
 import { attempt, clearNotices } from "./notices.js";
 import { ownVoicePart, removeVoice, stopRecording, watchTraining } from "./own.js";
 import { h, render } from "./preact.js";
@@ -89,14 +89,11 @@ function draw() {
         h(
           "div",
           { class: "row" },
-          field(
+          dropdown(
             "Language",
-            h(
-              "select",
-              { id: "language", value: state.language, onChange: setting("language") },
-              option("", "All"),
-              languages,
-            ),
+            { id: "language", value: state.language, onChange: setting("language") },
+            option("", "All"),
+            languages,
           ),
           field(
             "Words to try",
@@ -147,13 +144,10 @@ function blender() {
   const voices = overview.voices.filter(({ blends }) => blends);
   const blend = `${state.first}(${10 - state.share})+${state.second}(${state.share})`;
   const chooser = (/** @type {"first" | "second"} */ id) =>
-    field(
+    dropdown(
       `${capitalised(id)} voice`,
-      h(
-        "select",
-        { id, value: state[id], onChange: setting(id) },
-        voices.map((x) => option(x.id, capitalised(x.name))),
-      ),
+      { id, value: state[id], onChange: setting(id) },
+      voices.map((x) => option(x.id, capitalised(x.name))),
     );
   const mix = `${100 - 10 * state.share}% ${capitalised(state.first)}, ${10 * state.share}% ${capitalised(state.second)}`;
   const slider = {

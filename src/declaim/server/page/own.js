@@ -1,6 +1,6 @@
 /** A voice of one's own, trained from a script that is read aloud or from a recording. */
 import { ask, loadOverview, overview } from "./api.js";
-import { button, field, icon, option, progress, submitting } from "./dom.js";
+import { button, checkbox, dropdown, field, icon, option, progress, submitting } from "./dom.js";
 import { askUser, attempt } from "./notices.js";
 import { h } from "./preact.js";
 import { record } from "./recorder.js";
@@ -128,12 +128,7 @@ export function ownVoicePart() {
 function form() {
   const languages = [...new Set(overview.voices.filter((x) => !x.own).map((x) => x.language))];
   const consent = (/** @type {string} */ value, /** @type {string} */ label) =>
-    h(
-      "label",
-      { class: "check" },
-      h("input", { type: "radio", name: "consent", value, required: true }),
-      label,
-    );
+    checkbox(label, { type: "radio", name: "consent", value, required: true });
   /** @param {Event} event */
   const choose = ({ target }) => {
     const [file] = /** @type {HTMLInputElement} */ (target).files ?? [];
@@ -171,13 +166,10 @@ function form() {
         "Name of the voice",
         h("input", { ...name, title: "Letters, digits and spaces", autocomplete: "off" }),
       ),
-      field(
+      dropdown(
         "Language of the recording",
-        h(
-          "select",
-          { id: "own-language", name: "language" },
-          languages.map((x) => option(x, languageName(x))),
-        ),
+        { id: "own-language", name: "language" },
+        languages.map((x) => option(x, languageName(x))),
       ),
     ),
     h(

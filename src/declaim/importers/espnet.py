@@ -135,11 +135,11 @@ def _convolutions(checkpoint: Checkpoint, theirs: str, ours: str, count: int) ->
 
 
 def _statistics(checkpoint: Checkpoint, bands: int) -> tuple[Tensor, Tensor]:
-    own = torch.zeros(bands), torch.ones(bands)
-    if "normalize.mean" in checkpoint:
-        own = checkpoint.take("normalize.mean"), checkpoint.take("normalize.std")
     given = checkpoint.settings.statistics
-    return read_statistics(given) if given else own
+    if "normalize.mean" in checkpoint and not given:
+        return checkpoint.take("normalize.mean"), checkpoint.take("normalize.std")
+    checkpoint.discard("normalize.")
+    return read_statistics(given, bands)
 
 
 def _mel(settings: dict[str, Any], bands: int) -> MelSpec:

@@ -10,17 +10,18 @@ from torch import Tensor
 from declaim.errors import CheckpointError
 
 
-def read_statistics(path: Path) -> tuple[Tensor, Tensor]:
+def read_statistics(path: Path | None, bands: int) -> tuple[Tensor, Tensor]:
     """From an .npz of `mean` and `scale`, or of ESPnet's `count`, `sum` and `sum_square`."""
+    if path is None:
+        return torch.zeros(bands), torch.ones(bands)
     try:
         with np.load(path) as stored:
             if "mean" in stored:
                 mean, deviation = stored["mean"], stored["scale"]
             else:
                 mean = stored["sum"] / stored["count"]
-                deviation = np.sqrt(
-                    np.maximum(stored["sum_square"] / stored["count"] - mean**2, 1e-20)
-                )
+                variance = stored["sum_square"] / stored["count"] - mean**2
+                deviation = np.sqrt(np.maximum(variance, 1e-20))
     except (ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
         raise CheckpointError(
             f"{path} holds no band statistics; give an .npz with the arrays mean and scale"

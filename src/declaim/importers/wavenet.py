@@ -14,7 +14,7 @@ from declaim.voices.sizes import WaveNetSizes
 
 _ROOT_HALF = 0.5**0.5
 _SMALLEST_LOG_SCALE = -32.236
-_SMOOTHING = "upsample_net.upsample.up_layers.{}.weight"
+_SMOOTHING = "upsample_net.upsample.up_layers.{}"
 
 
 def recognises(checkpoint: Checkpoint) -> bool:
@@ -31,10 +31,7 @@ def convert(checkpoint: Checkpoint) -> Conversion:
     sizes = _sizes(checkpoint, config, is_2019)
     weights = _upsampling(checkpoint, sizes)
     statistics = checkpoint.settings.statistics
-    band_statistics = (
-        read_statistics(statistics) if statistics else (torch.zeros(bands), torch.ones(bands))
-    )
-    weights["upsampling.mean"], weights["upsampling.deviation"] = band_statistics
+    weights["upsampling.mean"], weights["upsampling.deviation"] = read_statistics(statistics, bands)
 
     layers = range(sizes.layers)
     skip_scales = [sizes.layers**-0.5 if is_2019 else 1.0 for _ in layers]
@@ -69,7 +66,7 @@ def _sizes(checkpoint: Checkpoint, config: dict[str, Any], is_2019: bool) -> Wav
             context=stages[0][2] // 2,
             smallest_log_scale=float(config.get("log_scale_min", _SMALLEST_LOG_SCALE)),
         )
-    names = (_SMOOTHING.format(index) for index in range(1, 20, 2))
+    names = (f"{_SMOOTHING.format(index)}.weight" for index in range(1, 20, 2))
     return replace(
         sizes,
         upsampling="smoothed",
@@ -85,8 +82,7 @@ def _upsampling(checkpoint: Checkpoint, sizes: WaveNetSizes) -> dict[str, Tensor
     is_smoothed = sizes.upsampling == "smoothed"
     weights = checkpoint.layer("upsample_net.conv_in", "upsampling.entry") if is_smoothed else {}
     for stage in range(len(sizes.scales)):
-        smoothing = _SMOOTHING.format(2 * stage + 1).removesuffix(".weight")
-        theirs = smoothing if is_smoothed else f"upsample_conv.{2 * stage}"
+        theirs = _SMOOTHING.format(2 * stage + 1) if is_smoothed else f"upsample_conv.{2 * stage}"
         weights |= checkpoint.layer(theirs, f"upsampling.stages.{stage}")
     return weights
 

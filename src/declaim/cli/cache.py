@@ -3,6 +3,8 @@
 import argparse
 import json
 
+from rich.filesize import decimal
+
 from declaim.cli.terminal import Status, tell
 from declaim.render.cache import Cache
 
@@ -17,15 +19,11 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.clear:
         phrases, size = cache.usage()
         cache.clear()
-        tell(f"removed {phrases:,} phrases ({_size(size)})")
+        tell(f"removed {phrases:,} phrases ({decimal(size)})")
     phrases, size = cache.usage()
     if arguments.json:
         usage = {"folder": str(cache.root), "phrases": phrases, "bytes": size, "limit": cache.limit}
         print(json.dumps(usage))
     else:
-        print(f"{cache.root}: {phrases:,} phrases, {_size(size)} of {_size(cache.limit)}")
+        print(f"{cache.root}: {phrases:,} phrases, {decimal(size)} of {decimal(cache.limit)}")
     return Status.DONE
-
-
-def _size(size: int) -> str:
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"

@@ -58,10 +58,9 @@ def run(arguments: argparse.Namespace) -> int:
     name = "standard input" if arguments.file == "-" else arguments.file
     spoken = _voice_languages(whole, options) if options else None
     phrases = read_script(script, lexicon, language=language, voice_languages=spoken)
-    phrases = _with_remarks(require_words(phrases, name), script)
     omitted: list[Remark] = []
     problems: list[Remark] = []
-    phrases = _noting(phrases, omitted, problems)
+    phrases = _with_remarks(require_words(phrases, name), script, omitted, problems)
     lines: Iterable[str]
     if arguments.contents:
         lines = _contents(script)
@@ -102,32 +101,25 @@ def _load(arguments: argparse.Namespace) -> Script:
     )
 
 
-def _with_remarks(phrases: Iterable[Phrase], script: Script) -> Iterator[Phrase]:
-    """Put each of the script's remarks on the phrase that holds or follows it, or on the last."""
-    omitted, problems = deque(script.omitted), deque(script.problems)
+def _with_remarks(
+    phrases: Iterable[Phrase], script: Script, omitted: list[Remark], problems: list[Remark]
+) -> Iterator[Phrase]:
+    """Put each of the script's remarks on the phrase that holds or follows it, or on the last.
+
+    Every phrase's remarks are added to the two lists as it passes.
+    """
+    left_out, unspoken = deque(script.omitted), deque(script.problems)
     for phrase, following in pairwise(chain(phrases, [None])):
         assert phrase is not None
         end = phrase.span[1] if following else math.inf
-        yield replace(
-            phrase,
-            omitted=(*_take_before(end, omitted), *phrase.omitted),
-            problems=(*_take_before(end, problems), *phrase.problems),
-        )
+        omitted += (own_omitted := (*_take_before(end, left_out), *phrase.omitted))
+        problems += (own_problems := (*_take_before(end, unspoken), *phrase.problems))
+        yield replace(phrase, omitted=own_omitted, problems=own_problems)
 
 
 def _take_before(offset: float, remarks: deque[Remark]) -> Iterator[Remark]:
     while remarks and (remarks[0].span or (0, 0))[0] < offset:
         yield remarks.popleft()
-
-
-def _noting(
-    phrases: Iterable[Phrase], omitted: list[Remark], problems: list[Remark]
-) -> Iterator[Phrase]:
-    """The phrases, whose remarks are added to those lists as they pass."""
-    for phrase in phrases:
-        omitted += phrase.omitted
-        problems += phrase.problems
-        yield phrase
 
 
 def _omission(remark: Remark) -> str:

@@ -40,12 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("the model").add_argument
     add("--from", dest="start", metavar="VOICE", help="or none (default: the nearest blend)")
-    add(
-        "--model",
-        type=str.lower,
-        choices=_MODELS,
-        help="a voice's architecture (the first two), or a vocoder's",
-    )
+    add("--model", type=str.lower, choices=_MODELS, help="a voice's (the first two) or a vocoder's")
     add("--attention", choices=["duration", "location", "forward"], help="of Tacotron 2")
     add("--preset", type=str.lower, help="the sizes: compact (the default) or paper")
     add("--mel", choices=["compact", "paper"], help="22,050 or 24,000 Hz (default: the preset's)")

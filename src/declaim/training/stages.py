@@ -147,11 +147,11 @@ class Stages:
     def make_vocoder(self, card: Card, folder: Path, budget: Budget) -> None:
         start = self.start.own_vocoder() if self.start else None
         predicted = self.plan.work / "predicted" if self.plan.mels_from else None
-        with self.group.leader_first(), on_device(self.plan.device):
-            if self.plan.mels_from and predicted and self.group.is_leader:
-                save_predicted_mels(self.plan.mels_from, self.material, predicted)
-            recordings, held_out = self.material.recordings(card.mel, predicted)
         with on_device(self.plan.device):
+            with self.group.leader_first():
+                if self.plan.mels_from and predicted and self.group.is_leader:
+                    save_predicted_mels(self.plan.mels_from, self.material, predicted)
+                recordings, held_out = self.material.recordings(card.mel, predicted)
             kind = _VOCODER_OBJECTIVES[card.architecture]
             if kind is SourceFilterObjective and self.plan.adversarial:
                 kind = AdversarialSourceFilterObjective

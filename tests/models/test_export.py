@@ -61,7 +61,7 @@ def test_the_vocoder_gives_the_defined_waveform(untrained, int8, tolerance):
     mel = np.random.default_rng(1).normal(-4, 1, (20, 80)).astype(np.float32)
     vocoder = SourceFilterVocoder(find_voice(folder).own_vocoder(), "cpu")
     with torch.no_grad():
-        logits, bend, filters = model(torch.tensor(mel)[None])
+        logits, bend, filters = model(torch.tensor(mel)[None], post_filter=True)
         hz = (model.pitch.estimate(logits) * bend.exp())[0].numpy()
         pitch = np.interp(np.arange(20 * 256), np.arange(20) * 256 + 128, hz)
         source = analyse_source(harmonics(pitch.cumsum() / 22050, 22050 / hz), 256)

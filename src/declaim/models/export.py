@@ -12,6 +12,7 @@ from torch import nn
 
 from declaim.models.graphs import GraphSpec, graphs_of
 from declaim.models.linking import link_weights
+from declaim.models.simplifying import simplify
 from declaim.models.weights import save_weights
 from declaim.voices.card import WEIGHTS_FILE, file_digest
 
@@ -25,6 +26,7 @@ def export(model: nn.Module, folder: Path, *, int8: bool = True) -> dict[str, st
         for name, graph in graphs_of(model).items():
             traced = _trace(model, graph)
             link_weights(traced, stored, folder / WEIGHTS_FILE, "model.", graph)
+            simplify(traced)
             files.append(f"{name}.onnx")
             (folder / files[-1]).write_bytes(traced.SerializeToString())
     return {name: file_digest(folder / name) for name in files}

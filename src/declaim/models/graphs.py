@@ -171,7 +171,7 @@ def _autoregressive(model: Autoregressive) -> dict[str, GraphSpec]:
 
 def _source_filter(model: SourceFilter) -> dict[str, GraphSpec]:
     def predict(mel: Tensor) -> tuple[Tensor, ...]:
-        logits, bend, filters = model(mel)
+        logits, bend, filters = model(mel, post_filter=True)
         return model.pitch.estimate(logits) * bend.exp(), *filters
 
     outputs = ("hz", "real", "imaginary", "noise")

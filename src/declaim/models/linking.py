@@ -44,8 +44,8 @@ def link_weights(
             initializers.append(reference(name) if name in stored else tensor)
     for node in graph.node:
         rewriter.add(node)
-    nodes = _needed(rewriter.nodes, graph)
-    model.graph.CopyFrom(helper.make_graph(nodes, "main", graph.input, graph.output, initializers))
+    linked = helper.make_graph(rewriter.nodes, "main", graph.input, graph.output, initializers)
+    model.graph.CopyFrom(linked)
     model.opset_import.append(helper.make_opsetid(_RUNTIME_DOMAIN, 1))
 
 
@@ -81,7 +81,7 @@ class _Rewriter:
         self.nodes.append(helper.make_node("Reshape", restored, [weight.name]))
 
     def add(self, node: onnx.NodeProto) -> None:
-        """A matmul is written again as each step is folded into it; what is unused is dropped."""
+        """A matmul is written again as each step is folded into it, which leaves unused ones."""
         first, second, *bias = (*node.input, "", "")[: max(2, len(node.input))]
         if node.op_type in ("MatMul", "Gemm") and second in self._codes:
             codes, scales = self._codes[second]
@@ -137,12 +137,3 @@ class _Rewriter:
     def _node(self, operation: str, *inputs: str, **settings: Any) -> str:
         self.nodes.append(helper.make_node(operation, inputs, [next(self._names)], **settings))
         return str(self.nodes[-1].output[0])
-
-
-def _needed(nodes: list[onnx.NodeProto], graph: onnx.GraphProto) -> list[onnx.NodeProto]:
-    wanted, kept = {output.name for output in graph.output}, []
-    for node in reversed(nodes):
-        if wanted.intersection(node.output):
-            wanted.update(node.input)
-            kept.append(node)
-    return kept[::-1]

@@ -14,6 +14,7 @@ from declaim.audio.excitation import FILTERS_PER_FRAME, OVERLAP, OVERLAP_GAIN, f
 from declaim.audio.mel import MelSpec, bands_to_bins
 from declaim.models.layers import ConvNeXt, zeroed
 from declaim.models.pitch_reader import PitchReader, mel_features
+from declaim.models.post_filter import PostFilter
 from declaim.models.spectra import Envelope
 from declaim.voices.sizes import SourceFilterSizes
 
@@ -44,11 +45,12 @@ class SourceFilter(nn.Module):
             zeroed(nn.Linear(sizes.width, FILTERS_PER_FRAME * self.bins)) for _ in range(4)
         )
         self.bend_output = zeroed(nn.Linear(sizes.width, 1))
+        self.post_filter = PostFilter(self.bins, spec.sample_rate)
         spread = torch.tensor(bands_to_bins(spec, size)).repeat(1, FILTERS_PER_FRAME)
         self.register_buffer("spread", spread, persistent=False)
         self.register_buffer("window", torch.hann_window(size), persistent=False)
 
-    def forward(self, mel: Tensor) -> tuple[Tensor, Tensor, Filters]:
+    def forward(self, mel: Tensor, *, post_filter: bool = False) -> tuple[Tensor, Tensor, Filters]:
         """(batch, frames, bands) to pitch logits, a bend (batch, frames) and filters.
 
         The bend is added to the log pitch. It is how the fundamental's phase hurries and lags
@@ -61,10 +63,12 @@ class SourceFilter(nn.Module):
         with torch.autocast(mel.device.type, enabled=False):
             # The mel already says how loud each bin is, so the network only corrects it.
             level = envelope @ self.spread
-        real = real + 1
-        gain = (level + gain).exp() / (real * real + imaginary * imaginary + 1e-3).sqrt()
-        parts = (gain * real, gain * imaginary, (level + noise - 1.5).exp())
-        filters = Filters(*(part.reshape(mel.shape[0], -1, self.bins) for part in parts))
+        parts = (level + gain, real + 1, imaginary, level + noise - 1.5)
+        gain, real, imaginary, noise = (part.reshape(mel.shape[0], -1, self.bins) for part in parts)
+        if post_filter:
+            gain, noise = self.post_filter(gain, noise)
+        gain = gain.exp() / (real * real + imaginary * imaginary + 1e-3).sqrt()
+        filters = Filters(gain * real, gain * imaginary, noise.exp())
         return self.pitch(features), BEND_UNIT * self.bend_output(hidden).float()[..., 0], filters
 
     def voiced_part(self, filters: Filters, harmonics: Tensor) -> Tensor:

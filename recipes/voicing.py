@@ -8,10 +8,14 @@ import numpy as np
 
 from declaim.voices.speakers import Speaker
 
-_LOOK_ALIKES = {"nora": "tess", "tess": "nora", "russ": "felix", "felix": "russ", "owen": "alfie"}
-"""Each voice moves away from the other. `alfie` stays, since moving makes his level uneven."""
-_PARTING = 0.1
-"""How far it moves, as a share of the gap between them."""
+_PARTINGS = {
+    "nora": ("tess", 0.1),
+    "tess": ("nora", 0.1),
+    "russ": ("felix", 0.1),
+    "felix": ("russ", 0.1),
+    "owen": ("alfie", 0.2),  # `alfie` stays, since moving makes his level uneven.
+}
+"""Each voice moves away from the one that it sounds like, by a share of the gap between them."""
 _SEMITONES = {"amelie": -1.5, "giulia": -1.5}
 """The vocoder is clearer on these two a little under their teachers' pitch."""
 
@@ -21,8 +25,8 @@ def voiced(speakers: Sequence[Speaker]) -> tuple[Speaker, ...]:
     vectors = {speaker.name: np.array(speaker.vector) for speaker in speakers}
 
     def moved(name: str) -> tuple[float, ...]:
-        own = vectors[name]
-        vector = own + _PARTING * (own - vectors.get(_LOOK_ALIKES.get(name, name), own))
+        other, share = _PARTINGS.get(name, (name, 0))
+        vector = vectors[name] + share * (vectors[name] - vectors[other])
         vector[-1] += _SEMITONES.get(name, 0) * math.log(2) / 12
         return tuple(vector.round(6).tolist())
 

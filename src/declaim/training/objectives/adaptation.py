@@ -26,7 +26,7 @@ _ACOUSTIC_STEPS, _VOCODER_STEPS = 200, 220
 _BATCH_FRAMES, _CROPS = 1000, 6
 _VECTOR_ONLY_UNTIL, _FREE_FROM = 0.05, 0.4
 _CEPSTRA = 24
-_SHARPENING = 0.26
+_SHARPENING = 0.13
 """For one minute, and less with more. It trades a little likeness for much clarity."""
 _SAMPLE_EXAMPLES = 40
 

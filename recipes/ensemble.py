@@ -22,7 +22,7 @@ from declaim.training.preparation import Material
 from declaim.training.process_group import ProcessGroup
 from declaim.training.stages import Stages
 from declaim.voices import Stored, find_vocoder
-from declaim.voices.card import GRIFFIN_LIM, VOCODER_FOLDER, read_card, write_card
+from declaim.voices.card import GRIFFIN_LIM, NOTICE_FILE, VOCODER_FOLDER, read_card, write_card
 from declaim.voices.finding import BUNDLED, SHARED_MODEL, find
 from declaim.voices.speakers import Speaker
 from declaim.voices.writing import atomic_folder
@@ -98,7 +98,7 @@ def bundle(acoustic: Path, vocoder: Path, material: Path, speech: str) -> None:
             if speaker.name in DESCRIPTIONS
         )
         write_card(replace(card, speakers=speakers, vocoder=card.vocoder and VOCODER_FOLDER), place)
-        shutil.copyfile(material / "slt" / "COPYING", place / "NOTICE")
+        shutil.copyfile(material / "slt" / "COPYING", place / NOTICE_FILE)
     set_level(folder)
 
 

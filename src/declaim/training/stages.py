@@ -52,14 +52,13 @@ from declaim.training.teachers import (
     save_predicted_mels,
 )
 from declaim.voices import Card, Stored, find_vocoder
-from declaim.voices.card import GRIFFIN_LIM, VOCODER_FOLDER, file_digest, write_card
+from declaim.voices.card import GRIFFIN_LIM, NOTICE_FILE, VOCODER_FOLDER
 from declaim.voices.writing import adopt_vocoder, atomic_folder
 
 log = logging.getLogger(__name__)
 
 _ACOUSTIC_SHARE = 0.6
 _FEWEST_STEPS = 400
-_NOTICE = "NOTICE"
 _VOCODER_OBJECTIVES: dict[str, type[VocoderObjective[Any]]] = {
     "source-filter": SourceFilterObjective,
     "wavenet": WaveNetObjective,
@@ -164,11 +163,9 @@ class Stages:
 
     def _save(self, model: nn.Module, card: Card, start: Stored | None, folder: Path) -> None:
         int8 = card.architecture != "hifi-gan"
-        card = save_model(model, credited(self.plan, card, start), folder, int8=int8)
-        if start and (start.folder / _NOTICE).exists():
-            # The card lists it, since a folder with a stranger's file in it is never replaced.
-            digest = file_digest(shutil.copyfile(start.folder / _NOTICE, folder / _NOTICE))
-            write_card(replace(card, files=card.files | {_NOTICE: digest}), folder)
+        save_model(model, credited(self.plan, card, start), folder, int8=int8)
+        if start and (start.folder / NOTICE_FILE).exists():
+            shutil.copyfile(start.folder / NOTICE_FILE, folder / NOTICE_FILE)
 
     def _kept_vocoder(self, card: Card) -> Stored | None:
         """None where a source-filter vocoder can be trained as well: no other is so quick."""

@@ -16,6 +16,7 @@ from declaim.voices.speakers import Speaker, parse_speaker
 FORMAT = 4
 """Format 3 lacks `consent`, format 2 also `languages` and `speakers`, and format 1 `reads` too."""
 CARD_FILE = "voice.json"
+NOTICE_FILE = "NOTICE"
 WEIGHTS_FILE = "weights.safetensors"
 VOCODER_FOLDER = "vocoder"
 GRIFFIN_LIM = "griffin-lim"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from declaim.core.files import check_writable
 from declaim.errors import OutputError
-from declaim.voices.card import CARD_FILE, GRIFFIN_LIM, VOCODER_FOLDER, read_card
+from declaim.voices.card import CARD_FILE, GRIFFIN_LIM, NOTICE_FILE, VOCODER_FOLDER, read_card
 from declaim.voices.finding import Stored
 
 
@@ -43,5 +43,5 @@ def _holds_only_a_voice(folder: Path) -> bool:
         return False
     known = set()
     if (folder / CARD_FILE).exists():
-        known = {CARD_FILE, VOCODER_FOLDER, *read_card(folder).files}
+        known = {CARD_FILE, NOTICE_FILE, VOCODER_FOLDER, *read_card(folder).files}
     return all(path.name in known or path.name.startswith(".") for path in folder.iterdir())

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from declaim.render.voice import load_voice as load_voice
     from declaim.text.lexicon import load_lexicon as load_lexicon
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 
 # Each name is imported when it is first used, so that `import declaim` costs nothing.
 _HOMES = {

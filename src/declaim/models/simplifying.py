@@ -1,5 +1,6 @@
 """Takes out of a traced graph what the runtime would otherwise work out at every load."""
 
+import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 from onnx.reference import ReferenceEvaluator
@@ -54,4 +55,7 @@ def _folded(
         return []
     inputs = {tensor.name: numpy_helper.to_array(tensor) for tensor in held}
     values = ReferenceEvaluator(node, opsets=opsets).run(None, inputs)
-    return list(map(numpy_helper.from_array, values, node.output))
+    return [
+        numpy_helper.from_array(np.asarray(value), name)
+        for value, name in zip(values, node.output, strict=True)
+    ]

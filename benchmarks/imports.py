@@ -55,7 +55,7 @@ def published(bench: Bench, arguments: argparse.Namespace) -> None:
     with _imported(path("data/hifigan-lj-v2/generator_v2")) as folder:
         vocoder = load_vocoder(find_vocoder(folder))
         texts = bench.material.harvard()[:50]
-        spoken = speak(bench.system(f"clara+{folder}"), texts)
+        spoken = speak(bench.system(f"clara@{folder}"), texts)
     copies = [Speech(vocoder.vocode(mel_of(each, spec), rng), _RATE) for each in recordings]
     nvidias = vocoder.vocode(read_mel(path("data/tacotron2-outputs/nvidia-mel.npy"), spec), rng)
     (heard,) = bench.judges.transcripts("whisper", [Speech(nvidias, _RATE)])

@@ -18,13 +18,17 @@ def print_installs() -> None:
         _run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, _CHECKOUT)
         (wheel,) = folder.glob("*.whl")
         rows = [
-            [python, *_install(python, wheel)]
-            if shutil.which(python)
-            else [python, "not found", ""]
+            [python, *_install(python, wheel)] if _starts(python) else [python, "not found", ""]
             for python in _PYTHONS
         ]
         caption = f"The wheel is {wheel.stat().st_size / 1e6:.0f} MB. In a new environment:"
     print_table(caption, ["Python", "MB, with pip", "Speaks"], rows)
+
+
+def _starts(python: str) -> bool:
+    """A version manager leaves names on the path for Pythons that are not in use."""
+    found = shutil.which(python)
+    return bool(found) and not subprocess.run([python, "-V"], capture_output=True).returncode
 
 
 def _install(python: str, wheel: Path) -> tuple[str, str]:
